@@ -1,0 +1,44 @@
+"""The simplest baseline: the size of Pearson's r between predictor and response."""
+
+import numpy as np
+
+from grncore.methods.design import Design, TimeSettings, build_design
+from grncore.methods.method import Method, Problem, Ranking
+from grncore.model.arrays import Array
+from grncore.numerics.standardise import standardise
+
+
+def design_correlation(problem: Problem, design: Design) -> Array:
+    """r of each regulator with each gene's response, as regulators × genes."""
+
+    def compute() -> Array:
+        shared = (standardise(design.predictors), design.responses)
+        by_target = problem.run.map_targets(
+            "Correlation",
+            _correlate_block,
+            shared,
+            len(design.responses),
+            operations=design.predictors.size / 8,
+        )
+        return np.ascontiguousarray(by_target.T)
+
+    return problem.cached(("correlation", design.key), compute)
+
+
+def _correlate_block(shared: tuple[Array, Array], targets: Array) -> Array:
+    predictors, responses = shared
+    return np.clip(standardise(responses[targets]) @ predictors.T / predictors.shape[1], -1, 1)
+
+
+def fit(problem: Problem, settings: TimeSettings) -> Ranking:
+    return Ranking(np.abs(design_correlation(problem, build_design(problem, settings))))
+
+
+CORRELATION = Method(
+    name="correlation",
+    title="Correlation",
+    summary="Ranks each pair by how closely the target follows the regulator in a straight line.",
+    citation="Eisen et al. (1998), PNAS 95:14863",
+    settings=TimeSettings,
+    fit=fit,
+)

@@ -1,0 +1,103 @@
+"""From a dataset and a prior to a network, by any method."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from grncore.methods.correlation import design_correlation
+from grncore.methods.design import TimeSettings, build_design
+from grncore.methods.method import Method, Problem
+from grncore.methods.registry import get_method
+from grncore.methods.runner import Run, single_threaded_blas
+from grncore.model import Dataset, InputError, Network, Notice, Prior, PriorMatrix, Provenance
+from grncore.model.limits import check_network_size
+from grncore.model.network import LEAST_SCORE
+from grncore.model.settings import build_settings, describe_settings
+
+
+def default_method(dataset: Dataset, prior: Prior | None) -> str:
+    return "learned" if _lay_out(prior, dataset).strength.nnz else "consensus"
+
+
+def obstacle(method: str, dataset: Dataset, prior: Prior | None) -> str | None:
+    """Why this method cannot run on these data, or None if it can."""
+    advice = "Give a list of regulators, or keep only the most variable genes."
+    if prior is not None and len(prior.pairs):
+        known = prior.pairs["regulator"].nunique()
+        advice += f" The prior's {known:,} regulators could serve as the list."
+    try:
+        check_network_size(len(dataset.regulators), len(dataset.genes), advice)
+    except InputError as error:
+        return str(error)
+    return get_method(method).obstacle(dataset, _lay_out(prior, dataset))
+
+
+def infer(
+    dataset: Dataset,
+    prior: Prior | None = None,
+    *,
+    method: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    run: Run | None = None,
+) -> Network:
+    """Rank every regulator-gene pair. The prior's names must be the dataset's."""
+    chosen = get_method(method or default_method(dataset, prior))
+    checked: Any = build_settings(chosen.settings, settings or {}, chosen.name)
+    if not 0 <= seed < 2**32:
+        raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1}, not {seed}.")
+    if reason := obstacle(chosen.name, dataset, prior):
+        raise InputError(f"{chosen.name} cannot run. {reason}")
+    given = _lay_out(prior, dataset)
+    used = given if chosen.uses_prior else _lay_out(None, dataset)
+    problem = Problem(dataset, used, seed, run or Run())
+    with single_threaded_blas():
+        ranking = chosen.fit(problem, checked)
+        timing = checked if isinstance(checked, TimeSettings) else TimeSettings()
+        correlation = design_correlation(problem, build_design(problem, timing))
+
+    scores = np.maximum(ranking.scores, LEAST_SCORE, dtype=np.float64, order="C")
+    scores[np.arange(len(dataset.regulators)), dataset.regulator_rows] = 0
+    signs = (correlation > 0).view(np.int8) - (correlation < 0).view(np.int8)
+    if ranking.signs is not None:
+        np.copyto(signs, ranking.signs, where=ranking.signs != 0, casting="unsafe")
+    return Network(
+        dataset.regulators,
+        dataset.genes,
+        scores,
+        signs,
+        evidence={**ranking.evidence, "correlation": correlation},
+        prior=prior,
+        provenance=Provenance(chosen.name, asdict(checked), seed),
+        notices=_unused_prior(chosen, given) + ranking.notices,
+    )
+
+
+def infer_normal(
+    dataset: Dataset,
+    *,
+    method: str,
+    settings: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    run: Run | None = None,
+) -> Network:
+    """The "Normal" network: the same method and settings with no prior at all."""
+    normal = get_method(get_method(method).normal or method)
+    accepted = {entry.name for entry in describe_settings(normal.settings)}
+    kept = {name: value for name, value in (settings or {}).items() if name in accepted}
+    return infer(dataset, method=normal.name, settings=kept, seed=seed, run=run)
+
+
+def _lay_out(prior: Prior | None, dataset: Dataset) -> PriorMatrix:
+    return (prior or _NO_PRIOR).matrix(dataset.regulators, dataset.genes)
+
+
+_NO_PRIOR = Prior()
+
+
+def _unused_prior(method: Method, prior: PriorMatrix) -> tuple[Notice, ...]:
+    if method.uses_prior or not prior.strength.nnz:
+        return ()
+    return (Notice(f"{method.name} does not use the prior. Basic or Advanced can add it after."),)

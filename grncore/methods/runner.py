@@ -1,0 +1,159 @@
+"""Runs blocks of work on threads or a cluster. Progress and cancelling live here alone."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from grncore.methods.cache import SHARED_CACHE, Cache
+from grncore.model import InputError
+from grncore.model.arrays import Array
+
+T = TypeVar("T")
+POLL_SECONDS = 0.1
+BLOCK_OPERATIONS = 5e8  # a fraction of a second, so that a cancelled run stops promptly
+MIN_BLOCKS = 16
+
+
+class Cancelled(Exception):
+    """The run's `cancel` event was set."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far one stage of a run has come. A run has several stages, one after another."""
+
+    stage: str
+    done: int
+    total: int
+    seconds: float = 0.0
+    compiling: bool = False
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.seconds * (self.total - self.done) / self.done if self.done else None
+
+    @property
+    def text(self) -> str:
+        return f"{self.stage} (compiling, first run only)" if self.compiling else self.stage
+
+
+@dataclass(frozen=True)
+class Run:
+    """How work is carried out. None of it changes a result.
+
+    `progress` is called on the thread that started the work. Setting `cancel` makes that thread
+    raise `Cancelled`. With an `executor`, blocks go to it in place of `threads` local threads.
+    """
+
+    threads: int | None = None
+    executor: Executor | None = None
+    progress: Callable[[Progress], None] | None = None
+    cancel: threading.Event = field(default_factory=threading.Event)
+    cache: Cache = SHARED_CACHE
+
+    def __post_init__(self) -> None:
+        if self.threads is not None and self.threads < 1:
+            raise InputError(f"threads must be 1 or more, not {self.threads}.")
+
+    def report(self, progress: Progress) -> None:
+        """Pass on progress, and stop here if the run was cancelled."""
+        if self.cancel.is_set():
+            raise Cancelled
+        if self.progress is not None:
+            self.progress(progress)
+
+    def map(
+        self, stage: str, task: Callable[[Any, Any], T], shared: Any, items: Sequence[Any]
+    ) -> list[T]:
+        """`task(shared, item)` for each item, in order. If one fails, the run fails.
+
+        For a cluster, `task` is a module-level function, and `shared` is sent once to each worker.
+        """
+        from grncore.numerics.kernel import compiling  # numba is slow to import
+
+        started = time.monotonic()
+        self.report(Progress(stage, 0, len(items)))
+        with ExitStack() as cleanup:
+            cleanup.enter_context(single_threaded_blas())
+            executor = self.executor
+            if executor is None:
+                executor = ThreadPoolExecutor(self.threads or _usable_cores())
+                cleanup.callback(executor.shutdown, wait=False, cancel_futures=True)
+            if hasattr(executor, "share"):
+                shared = executor.share(shared)
+            futures = [executor.submit(task, shared, item) for item in items]
+            cleanup.callback(lambda: [future.cancel() for future in futures])
+            pending = set(futures)
+            while pending:
+                finished, pending = wait(pending, POLL_SECONDS, FIRST_EXCEPTION)
+                for future in finished:
+                    future.result()
+                done, seconds = len(futures) - len(pending), time.monotonic() - started
+                self.report(Progress(stage, done, len(futures), seconds, compiling()))
+            return [future.result() for future in futures]
+
+    def map_targets(
+        self,
+        stage: str,
+        task: Callable[[Any, Array], Any],
+        shared: Any,
+        targets: int | Array,
+        *,
+        operations: float,
+    ) -> Any:
+        """`task(shared, block)` over blocks of target indices, joined along the first axis.
+
+        The task returns an array, or a tuple of arrays. `operations` is a rough count for one
+        target. It alone sizes the blocks, so they are the same on every machine.
+        """
+        indices = np.arange(targets) if isinstance(targets, int) else targets
+        count = max(MIN_BLOCKS, int(len(indices) * operations / BLOCK_OPERATIONS))
+        blocks = np.array_split(indices, max(1, min(count, len(indices))))
+        results = self.map(stage, task, shared, blocks)
+        if isinstance(results[0], tuple):
+            return tuple(np.concatenate(parts) for parts in zip(*results, strict=True))
+        return np.concatenate(results)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _BlasLimit:
+    """BLAS's thread count belongs to the process, so overlapping runs share one limit."""
+
+    lock = threading.Lock()
+    holders = 0
+    limit: Any = None
+
+
+@cache
+def _blas_libraries() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (loads SciPy's own copy of BLAS, so that it is found)
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """Blocks fill the cores already, and BLAS's rounding depends on its number of threads."""
+    with _BlasLimit.lock:
+        if _BlasLimit.holders == 0:
+            _BlasLimit.limit = _blas_libraries().limit(limits=1, user_api="blas")
+        _BlasLimit.holders += 1
+    try:
+        yield
+    finally:
+        with _BlasLimit.lock:
+            _BlasLimit.holders -= 1
+            if _BlasLimit.holders == 0:
+                _BlasLimit.limit.restore_original_limits()

@@ -1,0 +1,22 @@
+"""The immutable values that every other part of grncore passes around."""
+
+from grncore.model.dataset import Dataset
+from grncore.model.messages import InputError, Notice, name_some
+from grncore.model.network import Network, Provenance
+from grncore.model.prior import Prior, PriorMatrix
+from grncore.model.samples import Perturbation, Samples
+from grncore.model.study import Study
+
+__all__ = [
+    "Dataset",
+    "InputError",
+    "Network",
+    "Notice",
+    "Perturbation",
+    "Prior",
+    "PriorMatrix",
+    "Provenance",
+    "Samples",
+    "Study",
+    "name_some",
+]

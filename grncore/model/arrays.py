@@ -1,0 +1,40 @@
+"""Small array helpers that the values share."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def read_only(values: Any, dtype: Any) -> Array:
+    """A C-ordered view that cannot be written to, so that cached work stays valid."""
+    view = np.ascontiguousarray(values, dtype=dtype).view()
+    view.flags.writeable = False
+    return view
+
+
+def digest(*parts: Any) -> str:
+    """A key that stands for the content of arrays and of values with a faithful repr."""
+    hasher = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, np.ndarray):
+            hasher.update(f"{part.dtype}{part.shape}".encode())
+            hasher.update(np.ascontiguousarray(part).reshape(-1).view(np.uint8).data)
+        else:
+            hasher.update(repr(part).encode())
+    return hasher.hexdigest()
+
+
+def positions(names: Iterable[str], among: Iterable[str]) -> Array:
+    """The index of each name in `among` (whose names are distinct), or -1."""
+    codes, distinct = pd.factorize(names if isinstance(names, pd.Series) else _index(names))
+    return np.asarray(_index(among).get_indexer(distinct))[codes]
+
+
+def _index(names: Iterable[str]) -> pd.Index:
+    return names if isinstance(names, pd.Index) else pd.Index(list(names), dtype="str")

@@ -1,0 +1,75 @@
+"""Expression data, ready for inference."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grncore.model.arrays import Array, digest, positions, read_only
+from grncore.model.limits import MIN_SAMPLES, check_expression_size
+from grncore.model.messages import InputError, Notice, name_some
+from grncore.model.samples import Samples
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A finite float32 matrix of genes × samples, and which genes may regulate.
+
+    Genes and regulators are put in order of name, so that no result depends on the order of a
+    file. `regulator_list` is None when the user gave none; every gene is then a candidate.
+    """
+
+    genes: tuple[str, ...]
+    expression: Array
+    samples: Samples
+    regulator_list: tuple[str, ...] | None = None
+    notices: tuple[Notice, ...] = ()
+
+    def __post_init__(self) -> None:
+        self._validate()
+        order = sorted(range(len(self.genes)), key=self.genes.__getitem__)
+        genes = tuple(str(self.genes[row]) for row in order)
+        values = self.expression if genes == tuple(self.genes) else self.expression[order]
+        object.__setattr__(self, "genes", genes)
+        object.__setattr__(self, "expression", read_only(values, np.float32))
+        if self.regulator_list is not None:
+            listed = tuple(sorted(map(str, set(self.regulator_list))))
+            object.__setattr__(self, "regulator_list", listed)
+        if unusable := np.flatnonzero(~np.isfinite(self.expression).all(axis=1)).tolist():
+            names = name_some(genes[row] for row in unusable)
+            raise InputError(f"Expression is missing or infinite for {names}.")
+
+    def _validate(self) -> None:
+        shape = (len(self.genes), len(self.samples))
+        if self.expression.shape != shape:
+            raise InputError(
+                f"The matrix is {self.expression.shape}, but genes × samples is {shape}."
+            )
+        if len(self.samples) < MIN_SAMPLES:
+            raise InputError(
+                f"Inference needs at least {MIN_SAMPLES} samples; there are {len(self.samples)}."
+            )
+        if len(self.genes) < 2:
+            raise InputError(f"A network needs at least 2 genes; there are {len(self.genes)}.")
+        check_expression_size(*shape)
+        if repeated := [gene for gene, count in Counter(self.genes).items() if count > 1]:
+            raise InputError(f"These genes appear more than once: {name_some(repeated)}.")
+        if self.regulator_list is not None and len(self.regulator_list) == 0:
+            raise InputError("The regulator list is empty.")
+        if unknown := sorted(set(self.regulators) - set(self.genes)):
+            raise InputError(f"These regulators are not measured: {name_some(unknown)}.")
+
+    @property
+    def regulators(self) -> tuple[str, ...]:
+        return self.genes if self.regulator_list is None else self.regulator_list
+
+    @cached_property
+    def regulator_rows(self) -> Array:
+        """Each regulator's row in `expression`."""
+        return read_only(positions(self.regulators, self.genes), np.int64)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for datasets that give equal results; keys the cache."""
+        return digest(self.genes, self.regulators, self.expression, self.samples.fingerprint)

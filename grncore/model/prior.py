@@ -1,0 +1,176 @@
+"""What is believed about the network beforehand. A gold standard is the same kind of value."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from grncore.model.arrays import digest, positions
+from grncore.model.messages import InputError, Notice, name_some
+
+PAIR = ["regulator", "target"]
+DEFAULT_SOURCE = "prior"
+_COLUMNS = {
+    "regulator": "str",
+    "target": "str",
+    "confidence": float,
+    "sign": "int8",
+    "source": "str",
+}
+_DEFAULTS = {"confidence": 1.0, "sign": 0, "source": DEFAULT_SOURCE}
+
+
+def _complete(rows: Any) -> pd.DataFrame:
+    """A table with all of the prior's columns, from a table with some of them or from pairs."""
+    table = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows), columns=PAIR)
+    missing = {name: value for name, value in _DEFAULTS.items() if name not in table}
+    return table.assign(**missing)[list(_COLUMNS)].astype(_COLUMNS).reset_index(drop=True)
+
+
+def _pair_index(table: pd.DataFrame) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(table[PAIR])
+
+
+@dataclass(frozen=True, eq=False)
+class PriorMatrix:
+    """A prior laid over regulators × genes, without self-pairs and names that are not there."""
+
+    strength: sparse.csc_array
+    sign: sparse.csc_array
+    non_edges: sparse.csc_array
+
+    @cached_property
+    def fingerprint(self) -> str:
+        parts = (self.strength, self.sign, self.non_edges)
+        return digest(*(array for m in parts for array in (m.indptr, m.indices, m.data)))
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """Known edges and non-edges, known regulators and known non-regulators.
+
+    `edges` and `non_edges` have the columns regulator, target, confidence (above 0, at most 1),
+    sign (1, -1, or 0 for unknown) and source, with a row for each source that lists a pair. They
+    may be given with the first two columns alone, or as pairs of names. A source that
+    `source_weights` does not name has weight 1.
+    """
+
+    edges: pd.DataFrame = ()
+    non_edges: pd.DataFrame = ()
+    regulators: frozenset[str] = frozenset()
+    non_regulators: frozenset[str] = frozenset()
+    source_weights: Mapping[str, float] = field(default_factory=dict)
+    notices: tuple[Notice, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "edges", _complete(self.edges))
+        object.__setattr__(self, "non_edges", _complete(self.non_edges))
+        for table in (self.edges, self.non_edges):
+            if not table["confidence"].between(0, 1, inclusive="right").all():
+                raise InputError("A prior's confidences must be above 0 and at most 1.")
+        if not all(0 <= weight < np.inf for weight in self.source_weights.values()):
+            raise InputError("A prior source's weight must be a number, 0 or more.")
+        if len(self.non_edges) and len(both := self.edges[PAIR].merge(self.non_edges[PAIR])):
+            pairs = name_some(both["regulator"] + " → " + both["target"])
+            raise InputError(f"Listed both as an edge and as a non-edge: {pairs}.")
+        if both_roles := sorted(self.regulators & self.non_regulators):
+            raise InputError(
+                f"Listed both as a regulator and as a non-regulator: {name_some(both_roles)}."
+            )
+
+    @classmethod
+    def combine(cls, priors: Sequence["Prior"]) -> Self:
+        if not priors:
+            return cls()
+        return cls(
+            pd.concat([prior.edges for prior in priors]),
+            pd.concat([prior.non_edges for prior in priors]),
+            frozenset().union(*(prior.regulators for prior in priors)),
+            frozenset().union(*(prior.non_regulators for prior in priors)),
+            {name: weight for prior in priors for name, weight in prior.source_weights.items()},
+            tuple(notice for prior in priors for notice in prior.notices),
+        )
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(
+            dict.fromkeys([*self.edges["source"].unique(), *self.non_edges["source"].unique()])
+        )
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """A row for each distinct edge, in order of name: regulator, target, strength, sign.
+
+        Strength is the greatest confidence × source weight. Opposite signs give sign 0. Edges
+        that only sources of weight 0 list are left out.
+        """
+        return self._merge_sources(self.edges)
+
+    @cached_property
+    def non_pairs(self) -> pd.DataFrame:
+        """The same for the non-edges."""
+        return self._merge_sources(self.non_edges)
+
+    def _merge_sources(self, table: pd.DataFrame) -> pd.DataFrame:
+        weights = table["source"].map(dict(self.source_weights)).astype(float).fillna(1.0)
+        weighted = table.assign(strength=table["confidence"] * weights)
+        merged = (
+            weighted[weighted["strength"] > 0]
+            .groupby(PAIR, as_index=False)
+            .agg(strength=("strength", "max"), lowest=("sign", "min"), highest=("sign", "max"))
+        )
+        sign = np.sign(merged.pop("lowest") + merged.pop("highest"))
+        return merged.assign(sign=sign.astype("int8"))
+
+    def matrix(self, regulators: Sequence[str], genes: Sequence[str]) -> PriorMatrix:
+        def lay_out(pairs: pd.DataFrame, *values: str) -> list[sparse.csc_array]:
+            rows = positions(pairs["regulator"], regulators)
+            columns = positions(pairs["target"], genes)
+            usable = (
+                (rows >= 0) & (columns >= 0) & (pairs["regulator"] != pairs["target"]).to_numpy()
+            )
+            where = (rows[usable], columns[usable])
+            shape = (len(regulators), len(genes))
+            return [
+                sparse.csc_array((pairs[value].to_numpy(float)[usable], where), shape=shape)
+                for value in values
+            ]
+
+        return PriorMatrix(
+            *lay_out(self.pairs, "strength", "sign"), *lay_out(self.non_pairs, "strength")
+        )
+
+    def without(self, pairs: pd.DataFrame | Iterable[tuple[str, str]]) -> Self:
+        """This prior, saying nothing about these pairs."""
+        dropped = _pair_index(_complete(pairs))
+        return replace(
+            self,
+            edges=self.edges[~_pair_index(self.edges).isin(dropped)],
+            non_edges=self.non_edges[~_pair_index(self.non_edges).isin(dropped)],
+        )
+
+    def with_edges(self, pairs: pd.DataFrame | Iterable[tuple[str, str]]) -> Self:
+        """This prior with these edges, in place of whatever it said about them."""
+        added = _complete(pairs)
+        rest = self.without(added)
+        return replace(rest, edges=pd.concat([rest.edges, added]))
+
+    def with_non_edges(self, pairs: pd.DataFrame | Iterable[tuple[str, str]]) -> Self:
+        """This prior with these pairs forbidden, in place of whatever it said about them."""
+        added = _complete(pairs)
+        rest = self.without(added)
+        return replace(rest, non_edges=pd.concat([rest.non_edges, added]))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(
+            pd.util.hash_pandas_object(self.edges, index=False).to_numpy(),
+            pd.util.hash_pandas_object(self.non_edges, index=False).to_numpy(),
+            sorted(self.regulators),
+            sorted(self.non_regulators),
+            sorted(self.source_weights.items()),
+        )

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out. Nothing here knows about genes' names, files or threads."""
