@@ -1,0 +1,87 @@
+"""Bayesian best subset regression with a vector of g (Greenfield et al. 2013, section 2.5).
+
+A predictor's weight is g × strength with a prior edge and 1/g without; 1 when there is no prior.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from grncore.methods.method import Method, Problem, Ranking
+from grncore.methods.regression import (
+    Regressions,
+    RegressionSettings,
+    Selections,
+    combine,
+    prepare,
+    select_block,
+    select_changed,
+)
+from grncore.model.arrays import Array
+from grncore.model.settings import setting
+from grncore.numerics import best_subset
+
+
+@dataclass(frozen=True)
+class BbsrSettings(RegressionSettings):
+    g: float = setting(
+        1.6,
+        label="g",
+        help="How far the prior is trusted. At 1 a prior edge is only made a candidate; the "
+        "higher g is, the less evidence it needs from the data, and the more a new edge needs.",
+        bounds=(1, 1e6),
+        usual=(1, 100),
+        scale="log",
+    )
+
+
+def fit(problem: Problem, settings: BbsrSettings) -> Ranking:
+    regressions = prepare(problem, settings)
+    weights = problem.prior.strength.copy()
+    plain_weight = 1 / settings.g if weights.nnz else 1.0
+    weights.data = np.maximum(settings.g * weights.data, plain_weight)
+    over_targets = partial(problem.run.map_targets, operations=regressions.operations)
+
+    def select(targets: Array) -> Any:
+        plain_models = problem.cached(
+            ("best subsets", regressions.key),
+            lambda: over_targets("Best subsets", _search_block, regressions, weights.shape[1]),
+        )
+        shared = (regressions, weights, plain_weight, *plain_models)
+        return over_targets("Choosing models", _select_block, shared, targets)
+
+    found = select_changed(problem, ("bbsr", regressions.key, plain_weight), weights, select)
+    return combine(problem, settings, regressions, found)
+
+
+def _search_block(regressions: Regressions, targets: Array) -> tuple[Array, Array]:
+    return best_subset.best_of_each_size(*regressions.arrays(targets), best_subset.subset_table())
+
+
+def _select_block(shared: tuple[Any, ...], targets: Array) -> Selections:
+    regressions, weights, plain_weight, least, subsets = shared
+    return select_block(
+        best_subset.select_models,
+        regressions,
+        weights,
+        targets,
+        plain_weight,
+        best_subset.size_costs(regressions.design.predictors.shape[1]),
+        least[targets],
+        subsets[targets],
+        best_subset.subset_table(),
+    )
+
+
+BBSR = Method(
+    name="bbsr",
+    title="BBSR",
+    summary="Tries every small set of regulators for each gene, favouring those in the prior.",
+    citation="Greenfield, Hafemeister and Bonneau (2013), Bioinformatics 29:1060",
+    settings=BbsrSettings,
+    fit=fit,
+    uses_prior=True,
+    weight="g",
+)

@@ -1,0 +1,95 @@
+"""Mutual information and mixed CLR over a design, on the data as they are or on resamples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from grncore.methods.design import Design
+from grncore.methods.method import Problem
+from grncore.model.arrays import Array
+from grncore.numerics.clr import background, best_columns, mixed_clr
+from grncore.numerics.mutual_information import mutual_information
+
+CANDIDATES = 10
+
+
+@dataclass(frozen=True)
+class Screening:
+    """`counts`: draws × observations. `candidates`: genes × draws × each one's best regulators
+    (-1 where there are too few). `clr`: regulators × genes, the mean over draws."""
+
+    counts: Array
+    candidates: Array
+    clr: Array
+
+
+def design_information(problem: Problem, design: Design) -> Array:
+    """Mutual information of each regulator with each gene's response, as regulators × genes."""
+
+    def compute() -> Array:
+        by_target = problem.run.map_targets(
+            "Mutual information",
+            _information_block,
+            design,
+            len(design.responses),
+            operations=design.predictors.size,
+        )
+        return np.ascontiguousarray(by_target.T)
+
+    return problem.cached(("information", design.key), compute)
+
+
+def screen_regulators(problem: Problem, design: Design, bootstraps: int) -> Screening:
+    """Mixed CLR in each bootstrap, or once on the data as they are if `bootstraps` is 0."""
+
+    def compute() -> Screening:
+        counts = _draw(design.predictors.shape[1], bootstraps, problem.seed)
+        operations = design.predictors.size * len(counts)
+        static = problem.run.map_targets(
+            "Mutual information among regulators",
+            _static_block,
+            (design, counts),
+            len(design.predictors),
+            operations=operations,
+        )
+        candidates, clr = problem.run.map_targets(
+            "Mutual information",
+            _screen_block,
+            (design, counts, static),
+            len(design.responses),
+            operations=operations,
+        )
+        return Screening(counts, candidates, np.ascontiguousarray(clr.T))
+
+    return problem.cached(("screening", design.key, bootstraps), compute)
+
+
+def _draw(observations: int, bootstraps: int, seed: int) -> Array:
+    if bootstraps == 0:
+        return np.ones((1, observations), np.uint8)
+    draws = np.random.default_rng(seed).integers(observations, size=(bootstraps, observations))
+    return np.array([np.bincount(draw, minlength=observations) for draw in draws], np.uint8)
+
+
+def _information_block(design: Design, targets: Array) -> Array:
+    return mutual_information(design.predictors, design.responses[targets])
+
+
+def _static_block(shared: tuple[Design, Array], regulators: Array) -> Array:
+    design, draws = shared
+    rows = design.predictors[regulators]
+    each = [background(mutual_information(design.predictors, rows, c), regulators) for c in draws]
+    return np.stack(each, axis=1)
+
+
+def _screen_block(shared: tuple[Design, Array, Array], targets: Array) -> tuple[Array, Array]:
+    design, draws, static = shared
+    responses, own = design.responses[targets], design.own_row[targets]
+    candidates = np.empty((len(targets), len(draws), CANDIDATES), np.int16)
+    total = np.zeros((len(targets), len(design.predictors)), np.float32)
+    for draw, counts in enumerate(draws):
+        information = mutual_information(design.predictors, responses, counts)
+        clr = mixed_clr(information, own, background(information, own), static[:, draw].copy())
+        candidates[:, draw] = best_columns(clr, CANDIDATES)
+        total += clr
+    return candidates, np.maximum(total / len(draws), 0)

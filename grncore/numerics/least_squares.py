@@ -1,0 +1,133 @@
+"""One target's regression in one bootstrap, worked from a small Gram matrix.
+
+Variables are z-scored and the response comes last, so with k predictors the Gram matrix is the
+top-left (k+1) × (k+1) of its array, with ones on its diagonal. Arrays are scratch space that the
+caller makes once for a block of targets.
+"""
+
+import numpy as np
+
+from grncore.model.arrays import Array
+from grncore.numerics.kernel import step
+
+SINGULAR = 1e-9  # a predictor with less than this share of its variance left adds nothing
+PERFECT = 1e-12  # the least residual, so that an exact fit still gives finite scores
+
+
+@step
+def gather_candidates(
+    best: Array,
+    known: Array,
+    known_weights: Array,
+    plain_weight: float,
+    members: Array,
+    weights: Array,
+) -> int:
+    """List the prior's regulators, then the screened ones that are not among them."""
+    for k in range(len(known)):
+        members[k], weights[k] = known[k], known_weights[k]
+    size = len(known)
+    for regulator in best:
+        listed = regulator < 0
+        for other in known:
+            listed |= other == regulator
+        if not listed:
+            members[size], weights[size] = regulator, plain_weight
+            size += 1
+    return size
+
+
+@step
+def weigh_rows(
+    predictors: Array, members: Array, size: int, response: Array, roots: Array, rows: Array
+) -> None:
+    """Centre the variables, weigh each sample by the root of its count, and scale to length 1."""
+    total = 0.0
+    for sample in range(len(roots)):
+        total += roots[sample] * roots[sample]
+    for k in range(size + 1):
+        values = response if k == size else predictors[members[k]]
+        mean = 0.0
+        for sample in range(len(roots)):
+            mean += roots[sample] * roots[sample] * values[sample]
+        mean /= total
+        squares = 0.0
+        for sample in range(len(roots)):
+            centred = roots[sample] * (values[sample] - mean)
+            rows[k, sample] = centred
+            squares += centred * centred
+        varies = squares > 1e-20 * total * mean * mean
+        scale = 1 / np.sqrt(squares) if varies else 0.0
+        for sample in range(len(roots)):
+            rows[k, sample] *= scale
+
+
+@step
+def fill_gram(rows: Array, size: int, start: int, end: int, gram: Array) -> None:
+    """The Gram matrix over samples `start` to `end`."""
+    for i in range(size + 1):
+        for j in range(i, size + 1):
+            dot = 0.0
+            for sample in range(np.uint64(start), np.uint64(end)):
+                dot += rows[i, sample] * rows[j, sample]
+            gram[i, j] = gram[j, i] = dot
+
+
+@step
+def keep_predictors(keep: Array, size: int, members: Array, weights: Array, gram: Array) -> int:
+    """Close up the lists and the Gram matrix around the predictors to keep. Returns their number."""
+    kept = 0
+    for i in range(size + 1):
+        if i < size and not keep[i]:
+            continue
+        column = 0
+        for j in range(size + 1):
+            if j == size or keep[j]:
+                gram[kept, column] = gram[i, j]
+                column += 1
+        if i < size:
+            members[kept], weights[kept] = members[i], weights[i]
+            kept += 1
+    return kept
+
+
+@step
+def sweep(matrix: Array, size: int, pivot: int) -> None:
+    """Goodnight's sweep: brings a predictor into the model, or takes it out if it is in.
+
+    For the predictors that are in, the matrix then holds the inverse of their Gram matrix, and
+    in the last column their coefficients. Its last entry is the residual sum of squares.
+    """
+    inverse = 1 / matrix[pivot, pivot]
+    for j in range(size + 1):
+        matrix[pivot, j] *= inverse
+    for i in range(size + 1):
+        if i != pivot:
+            factor = matrix[i, pivot]
+            for j in range(size + 1):
+                matrix[i, j] -= factor * matrix[pivot, j]
+            matrix[i, pivot] = -factor * inverse
+    matrix[pivot, pivot] = inverse
+
+
+@step
+def record_fit(gram: Array, size: int, members: Array, found: Array, row: int) -> int:
+    """Fit by least squares, and write (regulator, score, coefficient) from `found[row]` on.
+
+    score = 1 − SSR / (SSR without that predictor). Spends `gram`; returns the next free row.
+    """
+    for k in range(size):
+        if gram[k, k] > SINGULAR:
+            sweep(gram, size, k)
+        else:
+            members[k] = -1
+    residual = max(gram[size, size], PERFECT)
+    for k in range(size):
+        if members[k] >= 0:
+            coefficient = gram[k, size]
+            explained = coefficient * coefficient / gram[k, k]
+            found[row, 0] = members[k]
+            found[row, 1] = explained / (residual + explained)
+            found[row, 2] = coefficient
+            row += 1
+    return row
