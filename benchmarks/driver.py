@@ -1,0 +1,157 @@
+"""Starts the app and drives it in Chromium, for the browser benchmark and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Browser, Locator, Route, expect, sync_playwright
+
+PATIENCE_MS = 120_000  # a first run compiles kernels
+expect.set_options(timeout=30_000)
+
+_IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
+    && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
+    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
+    && !document.querySelector(BUSY)"""
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+    log: Path
+
+
+@contextmanager
+def serve(folder: Path, **environment: str) -> Iterator[Server]:
+    """The app as `grncore app` starts it, on a free port, with `folder` as its directory."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    log = folder / "server.log"
+    command = [sys.executable, "-c", f"from grncore.ui.launch import launch; launch({port})"]
+    variables = {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true", **environment}
+    with log.open("w") as output:
+        process = subprocess.Popen(command, cwd=folder, env=variables, stdout=output, stderr=output)
+    try:
+        while not _listening(port):
+            if process.poll() is not None:
+                raise RuntimeError(f"The app did not start:\n{log.read_text()}")
+            time.sleep(0.05)
+        yield Server(f"http://127.0.0.1:{port}", process.pid, log)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The Chromium on the PATH, or else Playwright's own."""
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+class Tab:
+    """A browser tab at laptop size, with a session of its own. `page` is Playwright's."""
+
+    def __init__(self, browser: Browser, url: str, *, dark: bool = False) -> None:
+        self.url = url
+        self.faults: list[str] = []
+        self.context = browser.new_context(
+            viewport={"width": 1366, "height": 800}, color_scheme="dark" if dark else "light"
+        )
+        self.context.route(_is_elsewhere, self._refuse)
+        self.context.on("weberror", lambda error: self.faults.append(f"error: {error.error}"))
+        self.context.on("dialog", self._dismiss)
+        self.page = self.context.new_page()
+
+    def _refuse(self, route: Route) -> None:
+        self.faults.append(f"request: {route.request.url}")
+        route.abort()
+
+    def _dismiss(self, dialog: Any) -> None:
+        self.faults.append(f"alert: {dialog.message}")
+        dialog.dismiss()
+
+    def open(self, path: str = "") -> Self:
+        """Load an address, which starts a new session."""
+        self.page.goto(f"{self.url}/{path}")
+        return self.settle(jobs=False)
+
+    def settle(self, *, jobs: bool = True) -> Self:
+        """Wait until the page has stopped rerunning and, with `jobs`, shows no progress bar."""
+        idle = _IDLE.replace("BUSY", "'[data-testid=stProgress]'" if jobs else "'none'")
+        while True:
+            self.page.wait_for_function(idle, timeout=PATIENCE_MS, polling=30)
+            self.page.wait_for_timeout(250)  # widgets hold a change back for a moment
+            if self.page.evaluate(idle):
+                return self
+
+    def go(self, title: str) -> Self:
+        """Switch page, keeping the session."""
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        expect(self.page).to_have_title(f"{title} · grncore")
+        return self.settle(jobs=False)
+
+    def keyed(self, key: str) -> Locator:
+        """The widget, container or figure that has this key."""
+        return self.page.locator(f".st-key-{key}")
+
+    def click(self, name: str, role: Any = "button") -> Self:
+        self.page.get_by_role(role, name=name).first.click()
+        return self.settle(jobs=False)
+
+    def select(self, key: str, option: str) -> Self:
+        box = self.keyed(key).get_by_role("combobox")
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle(jobs=False)
+
+    def slide(self, key: str, share: float) -> Self:
+        """Press and release a slider at this share of its length. It does not wait."""
+        slider = self.keyed(key)
+        slider.scroll_into_view_if_needed()
+        box = slider.bounding_box()
+        thumb = slider.get_by_role("slider").bounding_box()
+        assert box and thumb
+        across = box["x"] + 8 + share * (box["width"] - 16)
+        self.page.mouse.click(across, thumb["y"] + thumb["height"] / 2)
+        return self
+
+    def upload(self, key: str, *paths: Path) -> Self:
+        self.keyed(key).locator("input[type=file]").set_input_files(paths)
+        return self.settle(jobs=False)
+
+    def download(self, button: Locator) -> bytes:
+        with self.page.expect_download(timeout=PATIENCE_MS) as started:
+            button.click()
+        return Path(started.value.path()).read_bytes()
+
+    def text(self) -> str:
+        return self.page.locator("body").inner_text().replace("\u2060", "")
+
+    def close(self) -> list[str]:
+        """Close the tab, and list what went wrong in it."""
+        self.faults += self.page.get_by_test_id("stException").all_inner_texts()
+        self.context.close()
+        return self.faults
+
+
+def _is_elsewhere(url: str) -> bool:
+    return urlsplit(url).hostname not in ("127.0.0.1", None)

@@ -1,0 +1,41 @@
+// Draws a plotly figure in the page's colours, in place, with a button that saves it as SVG.
+
+const CONFIG = { displayModeBar: false, responsive: true, showTips: false };
+
+function inked(figure, ink, paper) {
+  const { data, layout } = structuredClone(figure);
+  layout.template.layout.font.color = ink;
+  layout.template.layout.paper_bgcolor = paper;
+  return { data, layout };
+}
+
+export async function drawFigure(parent, { figure, name }, onClick) {
+  if (!parent.querySelector(".grn-figure")) {
+    parent.insertAdjacentHTML("beforeend", `<div class="grn-figure"><div role="img"></div>
+      <button class="grn-button" title="Save this figure as SVG">SVG</button></div>`);
+    const plot = parent.querySelector("[role=img]");
+    new ResizeObserver(() => {
+      if (plot.offsetWidth && plot.data && plot.offsetWidth !== plot.drawnWidth) {
+        plot.drawnWidth = plot.offsetWidth;
+        Plotly.Plots.resize(plot);
+      }
+    }).observe(plot);
+  }
+  const [plot, button] = parent.querySelector(".grn-figure").children;
+  plot.style.height = `${figure.layout.height}px`;
+  plot.ariaLabel = name;
+  plot.drawnWidth = plot.offsetWidth;
+  button.onclick = () =>
+    Plotly.downloadImage(inked(figure, "#222", "white"), {
+      format: "svg", filename: name, width: plot.offsetWidth, height: plot.offsetHeight,
+    });
+  const { data, layout } = inked(figure, getComputedStyle(parent).color, "rgba(0,0,0,0)");
+  await Plotly.react(plot, data, layout, CONFIG);
+  plot.removeAllListeners("plotly_click");
+  if (onClick) plot.on("plotly_click", ({ points }) => onClick(points[0].customdata));
+  plot.dataset.drawn = Number(plot.dataset.drawn ?? 0) + 1;
+}
+
+export function eraseFigure(parent) {
+  Plotly.purge(parent.querySelector("[role=img]"));
+}

@@ -1,0 +1,44 @@
+"""Shows figures and networks.
+
+`st.plotly_chart` and iframes are built afresh whenever their content changes, and the former
+reports no click on a pie. These components redraw in place.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from grncore.plots.look import DEFAULT_HEIGHT, figure_json
+
+
+def show_figure(
+    figure: go.Figure, name: str, *, on_click: Callable[[Any], None] | None = None
+) -> None:
+    """A figure with a button that saves it as `name`.svg. `name` is unique on the page.
+
+    `on_click` gets the clicked point's `customdata`, before the page reruns.
+    """
+    data = {"figure": figure_json(figure), "name": name, "clickable": on_click is not None}
+    _mount("figure", name, data, figure.layout.height or DEFAULT_HEIGHT, on_click)
+
+
+def _mount(
+    kind: str, name: str, data: dict[str, Any], height: int, on_click: Callable[[Any], None] | None
+) -> None:
+    key = f"{kind}-{name}"
+
+    def clicked() -> None:
+        if on_click is not None and (click := st.session_state[key].get("click")):
+            on_click(click.get("point"))
+
+    component = st.components.v2.component(f"grn_{kind}", js=_script(kind), isolate_styles=False)
+    component(key=key, data=data, height=height, on_click_change=clicked)
+
+
+@cache
+def _script(kind: str) -> str:
+    return (Path(__file__).parent / "assets" / f"{kind}_component.js").read_text(encoding="utf-8")
