@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grncore.methods.method import Problem
-from grncore.model import InputError, Samples
+from grncore.model import Dataset, InputError, Samples
 from grncore.model.arrays import Array, read_only
 from grncore.model.settings import setting
 
@@ -78,12 +78,12 @@ def pair_samples(samples: Samples, settings: TimeSettings) -> tuple[Array, Array
 
 
 def build_design(problem: Problem, settings: TimeSettings) -> Design:
+    """`make_design`, through the cache."""
     timing = settings.timing
-    return problem.cached(("design", timing), lambda: _build(problem, timing))
+    return problem.cached(("design", timing), lambda: make_design(problem.dataset, timing))
 
 
-def _build(problem: Problem, timing: TimeSettings) -> Design:
-    dataset = problem.dataset
+def make_design(dataset: Dataset, timing: TimeSettings) -> Design:
     earlier, later = pair_samples(dataset.samples, timing)
     values = responses = dataset.expression
     if (lagged := np.flatnonzero(earlier != later)).size:

@@ -75,7 +75,7 @@ def fill_gram(rows: Array, size: int, start: int, end: int, gram: Array) -> None
 
 @step
 def keep_predictors(keep: Array, size: int, members: Array, weights: Array, gram: Array) -> int:
-    """Close up the lists and the Gram matrix around the predictors to keep. Returns their number."""
+    """Close up the lists and the Gram matrix around the predictors kept; return their number."""
     kept = 0
     for i in range(size + 1):
         if i < size and not keep[i]:

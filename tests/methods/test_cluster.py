@@ -1,0 +1,69 @@
+import os
+import signal
+import socket
+
+import pytest
+
+from grncore.methods import METHODS, cluster, infer
+from grncore.model import InputError
+from tests.toy import cold, linear_data, same_network
+
+distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
+
+
+@pytest.fixture(scope="module")
+def local_cluster():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with distributed.LocalCluster(n_workers=2, **options) as started:
+        yield started
+
+
+def test_every_method_gives_the_threaded_result(local_cluster):
+    dataset, prior = linear_data(genes=90, timed=20)
+    with cluster.connect(local_cluster.scheduler_address) as executor:
+        here, there = cold(), cold(executor=executor)
+        for method in METHODS:
+            threaded = infer(dataset, prior, method=method, run=here)
+            same_network(infer(dataset, prior, method=method, run=there), threaded)
+
+
+def test_the_data_are_sent_once_for_all_stages(local_cluster, monkeypatch):
+    dataset, prior = linear_data(genes=200)
+    sent, send = [], cluster.ClusterExecutor._send
+    monkeypatch.setattr(
+        cluster.ClusterExecutor,
+        "_send",
+        lambda self, value: sent.append(value) or send(self, value),
+    )
+    with cluster.connect(local_cluster.scheduler_address) as executor:
+        infer(dataset, prior, method="bbsr", run=cold(executor=executor))
+    assert [getattr(value, "shape", None) for value in sent].count((200, 60)) == 1
+
+
+def test_a_worker_killed_part_way_changes_nothing(local_cluster):
+    dataset, prior = linear_data(genes=1500, samples=200)
+    victim, killed = local_cluster.workers[0].pid, []
+
+    def kill_once(progress):
+        if not killed and progress.stage == "Elastic nets" and 0 < progress.done < progress.total:
+            os.kill(victim, signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+            killed.append(victim)
+
+    with cluster.connect(local_cluster.scheduler_address) as executor:
+        survived = infer(
+            dataset, prior, method="men", run=cold(executor=executor, progress=kill_once)
+        )
+    assert killed
+    same_network(survived, infer(dataset, prior, method="men", run=cold()))
+
+
+def test_an_unreachable_scheduler_is_named(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        with (
+            pytest.raises(InputError, match=f"No Dask scheduler answers at {address}"),
+            cluster.connect(address),
+        ):
+            pass

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from grncore.methods import infer
+from grncore.methods.design import TimeSettings, make_design, pair_samples
+from grncore.methods.response import predict_response
+from grncore.model import Dataset, InputError, Samples
+from tests.toy import linear_data
+
+
+def pairs(times, **settings):
+    samples = Samples.build([str(index) for index in range(len(times))], time=times)
+    return list(zip(*pair_samples(samples, TimeSettings(**settings)), strict=True))
+
+
+def test_response_extends_the_step_to_tau():
+    samples = Samples.build(list("abcd"), time=[30, 0, 10, np.nan])
+    dataset = Dataset(("x", "y"), np.array([[7.0, 1, 3, 5], [0, 0, 0, 0]]), samples)
+    design = make_design(dataset, TimeSettings(tau=5))
+    assert design.predictors[0].tolist() == [1, 3, 5]
+    assert design.responses[0].tolist() == [1 + 5 * 2 / 10, 3 + 5 * 4 / 20, 5]
+    assert make_design(dataset, TimeSettings()).responses[0].tolist() == [4, 6, 5]
+
+
+def test_a_long_step_breaks_the_series_and_leaves_a_steady_state():
+    assert pairs([0, 10, 100, 200, 210], max_gap=50) == [(0, 1), (2, 2), (3, 4)]
+
+
+def test_close_points_are_skipped_over():
+    assert pairs([0, 5, 10, 30], min_gap=10) == [(0, 2), (1, 1), (2, 3)]
+
+
+def test_replicates_at_one_time_pair_up_in_turn():
+    assert pairs([0, 0, 5, 5, 5]) == [(0, 2), (0, 4), (1, 3)]
+
+
+def test_predicted_response_matches_the_true_coefficients():
+    dataset, gold = linear_data(samples=400, noise=0.1)
+    network = infer(dataset, method="bbsr")
+    effects = gold.edges.assign(effect=[1, -0.8] * 26).query("regulator == 'g0002'")
+    for kind, extreme in (("knockout", np.min), ("overexpression", np.max)):
+        shift = extreme(dataset.expression[2]) - dataset.expression[2].mean()
+        response = predict_response(network, dataset, "g0002", kind).set_index("gene")
+        assert set(response.index[: len(effects)]) == set(effects["target"])
+        found = response.loc[effects["target"]]
+        np.testing.assert_allclose(found["change"], effects["effect"] * shift, rtol=0.15)
+        assert found["direct"].all()
+
+
+def test_a_response_needs_a_regression_model():
+    dataset, _ = linear_data()
+    with pytest.raises(InputError, match="BBSR or MEN"):
+        predict_response(infer(dataset, method="clr"), dataset, "g0002", "knockout")

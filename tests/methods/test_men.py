@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Lasso, lars_path
+
+from grncore.methods import infer
+from grncore.methods.men import MenSettings, deal_folds
+from grncore.methods.method import Problem
+from grncore.methods.regression import prepare
+from grncore.model import Prior
+from grncore.numerics import elastic_net
+from tests.toy import cold, linear_data
+
+
+def unit_columns(values):
+    centred = values - values.mean(axis=0)
+    return centred / np.linalg.norm(centred, axis=0)
+
+
+def augmented(x, y, theta, l2):
+    """The elastic net with L1 weights, as a plain lasso in θ∘b."""
+    count = x.shape[1]
+    return np.vstack([x, np.sqrt(l2) * np.eye(count)]) / theta, np.concatenate([y, np.zeros(count)])
+
+
+@pytest.mark.parametrize("l2", elastic_net.L2_WEIGHTS)
+@pytest.mark.parametrize("seed", range(6))
+def test_every_knot_equals_scikit_learns_lasso(l2, seed):
+    random = np.random.default_rng(seed)
+    data = unit_columns(random.normal(size=(30, 9)) @ (np.eye(9) + random.normal(size=(9, 9)) / 3))
+    x, y, theta = data[:, :8], data[:, 8], random.choice([0.1, 0.5, 1], 8)
+    path = np.empty((40, 9))
+    knots = elastic_net.lars_path(data.T @ data, 8, theta, l2, path, np.empty((9, 9)), np.empty(9))
+    big_x, big_y = augmented(x, y, theta, l2)
+    assert knots >= 9
+    for b in path[: knots - 1, :8]:
+        penalty = np.abs(big_x.T @ (big_y - big_x @ (theta * b))).max() / len(big_y)
+        peer = Lasso(penalty, fit_intercept=False, tol=1e-13, max_iter=10**6).fit(big_x, big_y)
+        np.testing.assert_allclose(b, peer.coef_ / theta, atol=1e-7)
+    np.testing.assert_allclose(path[knots - 1, :8], np.linalg.lstsq(big_x, big_y)[0] / theta)
+
+
+def slow_men(x, y, theta, fold_of):
+    fractions = np.linspace(0, 1, elastic_net.FRACTIONS)
+
+    def along_path(rows, l2):
+        scale = np.sqrt(len(y) / rows.sum())
+        big_x, big_y = augmented(x[rows] * scale, y[rows] * scale, theta, l2)
+        knots = lars_path(big_x * 1e3, big_y * 1e3, method="lasso")[2]
+        norms = np.abs(knots).sum(axis=0)
+        return (
+            np.array([np.interp(fractions * norms[-1], norms, b) for b in knots]) / theta[:, None]
+        )
+
+    def error(fold, l2):
+        out = fold_of == fold
+        return np.mean((y[out, None] - (1 + l2) * x[out] @ along_path(~out, l2)) ** 2, axis=0)
+
+    errors = np.array([[error(fold, l2) for fold in range(10)] for l2 in elastic_net.L2_WEIGHTS])
+    means = errors.mean(axis=1)
+    mix, best = np.unravel_index(means.argmin(), means.shape)
+    limit = means[mix, best] + errors[mix, :, best].std(ddof=1) / np.sqrt(10)
+    fitted = along_path(fold_of >= 0, elastic_net.L2_WEIGHTS[mix])[
+        :, np.argmax(means[mix] <= limit)
+    ]
+    coefficients, chosen = np.zeros(len(theta)), np.abs(fitted) > 1e-12
+    coefficients[chosen] = np.linalg.lstsq(x[:, chosen], y)[0]
+    return coefficients
+
+
+def test_whole_selection_equals_a_slow_cross_validation():
+    dataset, gold = linear_data(genes=24, regulators=14, samples=80, noise=1)
+    prior = Prior(gold.edges[::2]).with_edges([("g0003", gene) for gene in dataset.genes[14:]])
+    network = infer(dataset, prior, method="men", settings={"theta": 0.3, "bootstraps": 1})
+    problem = Problem(dataset, prior.matrix(dataset.regulators, dataset.genes), 0, cold())
+    screening = prepare(problem, MenSettings(bootstraps=1)).screening
+    (order,), (starts,) = deal_folds(screening.counts, 0)
+    fold_of = np.zeros(80, int)
+    fold_of[order[: starts[-1]]] = np.repeat(np.arange(10), np.diff(starts))
+    drawn = np.repeat(np.arange(80), screening.counts[0])
+    values = unit_columns(dataset.expression[:, drawn].T.astype(float))
+    known = problem.prior.strength.toarray() > 0
+    for target in range(12, 24):
+        members = np.union1d(screening.candidates[target, 0], np.flatnonzero(known[:, target]))
+        theta = np.where(known[members, target], 0.3, 1)
+        expected = slow_men(values[:, members], values[:, target], theta, fold_of[drawn])
+        np.testing.assert_allclose(
+            network.evidence["coefficient"][members, target], expected, atol=1e-5
+        )
+    assert np.count_nonzero(network.evidence["coefficient"]) >= 15
+
+
+def test_lower_theta_keeps_more_of_the_prior():
+    dataset, gold = linear_data(noise=3)
+
+    def kept(theta):
+        edges = infer(dataset, gold, method="men", settings={"theta": theta}).edges()
+        return edges.loc[edges["in_prior"], "stability"].mean()
+
+    assert kept(1) < kept(0.5) < kept(0.1)

@@ -1,0 +1,54 @@
+import threading
+
+import numpy as np
+import pytest
+
+from grncore.methods import Cache, Cancelled, Run, infer
+from tests.toy import cold, linear_data, same_network
+
+
+def test_blocks_come_back_in_order_with_progress():
+    seen = []
+    run = Run(threads=3, progress=seen.append)
+    result = run.map_targets("Squares", lambda power, block: block**power, 2, 100, operations=1)
+    assert result.tolist() == [value**2 for value in range(100)]
+    assert (seen[0].done, seen[-1].done) == (0, seen[-1].total)
+
+
+def test_one_failed_block_fails_the_run():
+    with pytest.raises(ZeroDivisionError):
+        Run().map("Dividing", lambda top, bottom: top / bottom, 1, [3, 2, 0, 1])
+
+
+def test_cancelling_drops_the_blocks_that_have_not_started():
+    run, release, started = Run(threads=1), threading.Event(), []
+
+    def task(_, item):
+        started.append(item)
+        run.cancel.set()
+        release.wait(10)
+
+    with pytest.raises(Cancelled):
+        run.map("Waiting", task, None, range(50))
+    release.set()
+    assert started == [0]
+
+
+def test_the_cache_stays_within_its_bound_and_drops_the_oldest():
+    cache = Cache(max_bytes=2500)
+    for key in "abc":
+        cache.put(key, (np.zeros(1000, np.uint8),))
+    cache.put("too large", np.zeros(3000, np.uint8))
+    assert [cache.get(key) is None for key in ("a", "b", "c", "too large")] == [
+        True,
+        False,
+        False,
+        True,
+    ]
+    assert cache.used_bytes == 2000
+
+
+def test_a_cache_that_holds_nothing_changes_nothing():
+    dataset, prior = linear_data()
+    starved = infer(dataset, prior, method="bbsr", run=Run(cache=Cache(max_bytes=1)))
+    same_network(starved, infer(dataset, prior, method="bbsr", run=cold()))

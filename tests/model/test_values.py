@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grncore.model import Dataset, InputError, Network, Prior, Samples
+
+THREE = Samples.build(list("abc"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"genes": ("x", "x")}, "more than once: x"),
+        ({"expression": np.array([[1, 2, 3], [1, np.nan, 3]])}, "missing or infinite for y"),
+        ({"expression": np.ones((3, 2))}, "genes × samples"),
+        ({"expression": np.ones((2, 2)), "samples": Samples.build(list("ab"))}, "at least 3"),
+        ({"regulator_list": ("z",)}, "not measured: z"),
+        ({"regulator_list": ()}, "empty"),
+    ],
+)
+def test_a_bad_dataset_is_refused_by_cause(changes, message):
+    with pytest.raises(InputError, match=message):
+        replace(Dataset(("x", "y"), np.ones((2, 3)), THREE), **changes)
+
+
+def test_sources_merge_by_greatest_strength_and_opposite_signs_cancel():
+    rows = [
+        ("a", "b", 0.5, 1, "chip"),
+        ("a", "b", 0.8, -1, "text"),
+        ("a", "c", 1, -1, "text"),
+        ("a", "c", 0.1, 0, "chip"),
+        ("b", "c", 1, 1, "muted"),
+    ]
+    edges = pd.DataFrame(rows, columns=["regulator", "target", "confidence", "sign", "source"])
+    prior = Prior(edges, source_weights={"chip": 2, "muted": 0})
+    assert prior.pairs.to_numpy().tolist() == [["a", "b", 1.0, 0], ["a", "c", 1.0, -1]]
+
+
+def test_a_pair_cannot_be_both_edge_and_non_edge():
+    with pytest.raises(InputError, match="a → b"):
+        Prior([("a", "b")], [("a", "b")])
+
+
+def test_edits_replace_what_the_prior_said():
+    prior = Prior([("a", "b"), ("a", "c")]).with_non_edges([("a", "b")])
+    assert (prior.pairs["target"].tolist(), prior.non_pairs["target"].tolist()) == (["c"], ["b"])
+    assert prior.with_edges([("a", "b")]).non_edges.empty
+
+
+def test_the_matrix_leaves_out_self_pairs_and_unknown_names():
+    matrix = Prior([("a", "a"), ("a", "b"), ("a", "z"), ("b", "a")]).matrix(["a"], ["a", "b"])
+    assert matrix.strength.toarray().tolist() == [[0, 1]]
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(seed=st.integers(0, 999), top=st.integers(0, 130), levels=st.integers(1, 200))
+def test_the_top_is_the_head_of_the_whole_ranking(seed, top, levels):
+    scores = np.random.default_rng(seed).integers(levels, size=(4, 30))
+    network = Network(tuple("abcd"), tuple(map(str, range(30))), scores, np.zeros((4, 30)))
+    whole = network.edges()
+    assert whole["score"].tolist() == sorted(scores[scores > 0], reverse=True)
+    pd.testing.assert_frame_equal(network.top(top).edges(), whole[:top])
