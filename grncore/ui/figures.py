@@ -26,6 +26,18 @@ def show_figure(
     _mount("figure", name, data, figure.layout.height or DEFAULT_HEIGHT, on_click)
 
 
+def show_graph(
+    view: dict[str, Any],
+    name: str,
+    *,
+    height: int = 560,
+    on_click: Callable[[list[str]], None] | None = None,
+) -> None:
+    """An interactive network from `graph_view`. `on_click` gets [gene] or [regulator, target]."""
+    data = {"view": view, "name": name, "height": height, "clickable": on_click is not None}
+    _mount("graph", name, data, height, on_click)
+
+
 def _mount(
     kind: str, name: str, data: dict[str, Any], height: int, on_click: Callable[[Any], None] | None
 ) -> None:

@@ -1,6 +1,7 @@
 """One server and one Chromium for the whole test session, and a fresh tab for each test."""
 
 import pytest
+
 from benchmarks.driver import Tab, chromium, serve
 
 

@@ -1,0 +1,236 @@
+// The interactive network. It is updated in place: genes keep their places and the view its zoom.
+
+import { fillCanvas, freePlace } from "./graph_layout.js";
+import { choosePart, counted, edgeId, stands } from "./graph_parts.js";
+import { OPTIONS, SIGN_NAMES, SWATCHES, edgeStyle, kindSwatch, nodeId, nodeStyle } from "./graph_style.js";
+import { saveSvg } from "./graph_svg.js";
+
+const FRAME = `
+  <div class="grn-tools">
+    <input type="search" placeholder="Find a gene" aria-label="Find a gene" autocomplete="off"><datalist></datalist>
+    <select class="grn-button" aria-label="What to show of the gene" hidden>
+      <option value="neighbourhood">Neighbourhood</option><option value="regulon">Regulon</option>
+    </select>
+    <button class="grn-button" name="all" title="Back to the overview" hidden>Back</button>
+    <span></span>
+    <button class="grn-button" name="fit" title="Bring the whole drawing into view">Fit</button>
+    <button class="grn-button" name="tidy" title="Lay the genes out afresh">Tidy</button>
+    <button class="grn-button" name="svg" title="Save this drawing as SVG">SVG</button>
+  </div>
+  <div class="grn-canvas" role="img" aria-label="Gene regulatory network"></div>
+  <div class="grn-legend"></div>
+  <div class="grn-caption" aria-live="polite"></div>`;
+
+function unpack({ genes, edges: columns }) {
+  return columns.regulator.map((row, index) => {
+    const [regulator, target] = [genes[row], genes[columns.target[index]]];
+    return {
+      id: edgeId(regulator, target), regulator, target, sign: columns.sign[index], kind: columns.kind[index],
+      strength: 1 - index / columns.regulator.length,
+    };
+  });
+}
+
+// Update a DataSet to these items, touching only those that differ.
+function reconcile(dataSet, items) {
+  const wanted = new Set(items.map((item) => item.id));
+  dataSet.remove(dataSet.getIds().filter((id) => !wanted.has(id)));
+  const stamped = items.map((item) => ({ ...item, stamp: JSON.stringify({ ...item, x: 0, y: 0 }) }));
+  const changed = stamped.filter((item) => dataSet.get(item.id)?.stamp !== item.stamp);
+  if (changed.length) dataSet.update(changed);
+}
+
+export class Graph {
+  constructor(name, parent) {
+    this.root = Object.assign(document.createElement("div"), { className: "grn-graph", innerHTML: FRAME, graph: this });
+    parent.append(this.root);
+    this.find = (selector) => this.root.querySelector(selector);
+    this.nodes = new vis.DataSet();
+    this.edges = new vis.DataSet();
+    this.network = new vis.Network(this.find(".grn-canvas"), { nodes: this.nodes, edges: this.edges }, OPTIONS);
+    this.hidden = new Set();
+    this.draws = 0;
+    this.listen(name);
+  }
+
+  listen(name) {
+    const [search, list, mode] = ["input", "datalist", "select"].map(this.find);
+    search.setAttribute("list", (list.id = `genes-of-${name}`));
+    search.oninput = () => {
+      const found = this.matches(search.value);
+      list.replaceChildren(...found.slice(0, 20).map((gene) => new Option(gene)));
+      if (!search.value || (found.length === 1 && found[0] === search.value)) this.focusOn(search.value);
+    };
+    search.onchange = search.onsearch = () => this.focusOn(search.value && (this.matches(search.value)[0] ?? search.value));
+    mode.onchange = () => this.focusOn(this.focus.gene);
+    this.find("[name=all]").onclick = () => this.focusOn("");
+    this.find("[name=fit]").onclick = () => this.fit();
+    this.find("[name=tidy]").onclick = () => this.draw({ afresh: true });
+    this.find("[name=svg]").onclick = () => {
+      const { nodes, edges } = this.styled({ ink: "#222", paper: "white" });
+      const kinds = [...new Set(this.part.drawn.map((edge) => edge.kind))].map((kind) => this.view.kinds[kind]);
+      saveSvg(name, nodes, edges, this.network.getPositions(), kinds);
+    };
+    this.network.on("click", ({ nodes, edges }) => {
+      if (nodes.length) this.onClick?.([this.nodes.get(nodes[0]).gene]);
+      else if (edges.length) this.onClick?.(JSON.parse(edges[0]));
+    });
+    this.network.on("doubleClick", ({ nodes }) => nodes.length && this.focusOn(this.nodes.get(nodes[0]).gene));
+    this.network.on("dragEnd", ({ nodes }) => {
+      for (const id of nodes) this.layout.places.set(this.nodes.get(id).gene, this.network.getPosition(id));
+    });
+    this.network.on("afterDrawing", () => (this.root.dataset.drawn = this.draws));
+    // The wheel scrolls the page until the network has been clicked; a pinch always zooms.
+    this.root.addEventListener("pointerdown", () => (this.grabbed = true), true);
+    this.root.addEventListener("pointerleave", () => (this.grabbed = false));
+    this.root.addEventListener("wheel", (event) => this.grabbed || event.ctrlKey || event.stopPropagation(), true);
+  }
+
+  matches(text) {
+    const wanted = text.trim().toLowerCase();
+    const closeness = (gene) => (gene === text ? 0 : gene.length + 100 * gene.toLowerCase().indexOf(wanted));
+    return this.view.genes.filter((gene) => gene.toLowerCase().includes(wanted)).sort((a, b) => closeness(a) - closeness(b));
+  }
+
+  focusOn(gene) {
+    this.find("input").value = gene;
+    this.find("select").hidden = this.find("[name=all]").hidden = !gene;
+    this.focus = gene ? { gene, mode: this.find("select").value } : null;
+    this.draw();
+  }
+
+  // A new `scene` starts afresh. Within one, a new `version` marks the edges gained and lost.
+  show(view, colours) {
+    const earlier = this.view?.scene === view.scene ? this.view : null;
+    [this.view, this.colours] = [view, colours];
+    if (earlier?.version !== view.version) {
+      const before = earlier && new Map(this.all.filter(stands).map((edge) => [edge.id, edge]));
+      this.all = unpack(view);
+      this.changes = before ? this.markChanges(before) : "";
+    }
+    const picked = new Set(view.picked.map((pair) => edgeId(...pair)));
+    for (const edge of this.all) edge.picked = picked.has(edge.id);
+    if (earlier) return this.draw();
+    [this.layouts, this.leaders] = [new Map(), []];
+    this.focusOn("");
+  }
+
+  markChanges(before) {
+    const standing = this.all.filter(stands);
+    for (const edge of standing) edge.gained = !before.delete(edge.id);
+    const [gained, lost] = [standing.filter((edge) => edge.gained).length, before.size];
+    for (const edge of this.all) before.delete(edge.id); // a removed edge is drawn as such
+    for (const edge of before.values()) this.all.push({ ...edge, kind: "lost", gained: false });
+    const moves = `${gained.toLocaleString("en")} gained, ${lost.toLocaleString("en")} lost`;
+    return ` Last change: ${gained || lost ? moves : "the same edges"}.`;
+  }
+
+  styled(colours) {
+    const { drawn } = this.part;
+    const regulators = new Set(this.all.filter(stands).map((edge) => edge.regulator));
+    const ids = new Set(drawn.map((edge) => edge.id));
+    const picked = drawn.filter((edge) => edge.picked);
+    const genesOf = (edges) => new Set(edges.flatMap((edge) => [edge.regulator, edge.target]));
+    const lit = genesOf(picked.length ? picked : drawn);
+    return {
+      nodes: [...genesOf(drawn)].map((gene) => nodeStyle(gene, regulators.has(gene), !lit.has(gene), colours)),
+      edges: drawn.map((edge) => edgeStyle(edge, this.view.kinds[edge.kind], {
+        faded: picked.length > 0 && !edge.picked, curved: ids.has(edgeId(edge.target, edge.regulator)),
+      })),
+    };
+  }
+
+  draw({ afresh = false } = {}) {
+    this.part = choosePart(this.all.filter((edge) => !this.hidden.has(edge.kind)), this.focus, this.leaders);
+    this.leaders = this.part.leaders ?? this.leaders;
+    const { nodes, edges } = this.styled(this.colours);
+    const sizes = new Map(nodes.map((node) => [node.gene, node.box]));
+    const switched = this.switchLayout(JSON.stringify([this.focus, this.part.name]));
+    const { places } = this.layout;
+    afresh ||= 3 * nodes.filter((node) => places.has(node.gene)).length < nodes.length;
+    if (afresh) this.nodes.clear();
+    else this.placeNewcomers(sizes);
+    reconcile(this.nodes, nodes.map((node) => ({ ...node, ...(afresh ? {} : places.get(node.gene)) })));
+    reconcile(this.edges, edges);
+    this.draws += 1;
+    if (afresh && nodes.length) this.arrange(sizes);
+    else if (switched) this.network.moveTo(this.layout.camera ?? {});
+    const [regulator, target] = this.view.selected ?? [];
+    const selected = edgeId(regulator, target);
+    if (this.edges.get(selected)) this.network.selectEdges([selected]);
+    else this.network.selectNodes(this.nodes.get(nodeId(regulator)) && !target ? [nodeId(regulator)] : []);
+    this.explain();
+  }
+
+  // The overview and each gene's surroundings have their own places and zoom.
+  switchLayout(name) {
+    if (this.layouts.has(name) && this.layouts.get(name) === this.layout) return false;
+    if (this.layout) this.layout.camera = { position: this.network.getViewPosition(), scale: this.network.getScale() };
+    if (!this.layouts.has(name)) this.layouts.set(name, { places: new Map() });
+    this.layout = this.layouts.get(name);
+    this.nodes.clear();
+    return true;
+  }
+
+  placeNewcomers(sizes) {
+    const { places } = this.layout;
+    for (const gene of sizes.keys()) {
+      if (places.has(gene)) continue;
+      const own = this.part.drawn.filter((edge) => edge.regulator === gene || edge.target === gene);
+      places.set(gene, freePlace(gene, own.flatMap((edge) => [edge.regulator, edge.target]), places, sizes));
+    }
+  }
+
+  arrange(sizes) {
+    // Stepping the physics by hand settles the layout before anything is painted.
+    this.network.setOptions({ physics: { ...OPTIONS.physics, enabled: true } });
+    this.network.physics.updatePhysicsData();
+    for (let tick = 0; tick < 200; tick++) this.network.physics.physicsTick();
+    this.network.setOptions({ physics: { enabled: false } });
+    const places = new Map([...sizes.keys()].map((gene) => [gene, this.network.getPosition(nodeId(gene))]));
+    const canvas = this.find(".grn-canvas");
+    fillCanvas(places, sizes, { width: canvas.clientWidth || 600, height: canvas.clientHeight || 400 });
+    this.layout.places = places;
+    this.nodes.update([...places].map(([gene, place]) => ({ id: nodeId(gene), ...place })));
+    this.fit();
+  }
+
+  fit() {
+    this.network.setSize();
+    const boxes = this.nodes.map((node) => ({ ...node.box, ...this.network.getPosition(node.id) }));
+    if (!boxes.length) return;
+    const canvas = this.find(".grn-canvas");
+    const [across, down] = [["x", "width", canvas.clientWidth], ["y", "height", canvas.clientHeight]].map(([axis, side, room]) => {
+      const low = Math.min(...boxes.map((box) => box[axis] - box[side] / 2));
+      const high = Math.max(...boxes.map((box) => box[axis] + box[side] / 2));
+      return { middle: (low + high) / 2, scale: (room - 16) / (high - low) };
+    });
+    const scale = Math.max(0.1, Math.min(across.scale, down.scale, 1.3));
+    this.network.moveTo({ position: { x: across.middle, y: down.middle }, scale });
+  }
+
+  explain() {
+    const { drawn, about } = this.part;
+    const entry = (tag, swatch, label) => {
+      const element = Object.assign(document.createElement(tag), { innerHTML: swatch });
+      element.append(label);
+      return element;
+    };
+    const present = new Set(this.all.map((edge) => edge.kind));
+    const kinds = Object.entries(this.view.kinds).filter(([name]) => present.has(name)).map(([name, kind]) =>
+      Object.assign(entry("button", kindSwatch(kind), kind.label), {
+        title: `${kind.help} Click to hide or show them.`,
+        ariaPressed: String(!this.hidden.has(name)),
+        onclick: () => (this.hidden.delete(name) || this.hidden.add(name), this.draw()),
+      }));
+    const marks = [...(drawn.some((edge) => edge.gained) ? ["Gained"] : []), "Regulator"];
+    const signs = [1, -1, 0].filter((sign) => drawn.some((edge) => edge.sign === sign));
+    this.find(".grn-legend").replaceChildren(
+      ...kinds, ...[...marks, ...signs].map((name) => entry("span", SWATCHES[name], SIGN_NAMES[name] ?? name)));
+    const [shown, total] = [drawn.filter(stands).length, this.view.total];
+    const amount = shown === total ? `All ${counted(total, "edge")}.` : `${shown} of ${counted(total, "edge")}.`;
+    const text = about ? `${about}: ${amount.replace("All", "all")}` : amount;
+    const unknown = this.focus && !drawn.length;
+    this.find(".grn-caption").textContent = unknown ? `${about} has no edge in this network.` : text + this.changes;
+  }
+}

@@ -1,0 +1,85 @@
+"""A network as the browser draws it. What is shown, and where, is decided in assets/graph.js."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from grncore.model import Network
+from grncore.model.arrays import digest
+from grncore.plots.look import GREY, NEW, PRIOR, REMOVED
+
+MOST_EDGES = 100_000
+KINDS: dict[str, dict[str, Any]] = {
+    "prior": {"label": "Prior", "colour": PRIOR, "help": "Edges that are in the prior."},
+    "new": {"label": "New", "colour": NEW, "help": "Edges that the data alone suggest."},
+    "removed": {
+        "label": "Removed",
+        "colour": REMOVED,
+        "dashes": [2, 4],
+        "help": "Edges taken out as indirect, or as against the prior.",
+    },
+    "lost": {
+        "label": "Lost",
+        "colour": GREY,
+        "dashes": [7, 6],
+        "help": "Edges that were there before the last change.",
+    },
+}
+
+
+def edges_by_kind(network: Network, top: int | None = None) -> pd.DataFrame:
+    """The edge table with the column `kind`: prior or new, and then the removed edges."""
+    edges = network.edges(top)
+    edges["kind"] = np.where(edges.get("in_prior", False), "prior", "new") if len(edges) else "new"
+    if network.removed is None or network.removed.empty:
+        return edges
+    removed = network.removed.sort_values("score", ascending=False, kind="stable")
+    cells = (
+        pd.Index(network.regulators).get_indexer(removed["regulator"]),
+        pd.Index(network.genes).get_indexer(removed["target"]),
+    )
+    evidence = {name: values[cells] for name, values in network.evidence.items()}
+    removed = removed.assign(sign=network.signs[cells], in_prior=False, kind="removed", **evidence)
+    return pd.concat([edges, removed], ignore_index=True)
+
+
+def graph_view(
+    edges: pd.DataFrame,
+    *,
+    scene: str = "",
+    total: int | None = None,
+    kinds: Mapping[str, Mapping[str, Any]] | None = None,
+) -> dict[str, Any]:
+    """`edges` has regulator, target, sign and kind, best first, out of `total` that stand.
+
+    A view with the same `scene` as the one before it keeps the genes' places, and marks the edges
+    gained and lost. `kinds` adds to KINDS, or replaces some.
+    """
+    total = int((edges["kind"] != "removed").sum()) if total is None else total
+    edges = edges.head(MOST_EDGES)
+    codes, genes = pd.factorize(pd.concat([edges["regulator"], edges["target"]]))
+    columns = {
+        "regulator": codes[: len(edges)].tolist(),
+        "target": codes[len(edges) :].tolist(),
+        "sign": edges["sign"].astype(int).tolist(),
+        "kind": edges["kind"].tolist(),
+    }
+    return {
+        "scene": scene,
+        "version": digest(genes.tolist(), columns),
+        "genes": genes.tolist(),
+        "edges": columns,
+        "total": total,
+        "kinds": {**KINDS, **(kinds or {})},
+        "picked": [],
+        "selected": None,
+    }
+
+
+def marked(
+    view: Mapping[str, Any], picked: Iterable[Sequence[str]], selected: Sequence[str] | None = None
+) -> dict[str, Any]:
+    """The view with all but the `picked` pairs faded, and one gene or pair selected."""
+    return {**view, "picked": [list(pair) for pair in picked], "selected": selected}

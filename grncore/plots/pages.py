@@ -1,0 +1,56 @@
+"""HTML pages that are one file and work offline.
+
+pyvis's own template calls a CDN and can put a gene's name into the page as markup, so these pages
+take only its copy of vis-network.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import jinja2
+import pandas as pd
+import plotly.graph_objects as go
+
+from grncore.model import Network
+from grncore.plots.graph import MOST_EDGES, edges_by_kind, graph_view
+from grncore.plots.look import figure_json
+from grncore.plots.scripts import ASSETS, SCRIPTS
+
+Content = Network | go.Figure | pd.DataFrame | Iterable[str]
+_LIBRARIES = {"graph": "vis-network.js", "figure": "plotly.js"}
+
+
+def network_page(network: Network, title: str = "Gene regulatory network") -> bytes:
+    """The interactive network alone."""
+    return html_page(title, {"": network})
+
+
+def html_page(title: str, sections: Mapping[str, Content]) -> bytes:
+    """Under each heading a network, a figure, a table, or paragraphs of plain text."""
+    laid_out = [(heading, *_lay_out(heading, content)) for heading, content in sections.items()]
+    kinds = {kind for _, kind, _ in laid_out}
+    modules = "\n".join(_read(path) for path in sorted(ASSETS.glob("*.js")))
+    page = jinja2.Template(_read(ASSETS / "page.html"), autoescape=True).render(
+        title=title,
+        sections=laid_out,
+        styles=_read(ASSETS / "views.css"),
+        libraries=[_read(SCRIPTS[name]) for kind, name in _LIBRARIES.items() if kind in kinds],
+        modules=re.sub(r"(?m)^import .*$", "", modules),
+    )
+    return page.encode()
+
+
+def _lay_out(heading: str, content: Content) -> tuple[str, Any]:
+    if isinstance(content, Network):
+        return "graph", graph_view(edges_by_kind(content, MOST_EDGES), total=content.edge_count)
+    if isinstance(content, go.Figure):
+        return "figure", {"figure": figure_json(content), "name": heading}
+    if isinstance(content, pd.DataFrame):
+        options = {"index": False, "border": 0, "na_rep": "", "escape": True}
+        return "table", content.to_html(float_format="{:.3g}".format, **options)
+    return "text", [content] if isinstance(content, str) else list(content)
+
+
+def _read(path: Any) -> str:
+    return path.read_text(encoding="utf-8")
