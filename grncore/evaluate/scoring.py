@@ -1,0 +1,187 @@
+"""How well a network agrees with a gold standard.
+
+AUPR and AUROC rank the pairs that the gold standard lists, if it lists non-edges, and otherwise
+the pairs between its regulators and its targets. Pairs that the network lacks tie for last. Right
+and wrong edges are counted over all of the network's edges, as Nair and Chetty count them.
+Self-pairs never count, nor do the edges of the prior given as `exclude`.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from grncore.model import Network, Prior
+from grncore.model.arrays import Array, positions
+from grncore.numerics.ranking_metrics import Hits
+from grncore.refinement.numbering import NumberedPrior, numbered
+
+METRICS = {
+    "tp": "Right edges",
+    "fp": "Wrong edges",
+    "precision": "Precision",
+    "recall": "Recall",
+    "specificity": "Specificity",
+    "f1": "F1",
+    "auroc": "AUROC",
+    "aupr": "AUPR",
+}
+CURVE_POINTS = 400
+_NOTHING = Prior()
+
+
+@dataclass(frozen=True)
+class Scores:
+    """`positives` gold edges lie among the `pairs` ranked. A ratio of nothing is NaN."""
+
+    tp: int
+    fp: int
+    precision: float
+    recall: float
+    specificity: float
+    f1: float
+    auroc: float
+    aupr: float
+    positives: int
+    pairs: int
+
+    @property
+    def chance(self) -> float:
+        """The precision of a random ranking."""
+        return _ratio(self.positives, self.pairs)
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerKey:
+    """A gold standard laid over a network's flattened scores.
+
+    `true` are the cells of its edges, `ranked` marks the cells that AUPR and AUROC rank, and
+    `ignored` are the cells that count for nothing. The totals take in the pairs beyond the
+    network's own genes; `negatives` are all ordered pairs of genes that could be wrong edges.
+    """
+
+    true: Array
+    ranked: Array
+    ignored: Array
+    positives: int
+    pairs: int
+    negatives: int
+
+    def hits(self, scores: Array) -> Hits:
+        flat = scores.ravel()
+        true_scores = np.zeros(self.positives)
+        true_scores[: len(self.true)] = np.maximum(flat[self.true], 0)
+        return Hits.among(flat[self.ranked & (flat > 0)], true_scores, self.pairs)
+
+    def score(self, scores: Array) -> Scores:
+        flat, hits = scores.ravel(), self.hits(scores)
+        tp = int(np.count_nonzero(flat[self.true] > 0))
+        fp = int(np.count_nonzero(flat > 0) - np.count_nonzero(flat[self.ignored] > 0)) - tp
+        return Scores(
+            tp,
+            fp,
+            precision=_ratio(tp, tp + fp),
+            recall=_ratio(tp, self.positives),
+            specificity=1 - _ratio(fp, self.negatives),
+            f1=_ratio(2 * tp, tp + fp + self.positives),
+            auroc=hits.auroc,
+            aupr=hits.aupr,
+            positives=self.positives,
+            pairs=self.pairs,
+        )
+
+
+def answer_key(network: Network, gold: Prior, exclude: Prior | None = None) -> AnswerKey:
+    """The key for any scores over this network's regulators × genes."""
+    truth, left_out = numbered(gold), numbered(exclude or _NOTHING)
+    number = positions(left_out.names, truth.names)
+    ends = number[left_out.edges.regulator], number[left_out.edges.target]
+    true_left_out = int(truth.lists(truth.edges, *ends).sum())
+    true, false = truth.cells(network)
+    if len(false):
+        ranked = np.zeros(network.scores.size, bool)
+        ranked[true[true >= 0]] = ranked[false[false >= 0]] = True
+        false_left_out = int(truth.lists(truth.non_edges, *ends).sum())
+        pairs = len(true) + len(false) - true_left_out - false_left_out
+    else:
+        ranked, pairs = _annotated_pairs(network, truth, *ends)
+
+    own_column = positions(network.regulators, network.genes)
+    selves = (np.arange(len(own_column)) * len(network.genes) + own_column)[own_column >= 0]
+    known = left_out.cells(network)[0]
+    ignored = np.concatenate([selves, known[known >= 0]])
+    ranked[ignored] = False
+    true = true[true >= 0]
+    genes = len({*network.regulators, *network.genes, *truth.names.tolist()})
+    return AnswerKey(
+        true[ranked[true]],
+        ranked,
+        ignored,
+        positives=len(truth.edges.target) - true_left_out,
+        pairs=pairs,
+        negatives=genes * (genes - 1) - len(truth.edges.target),
+    )
+
+
+def _annotated_pairs(
+    network: Network, truth: NumberedPrior, left_regulator: Array, left_target: Array
+) -> tuple[Array, int]:
+    """The cells between the gold standard's regulators and targets, and how many pairs count."""
+    # The extra last entry answers for -1, the number of a gene that the gold standard lacks.
+    regulates, regulated = np.zeros((2, len(truth.names) + 1), bool)
+    regulates[truth.edges.regulator] = regulated[truth.edges.target] = True
+    rows = regulates[positions(network.regulators, truth.names)]
+    columns = regulated[positions(network.genes, truth.names)]
+    pairs = regulates.sum() * regulated.sum() - (regulates & regulated).sum()
+    pairs -= (regulates[left_regulator] & regulated[left_target]).sum()
+    return np.outer(rows, columns).ravel(), int(pairs)
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan
+
+
+def score(network: Network, gold: Prior, *, exclude: Prior | None = None) -> Scores:
+    """Score the network. Pass its prior as `exclude` to credit it only with what it found."""
+    return answer_key(network, gold, exclude).score(network.scores)
+
+
+def curves(network: Network, gold: Prior, *, exclude: Prior | None = None) -> pd.DataFrame:
+    """Points of both curves, best first: rank, recall, precision, false_positive_rate."""
+    hits = answer_key(network, gold, exclude).hits(network.scores)
+    if not 0 < hits.positives < hits.total:
+        return pd.DataFrame(columns=["rank", "recall", "precision", "false_positive_rate"])
+    knots, found = hits.knots()
+    corners = knots[np.linspace(0, len(knots) - 1, CURVE_POINTS).astype(int)]
+    # Precision bends within a run of ties, so the corners alone would draw it too high.
+    between = np.geomspace(1, hits.total, CURVE_POINTS // 2).round().astype(int)
+    ranks = np.union1d(corners[corners > 0], between)
+    right = np.interp(ranks, knots, found)
+    return pd.DataFrame(
+        {
+            "rank": ranks,
+            "recall": right / hits.positives,
+            "precision": right / ranks,
+            "false_positive_rate": (ranks - right) / (hits.total - hits.positives),
+        }
+    )
+
+
+def radar_values(results: Mapping[str, Scores], normal: Scores) -> pd.DataFrame:
+    """Each result's change from Normal, from -1 to 1 (Nair and Chetty, section 4.2.1).
+
+    A row a result and a column a metric. The greatest gain in a metric is 1 and the greatest loss
+    is -1; fewer wrong edges are a gain.
+    """
+    change = np.array(
+        [[getattr(r, name) - getattr(normal, name) for name in METRICS] for r in results.values()],
+        dtype=float,
+    ).reshape(len(results), len(METRICS))
+    change[:, list(METRICS).index("fp")] *= -1
+    # Rounding error in a metric that did not move must not be stretched to the rim.
+    change[~(np.abs(change) > 1e-12)] = 0
+    gain, loss = change.max(axis=0, initial=1e-12), -change.min(axis=0, initial=-1e-12)
+    scaled = change / np.where(change > 0, gain, loss)
+    return pd.DataFrame(scaled, index=list(results), columns=list(METRICS.values()))

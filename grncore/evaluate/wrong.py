@@ -1,0 +1,49 @@
+"""A network's wrong edges, and the relatives in the gold standard that they come from."""
+
+import numpy as np
+import pandas as pd
+
+from grncore.evaluate.scoring import answer_key
+from grncore.model import Network, Prior
+from grncore.model.arrays import Array, positions
+from grncore.refinement import RELATIVES, STRANGER
+from grncore.refinement.numbering import numbered
+from grncore.refinement.relatives import Links, Matches, match_relatives
+
+
+def wrong_edges(network: Network, gold: Prior, exclude: Prior | None = None) -> pd.DataFrame:
+    """The edges that `score` counts as wrong, best first, with their relative and witness."""
+    cells = _wrong_cells(network, gold, exclude)
+    cells = cells[np.argsort(-network.scores.ravel()[cells], kind="stable")]
+    rows, columns = np.divmod(cells, len(network.genes))
+    matches = _match(network, gold, cells)
+    return pd.DataFrame(
+        {
+            "regulator": pd.Index(network.regulators).take(rows),
+            "target": pd.Index(network.genes).take(columns),
+            "score": network.scores[rows, columns],
+            "sign": network.signs[rows, columns],
+            "relative": matches.relatives(),
+            "witness": matches.witnesses(),
+        }
+    )
+
+
+def count_relatives(network: Network, gold: Prior, exclude: Prior | None = None) -> dict[str, int]:
+    """How many wrong edges come from each of the 13 relatives, and from strangers."""
+    counts = _match(network, gold, _wrong_cells(network, gold, exclude)).counts()
+    return {name: counts[name] for name in (*RELATIVES, STRANGER)}
+
+
+def _wrong_cells(network: Network, gold: Prior, exclude: Prior | None) -> Array:
+    key, wrong = answer_key(network, gold, exclude), network.scores.ravel() > 0
+    wrong[key.true] = wrong[key.ignored] = False
+    return np.flatnonzero(wrong)
+
+
+def _match(network: Network, gold: Prior, cells: Array) -> Matches:
+    known = numbered(gold)
+    rows, columns = np.divmod(cells, len(network.genes))
+    regulator = positions(network.regulators, known.names)[rows]
+    target = positions(network.genes, known.names)[columns]
+    return match_relatives(known.names, Links(*known.edges[:3]), regulator, target)

@@ -1,0 +1,87 @@
+"""AUPR and AUROC, each as its exact expectation over a random order of tied scores.
+
+Take a group of n tied items that holds m true ones and follows N items that hold P. Its j-th
+place is true with probability m/n, and then has (j − 1)·r other true ones before it in the group,
+r = (m − 1)/(n − 1). So the group adds to the sum of the precisions at true items
+
+    (m/n) Σⱼ (P + 1 + (j − 1)·r)/(N + j)  =  (m/n)·(n·r + (P + 1 − (N + 1)·r)·(H(N + n) − H(N)))
+
+with H the harmonic numbers. Only groups that hold a true item matter.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import digamma
+
+from grncore.model.arrays import Array
+
+
+@dataclass(frozen=True)
+class Hits:
+    """Where the true items lie in a ranking of `total` items.
+
+    One entry for each distinct score of a true item, best first: how many items score higher
+    (`above`), how many have that score (`tied`), and how many of those are `true`.
+    """
+
+    above: Array
+    tied: Array
+    true: Array
+    total: int
+
+    @classmethod
+    def among(cls, scores: Array, true_scores: Array, total: int | None = None) -> Self:
+        """From all the items' scores, and those of the true items again.
+
+        With `total`, `scores` need hold only the positive ones: the other items tie at 0.
+        """
+        ordered = np.sort(scores, axis=None)
+        values, true = (part[::-1] for part in np.unique(true_scores, return_counts=True))
+        above = len(ordered) - np.searchsorted(ordered, values, side="right")
+        through = len(ordered) - np.searchsorted(ordered, values, side="left")
+        if total is not None:
+            through[values <= 0] = total
+        return cls(above, through - above, true, len(ordered) if total is None else total)
+
+    @property
+    def positives(self) -> int:
+        return int(self.true.sum())
+
+    @property
+    def true_above(self) -> Array:
+        return np.cumsum(self.true) - self.true
+
+    @property
+    def aupr(self) -> float:
+        """The mean precision at the true items; NaN if there is none."""
+        if not self.positives:
+            return math.nan
+        rate = (self.true - 1) / np.maximum(self.tied - 1, 1)
+        harmonic = digamma(self.above + self.tied + 1) - digamma(self.above + 1)
+        sums = self.tied * rate + (self.true_above + 1 - (self.above + 1) * rate) * harmonic
+        return min(1.0, float((self.true / self.tied) @ sums) / self.positives)
+
+    @property
+    def auroc(self) -> float:
+        """The chance that a true item precedes a false one; NaN unless there are both."""
+        couples = self.positives * (self.total - self.positives)
+        false_before = self.above - self.true_above + (self.tied - self.true) / 2
+        return 1 - float(self.true @ false_before) / couples if couples else math.nan
+
+    def knots(self) -> tuple[Array, Array]:
+        """Ranks, and the true items expected down to each. It is linear between them."""
+        ranks = np.column_stack([self.above, self.above + self.tied]).ravel()
+        found = np.column_stack([self.true_above, self.true_above + self.true]).ravel()
+        return np.r_[0, ranks, self.total], np.r_[0, found, self.positives]
+
+
+def average_precision(scores: Array, truth: Array) -> float:
+    """AUPR of `scores` against a boolean array of the same shape."""
+    return Hits.among(scores, scores[np.asarray(truth, bool)]).aupr
+
+
+def area_under_roc(scores: Array, truth: Array) -> float:
+    return Hits.among(scores, scores[np.asarray(truth, bool)]).auroc

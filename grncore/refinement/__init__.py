@@ -1,0 +1,15 @@
+"""Adding a prior after inference: the Basic and Advanced algorithms of Nair and Chetty."""
+
+from grncore.refinement.algorithms import refine
+from grncore.refinement.relatives import RELATIVES, STRANGER, classify_relatives
+from grncore.refinement.settings import ALGORITHMS, COMPONENTS, RefinementSettings
+
+__all__ = [
+    "ALGORITHMS",
+    "COMPONENTS",
+    "RELATIVES",
+    "STRANGER",
+    "RefinementSettings",
+    "classify_relatives",
+    "refine",
+]

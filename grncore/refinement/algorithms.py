@@ -1,0 +1,160 @@
+"""Basic and Advanced (Nair and Chetty, algorithms 1 and 2).
+
+    Basic    = infMat + weightPrior·(edgePrior − nEdgePrior)
+    Advanced = infMat + ppEdge − ppNEdge + ppEdgeTF + w·(edgePrior − nEdgePrior − ppNEdgeTF)
+
+infMat is the network scaled so that its best edge is 1, and w is twice the greatest entry of
+ppEdge, ppNEdge and ppEdgeTF. An edge stands while its sum is above 0.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from grncore.methods import Run
+from grncore.model import InputError, Network, Notice, Prior
+from grncore.model.arrays import Array, digest, positions
+from grncore.model.limits import check_network_size
+from grncore.model.settings import build_settings
+from grncore.refinement.facts import Context, Interactions, gather_context, gather_interactions
+from grncore.refinement.numbering import numbered
+from grncore.refinement.settings import ALGORITHMS, COMPONENTS, RefinementSettings
+
+NON_REGULATOR = "known non-regulator"
+NON_EDGE = "known non-edge"
+REVERSED = "reverse of a prior edge"
+INDIRECT = "indirect"
+
+
+def refine(
+    network: Network,
+    prior: Prior,
+    *,
+    algorithm: str = "advanced",
+    settings: Mapping[str, Any] | None = None,
+    components: Collection[str] = COMPONENTS,
+    run: Run | None = None,
+) -> Network:
+    """The network with the prior added. It is taken whole: cut it first with `network.top`.
+
+    An outside network gains every prior edge. An inferred one gains only those between its own
+    regulators and genes; the others still serve as paths. `components` picks parts of Advanced.
+    """
+    if algorithm not in ALGORITHMS:
+        raise InputError(f"There is no algorithm {algorithm!r}. Choose {' or '.join(ALGORITHMS)}.")
+    if unknown := sorted(set(components) - set(COMPONENTS)):
+        raise InputError(f"Advanced has no part {unknown[0]!r}: only {', '.join(COMPONENTS)}.")
+    weights = build_settings(RefinementSettings, settings or {}, algorithm)
+    if network.provenance.method == "outside":
+        network = _with_room_for(network, prior)
+
+    flat, cache = network.scores.ravel(), (run or Run()).cache
+    inferred = np.flatnonzero(flat > 0)
+    key = digest(network.regulators, network.genes, inferred, flat[inferred], prior.fingerprint)
+    pairs = cache.get_or_compute(
+        ("interactions", key), lambda: gather_interactions(network, inferred, prior)
+    )
+    before = np.maximum(flat[pairs.cells], 0)
+    scaled = before / (before.max(initial=0) or 1)
+    if algorithm == "basic":
+        context, after = None, scaled + weights.weight_prior * (pairs.edge - pairs.non_edge)
+    else:
+        context = cache.get_or_compute(
+            ("context", key), lambda: gather_context(network, pairs, prior)
+        )
+        after = _advanced_sum(scaled, pairs, context, weights, components)
+
+    scores, signs = np.zeros(flat.size), network.signs.ravel().copy()
+    scores[pairs.cells] = np.maximum(after, 0)
+    takes_sign = (pairs.sign != 0) & ((before == 0) | (signs[pairs.cells] == 0))
+    signs[pairs.cells[takes_sign]] = pairs.sign[takes_sign]
+    removed = np.flatnonzero((before > 0) & (after <= 0))
+    removed = removed[np.argsort(-before[removed], kind="stable")]
+    return replace(
+        network,
+        scores=scores.reshape(network.scores.shape),
+        signs=signs.reshape(network.scores.shape),
+        prior=prior,
+        provenance=replace(network.provenance, algorithm=algorithm, refinement=asdict(weights)),
+        notices=network.notices + _left_out(prior, pairs),
+        removed=_describe_removed(network, removed, scaled, pairs, context),
+    )
+
+
+def _advanced_sum(
+    inf_mat: Array,
+    pairs: Interactions,
+    context: Context,
+    weights: RefinementSettings,
+    components: Collection[str],
+) -> Array:
+    interactions, regulators, relatives = (name in components for name in COMPONENTS)
+    edge_prior, non_edge_prior = pairs.edge * interactions, pairs.non_edge * interactions
+    pp_edge, pp_non_edge = weights.weight_prior * edge_prior, weights.weight_prior * non_edge_prior
+    if relatives:
+        pp_edge += weights.weight_infer * inf_mat * context.completes
+        pp_non_edge += weights.weight_prior * context.reverse
+        pp_non_edge += weights.weight_indirect * context.matches.votes
+    pp_edge_tf = weights.weight_direct * context.regulates * regulators
+    pp_non_edge_tf = context.non_regulator * regulators
+    # weightPrior is the floor, so that w is not 0 for a prior of non-regulators alone.
+    w = 2 * max(pp.max(initial=weights.weight_prior) for pp in (pp_edge, pp_non_edge, pp_edge_tf))
+    known = edge_prior - non_edge_prior - pp_non_edge_tf
+    return inf_mat + pp_edge - pp_non_edge + pp_edge_tf + w * known
+
+
+def _describe_removed(
+    network: Network, removed: Array, scores: Array, pairs: Interactions, context: Context | None
+) -> pd.DataFrame:
+    rows, columns = np.divmod(pairs.cells[removed], len(network.genes))
+    reason = np.full(len(removed), NON_EDGE, dtype=object)
+    relative = witness = np.full(len(removed), "", dtype=object)
+    regulator = np.array(network.regulators, dtype=object)[rows]
+    target = np.array(network.genes, dtype=object)[columns]
+    if context is not None:
+        relative, witness = context.matches.relatives(removed), context.matches.witnesses(removed)
+        reason[pairs.non_edge[removed] == 0] = INDIRECT
+        backwards = (reason == INDIRECT) & (context.reverse[removed] > 0)
+        reason[backwards], relative[backwards] = REVERSED, "child"
+        witness[backwards] = target[backwards] + " → " + regulator[backwards]
+        reason[context.non_regulator[removed]] = NON_REGULATOR
+    texts = {"relative": relative, "reason": reason, "witness": witness}
+    return pd.DataFrame(
+        {"regulator": regulator, "target": target, "score": scores[removed], **texts}
+    )
+
+
+def _with_room_for(network: Network, prior: Prior) -> Network:
+    """The network over axes that hold every prior edge."""
+    known = numbered(prior)
+    regulators, genes = (
+        tuple(sorted({*axis, *known.names[np.unique(ends)]}))
+        for axis, ends in zip((network.regulators, network.genes), known.edges[:2], strict=True)
+    )
+    if (len(regulators), len(genes)) == network.scores.shape:
+        return network
+    check_network_size(len(regulators), len(genes), "Give a prior about the network's own genes.")
+    old = np.ix_(positions(network.regulators, regulators), positions(network.genes, genes))
+
+    def widen(values: Array) -> Array:
+        wide = np.zeros((len(regulators), len(genes)), values.dtype)
+        wide[old] = values
+        return wide
+
+    return replace(
+        network,
+        regulators=regulators,
+        genes=genes,
+        scores=widen(network.scores),
+        signs=widen(network.signs),
+        evidence={name: widen(values) for name, values in network.evidence.items()},
+    )
+
+
+def _left_out(prior: Prior, pairs: Interactions) -> tuple[Notice, ...]:
+    count = len(numbered(prior).edges.target) - np.count_nonzero(pairs.edge)
+    text = f"{count:,} prior edges were not added: their genes are not among the network's."
+    return (Notice(text),) if count else ()

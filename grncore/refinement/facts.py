@@ -1,0 +1,91 @@
+"""What the prior says about each pair that it can change. None of it depends on the weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from grncore.model import Network, Prior
+from grncore.model.arrays import Array, positions
+from grncore.refinement.numbering import find, numbered
+from grncore.refinement.relatives import Links, Matches, match_relatives
+
+
+@dataclass(frozen=True, eq=False)
+class Interactions:
+    """An entry for each inferred edge and each prior edge; `cells` index the flattened scores.
+
+    `edge` and `non_edge` are the prior's strengths, 0 where it is silent.
+    """
+
+    cells: Array
+    edge: Array
+    non_edge: Array
+    sign: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """What Advanced also knows of each of those entries.
+
+    `reverse` is the strength of a prior edge the other way round, and `regulates` that of the
+    regulator's strongest prior edge. `completes` marks the inferred steps of nieces' paths.
+    """
+
+    reverse: Array
+    regulates: Array
+    non_regulator: Array
+    completes: Array
+    matches: Matches
+
+
+def gather_interactions(network: Network, inferred: Array, prior: Prior) -> Interactions:
+    known = numbered(prior)
+    edge_cells, non_edge_cells = known.cells(network)
+    added = edge_cells[(edge_cells >= 0) & (find(edge_cells, inferred) < 0)]
+    cells = np.sort(np.concatenate([inferred, added]))
+    return Interactions(
+        cells,
+        _spread(known.edges.strength, edge_cells, cells),
+        _spread(known.non_edges.strength, non_edge_cells, cells),
+        _spread(known.edges.sign, edge_cells, cells),
+    )
+
+
+def gather_context(network: Network, pairs: Interactions, prior: Prior) -> Context:
+    known = numbered(prior)
+    edges = Links(*known.edges[:3])
+    # A regulator that the prior never names can still end a path, as an inferred niece.
+    names = known.names.append(pd.Index(network.regulators, dtype="str").difference(known.names))
+    rows, columns = np.divmod(pairs.cells, len(network.genes))
+    regulator = positions(network.regulators, names)[rows]
+    target = positions(network.genes, names)[columns]
+    scores = network.scores.ravel()[pairs.cells]
+    is_new = pairs.edge == 0
+
+    strongest = np.zeros(len(names))
+    np.maximum.at(strongest, edges.regulator, edges.strength)
+    non_regulator = names.isin(prior.non_regulators)[regulator]
+    is_regulator = (names.isin(prior.regulators) | (strongest > 0))[regulator] & ~non_regulator
+
+    steps = np.flatnonzero(is_new & is_regulator & (pairs.non_edge == 0) & (target >= 0))
+    steps = steps[regulator[steps] != target[steps]]
+    inferred = Links(regulator[steps], target[steps], scores[steps])
+    matches = match_relatives(names, edges, np.where(is_new, regulator, -1), target, inferred)
+    completes = np.zeros(len(scores), bool)
+    completes[steps] = matches.used
+
+    backwards = np.where(is_new & (target >= 0), target * len(names) + regulator, -1)
+    reverse = np.append(edges.strength, 0)[
+        find(backwards, edges.regulator * len(names) + edges.target)
+    ]
+    regulates = np.where(is_regulator & (scores > 0), strongest[regulator], 0)
+    return Context(reverse, regulates, non_regulator, completes, matches)
+
+
+def _spread(values: Array, at: Array, cells: Array) -> Array:
+    """`values` moved from their own cells to their places among `cells`."""
+    places = find(at, cells)
+    spread = np.zeros(len(cells), values.dtype)
+    spread[places[places >= 0]] = values[places >= 0]
+    return spread

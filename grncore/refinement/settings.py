@@ -1,0 +1,50 @@
+"""The two algorithms, and their weights (Nair and Chetty, section 3.6)."""
+
+from dataclasses import dataclass
+
+from grncore.model.settings import setting
+
+
+@dataclass(frozen=True)
+class RefinementSettings:
+    weight_prior: float = setting(
+        2.0,
+        label="weightPrior",
+        help="Added to a prior edge and taken from a known non-edge, where the best inferred edge "
+        "scores 1. Advanced also takes it from an edge that runs against a prior edge.",
+        bounds=(0, 1000),
+        usual=(0, 4),
+    )
+    weight_infer: float = setting(
+        0.5,
+        label="weightInfer",
+        help="Advanced only. When an inferred edge completes the path that explains another edge "
+        "away, its own score grows by this share.",
+        bounds=(0, 1000),
+        usual=(0, 2),
+    )
+    weight_direct: float = setting(
+        0.5,
+        label="weightDirect",
+        help="Advanced only. Added to every inferred edge from a regulator that has a target in "
+        "the prior.",
+        bounds=(0, 1000),
+        usual=(0, 2),
+    )
+    weight_indirect: float = setting(
+        0.25,
+        label="weightIndirect",
+        help="Advanced only. Taken from an edge between relatives, such as two targets of one "
+        "regulator, once for each prior edge at its target that leads to the other gene.",
+        bounds=(0, 1000),
+        usual=(0, 2),
+    )
+
+
+# Each algorithm, and the settings that act in it.
+ALGORITHMS = {
+    "basic": ("weight_prior",),
+    "advanced": ("weight_prior", "weight_infer", "weight_direct", "weight_indirect"),
+}
+# The parts of Advanced that can be used alone (section 4.3).
+COMPONENTS = ("interactions", "regulators", "relatives")
