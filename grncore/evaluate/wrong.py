@@ -1,5 +1,7 @@
 """A network's wrong edges, and the relatives in the gold standard that they come from."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,8 @@ from grncore.model.arrays import Array, positions
 from grncore.refinement import RELATIVES, STRANGER
 from grncore.refinement.numbering import numbered
 from grncore.refinement.relatives import Links, Matches, match_relatives
+
+EDGES_AT_ONCE = 2_000_000  # bounds the memory for a complete ranking
 
 
 def wrong_edges(network: Network, gold: Prior, exclude: Prior | None = None) -> pd.DataFrame:
@@ -31,7 +35,9 @@ def wrong_edges(network: Network, gold: Prior, exclude: Prior | None = None) -> 
 
 def count_relatives(network: Network, gold: Prior, exclude: Prior | None = None) -> dict[str, int]:
     """How many wrong edges come from each of the 13 relatives, and from strangers."""
-    counts = _match(network, gold, _wrong_cells(network, gold, exclude)).counts()
+    cells, counts = _wrong_cells(network, gold, exclude), Counter[str]()
+    for start in range(0, len(cells), EDGES_AT_ONCE):
+        counts += _match(network, gold, cells[start : start + EDGES_AT_ONCE]).counts()
     return {name: counts[name] for name in (*RELATIVES, STRANGER)}
 
 

@@ -37,8 +37,8 @@ def match_paths(
     gives each target's first question and each question's regulator.
 
     `answers` are filled: the earliest kind that matches; its path, without the target; the sum over
-    first steps of the weakest link of their first match; and, by graph entry, whether a first
-    match ended on it.
+    first steps of the weakest link of their first match, in a column for each graph that a match
+    can end in; and, by graph entry, whether a first match ended on it.
     """
     first_kind, first_gene, first_target, first_strength = openings
     question_starts, regulators = questions
@@ -61,7 +61,7 @@ def match_paths(
                 kind, weakest, last = _trace(graphs[2], kinds[0], private, end, path)
             if kind < 0:
                 continue
-            votes[question] += min(weakest, first_strength[i])
+            votes[question, kinds[1][kind]] += min(weakest, first_strength[i])
             if last >= 0:
                 used[last] = True
             if kind < best_kind[question]:

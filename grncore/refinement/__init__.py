@@ -1,7 +1,7 @@
 """Adding a prior after inference: the Basic and Advanced algorithms of Nair and Chetty."""
 
 from grncore.refinement.algorithms import refine
-from grncore.refinement.relatives import RELATIVES, STRANGER, classify_relatives
+from grncore.refinement.relatives import RELATIVES, STRANGER, classify_relatives, explain_path
 from grncore.refinement.settings import ALGORITHMS, COMPONENTS, RefinementSettings
 
 __all__ = [
@@ -11,5 +11,6 @@ __all__ = [
     "STRANGER",
     "RefinementSettings",
     "classify_relatives",
+    "explain_path",
     "refine",
 ]

@@ -4,7 +4,8 @@
     Advanced = infMat + ppEdge − ppNEdge + ppEdgeTF + w·(edgePrior − nEdgePrior − ppNEdgeTF)
 
 infMat is the network scaled so that its best edge is 1, and w is twice the greatest entry of
-ppEdge, ppNEdge and ppEdgeTF. An edge stands while its sum is above 0.
+ppEdge, ppNEdge and ppEdgeTF. An edge stands while its sum is above 0. The paper does not print
+what goes into those three; docs/refinement.md gives the reading taken here, and the reasons.
 """
 
 from collections.abc import Collection, Mapping
@@ -27,6 +28,7 @@ NON_REGULATOR = "known non-regulator"
 NON_EDGE = "known non-edge"
 REVERSED = "reverse of a prior edge"
 INDIRECT = "indirect"
+MAX_EDGES = 10_000_000
 
 
 def refine(
@@ -53,6 +55,11 @@ def refine(
 
     flat, cache = network.scores.ravel(), (run or Run()).cache
     inferred = np.flatnonzero(flat > 0)
+    if len(inferred) > MAX_EDGES:
+        raise InputError(
+            f"The network has {len(inferred):,} edges and {algorithm} takes at most "
+            f"{MAX_EDGES:,}. Cut it to its best edges first."
+        )
     key = digest(network.regulators, network.genes, inferred, flat[inferred], prior.fingerprint)
     pairs = cache.get_or_compute(
         ("interactions", key), lambda: gather_interactions(network, inferred, prior)
@@ -98,7 +105,11 @@ def _advanced_sum(
         pp_edge += weights.weight_infer * inf_mat * context.completes
         pp_non_edge += weights.weight_prior * context.reverse
         pp_non_edge += weights.weight_indirect * context.matches.votes
-    pp_edge_tf = weights.weight_direct * context.regulates * regulators
+        # A path is no surer than its inferred step.
+        inferred_weight = min(weights.weight_indirect, weights.weight_infer)
+        pp_non_edge += inferred_weight * context.matches.inferred_votes
+    favour = context.regulates + context.known_targets * inf_mat
+    pp_edge_tf = weights.weight_direct * favour * regulators
     pp_non_edge_tf = context.non_regulator * regulators
     # weightPrior is the floor, so that w is not 0 for a prior of non-regulators alone.
     w = 2 * max(pp.max(initial=weights.weight_prior) for pp in (pp_edge, pp_non_edge, pp_edge_tf))

@@ -28,12 +28,14 @@ class Interactions:
 class Context:
     """What Advanced also knows of each of those entries.
 
-    `reverse` is the strength of a prior edge the other way round, and `regulates` that of the
-    regulator's strongest prior edge. `completes` marks the inferred steps of nieces' paths.
+    `reverse` is the strength of a prior edge the other way round. For an inferred edge,
+    `regulates` is the strength of its regulator's strongest prior edge and `known_targets` the sum
+    over all of them. `completes` marks the inferred steps of nieces' paths.
     """
 
     reverse: Array
     regulates: Array
+    known_targets: Array
     non_regulator: Array
     completes: Array
     matches: Matches
@@ -79,8 +81,10 @@ def gather_context(network: Network, pairs: Interactions, prior: Prior) -> Conte
     reverse = np.append(edges.strength, 0)[
         find(backwards, edges.regulator * len(names) + edges.target)
     ]
-    regulates = np.where(is_regulator & (scores > 0), strongest[regulator], 0)
-    return Context(reverse, regulates, non_regulator, completes, matches)
+    summed = np.bincount(edges.regulator, edges.strength, len(names))
+    favoured = is_regulator & (scores > 0)
+    regulates, known_targets = strongest[regulator] * favoured, summed[regulator] * favoured
+    return Context(reverse, regulates, known_targets, non_regulator, completes, matches)
 
 
 def _spread(values: Array, at: Array, cells: Array) -> Array:

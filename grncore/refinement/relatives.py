@@ -4,6 +4,7 @@ A relative is a path in the known network from an edge's target to its regulator
 genes: U steps up to a parent and D down to a child. The first that matches is the one named.
 """
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -52,7 +53,8 @@ class Matches:
     """For each edge asked about: the kind of path found, the genes on it, and its `votes`.
 
     Each known edge at the target that begins a path casts a vote, as strong as that path's
-    weakest known edge. `used` marks the inferred steps that a path ended on.
+    weakest known edge. Paths that end on an inferred step are summed apart, in `inferred_votes`,
+    and `used` marks those steps.
     """
 
     names: Array
@@ -60,6 +62,7 @@ class Matches:
     kind: Array
     path: Array
     votes: Array
+    inferred_votes: Array
     used: Array
 
     def relatives(self, which: Array | slice = slice(None)) -> Array:
@@ -108,7 +111,7 @@ def match_relatives(
     answers = (
         np.full(len(asked), len(_KINDS), np.int8),
         np.zeros((len(asked), MAX_STEPS), np.int32),
-        np.zeros(len(asked)),
+        np.zeros((len(asked), len(_STEPS)), np.float32),
         np.zeros(len(graphs[1]) + 1, bool),  # the extra entry answers for steps left out
     )
     kinds = (
@@ -119,9 +122,12 @@ def match_relatives(
     match_paths(genes, graphs, kinds, openings, (starts, number[regulator[asked]]), answers)
 
     kind = np.full(len(target), len(_KINDS), np.int8)
-    path, votes = np.zeros((len(target), MAX_STEPS), np.int32), np.zeros(len(target))
-    kind[asked], path[asked], votes[asked] = answers[0], old_number[answers[1]], answers[2]
-    return Matches(names.to_numpy(object), target, kind, path, votes, answers[3][inferred_entries])
+    path = np.zeros((len(target), MAX_STEPS), np.int32)
+    up, down, by_inferred = votes = np.zeros((len(_STEPS), len(target)), np.float32)
+    kind[asked], votes[:, asked] = answers[0], answers[2].T
+    path[asked] = old_number.astype(np.int32)[answers[1]]
+    used = answers[3][inferred_entries]
+    return Matches(names.to_numpy(object), target, kind, path, up + down, by_inferred, used)
 
 
 def _stack_graphs(
@@ -161,3 +167,20 @@ def classify_relatives(edges: pd.DataFrame, known: Prior) -> pd.DataFrame:
     ends = (positions(edges[end], network.names) for end in ("regulator", "target"))
     matches = match_relatives(network.names, Links(*network.edges[:3]), *ends)
     return edges.assign(relative=matches.relatives(), witness=matches.witnesses())
+
+
+def explain_path(relative: str, witness: str) -> str:
+    """A witness in plain words, such as "Both are targets of lexA."; "" if there is none."""
+    if not witness:
+        return ""
+    target, *between, regulator = re.split("|".join(_ARROWS.values()), witness)
+    steps = RELATIVES.get(relative, "U")
+    if steps == "UD":
+        return f"Both are targets of {between[0]}."
+    if "U" in steps and "D" in steps:
+        source = between[min(steps.count("U"), len(between)) - 1]
+        return f"Both are downstream of {source}: {witness}."
+    route = f", through {' and '.join(between if 'D' in steps else between[::-1])}" * bool(between)
+    if "D" in steps:
+        return f"The known direction is the opposite: {target} regulates {regulator}{route}."
+    return f"{regulator} is known to act on {target}{route}."

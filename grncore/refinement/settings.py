@@ -18,16 +18,16 @@ class RefinementSettings:
     weight_infer: float = setting(
         0.5,
         label="weightInfer",
-        help="Advanced only. When an inferred edge completes the path that explains another edge "
-        "away, its own score grows by this share.",
+        help="Advanced only. How far an inferred edge is trusted to complete the path to a niece. "
+        "Its own score grows by this share, and the niece's edge loses at most this much.",
         bounds=(0, 1000),
-        usual=(0, 2),
+        usual=(0, 1),
     )
     weight_direct: float = setting(
         0.5,
         label="weightDirect",
-        help="Advanced only. Added to every inferred edge from a regulator that has a target in "
-        "the prior.",
+        help="Advanced only. Added to each inferred edge from a regulator with targets in the "
+        "prior. The edge also grows by this share of its own score for each such target.",
         bounds=(0, 1000),
         usual=(0, 2),
     )
