@@ -1,16 +1,33 @@
 """Scores against a gold standard, hold-outs, the prior's audit, and the papers' experiments."""
 
+from grncore.evaluate.holdout import HoldOut, hold_out
+from grncore.evaluate.precision import Cut, PrecisionEstimate, estimate_precision, precision_cut
+from grncore.evaluate.prior_audit import Audit, audit
+from grncore.evaluate.recipe import Recipe
 from grncore.evaluate.scoring import METRICS, Scores, curves, radar_values, score
-from grncore.evaluate.splits import split_prior
+from grncore.evaluate.splits import SPLITS, split_prior
+from grncore.evaluate.weight import WeightCurve, suggest_weight
 from grncore.evaluate.wrong import count_relatives, wrong_edges
 
 __all__ = [
     "METRICS",
+    "SPLITS",
+    "Audit",
+    "Cut",
+    "HoldOut",
+    "PrecisionEstimate",
+    "Recipe",
     "Scores",
+    "WeightCurve",
+    "audit",
     "count_relatives",
     "curves",
+    "estimate_precision",
+    "hold_out",
+    "precision_cut",
     "radar_values",
     "score",
     "split_prior",
+    "suggest_weight",
     "wrong_edges",
 ]

@@ -1,0 +1,87 @@
+"""One split of a prior, and how well a ranking finds the hidden half."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grncore.evaluate.splits import KnownEdges, deal
+from grncore.methods import Run
+from grncore.model import Network, Prior
+from grncore.model.arrays import Array, positions
+from grncore.numerics.ranking_metrics import Hits, average_precision
+
+SCOPES = ("annotated", "all genes")
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """The pairs at stake run from the prior's regulators to every gene that may hide an edge.
+
+    Arrays here lie over those regulators × all genes. The "annotated" scope keeps the genes that
+    the whole prior names as targets.
+    """
+
+    known: KnownEdges
+    hidden: Array
+    by_edge: bool
+
+    @cached_property
+    def shown(self) -> Prior:
+        return self.known.without(self.hidden)
+
+    @cached_property
+    def _rows(self) -> Array:
+        return np.unique(self.known.rows)
+
+    @cached_property
+    def _regulators(self) -> list[str]:
+        return [self.known.data.regulators[row] for row in self._rows]
+
+    @cached_property
+    def _truth(self) -> Array:
+        truth = np.zeros((len(self._rows), len(self.known.data.genes)), bool)
+        rows = np.searchsorted(self._rows, self.known.rows)
+        truth[rows[self.hidden], self.known.columns[self.hidden]] = True
+        return truth
+
+    def scores_of(self, network: Network) -> Array:
+        """Refinement can add genes to an outside network, so the axes go by name."""
+        rows = positions(self._regulators, network.regulators)
+        return network.scores[rows][:, positions(self.known.data.genes, network.genes)]
+
+    def out_degree(self) -> Array:
+        degree = np.bincount(self.known.rows[~self.hidden], minlength=self._rows[-1] + 1)
+        return np.broadcast_to(degree[self._rows, None].astype(float), self._truth.shape)
+
+    def constant(self) -> Array:
+        return np.broadcast_to(0.0, self._truth.shape)
+
+    def at_stake(self, scope: str, given: Prior | None = None) -> Array:
+        """The pairs scored: no self-pair, and none that was shown or is in the prior `given`."""
+        genes = self.known.data.genes
+        is_open = np.full(len(genes), scope != "annotated")
+        is_open[self.known.columns] = True
+        if not self.by_edge:
+            is_open[self.known.columns[~self.hidden]] = False
+        stake = np.tile(is_open, (len(self._rows), 1))
+        own = positions(self._regulators, genes)
+        stake[own >= 0, own[own >= 0]] = False
+        for prior in filter(None, (self.shown, given)):
+            stake[prior.matrix(self._regulators, genes).strength.nonzero()] = False
+        return stake
+
+    def pooled(self, scores: Array, stake: Array) -> Hits:
+        return Hits.among(scores[stake], scores[stake & self._truth])
+
+    def by_regulator(self, scores: Array, stake: Array) -> float:
+        """The mean AUPR over the regulators that have a hidden edge, each ranked on its own."""
+        rows = np.flatnonzero((stake & self._truth).any(axis=1))
+        areas = [average_precision(scores[r, stake[r]], self._truth[r, stake[r]]) for r in rows]
+        return float(np.mean(areas)) if areas else np.nan
+
+
+def halves(known: KnownEdges, split: str, repeats: int, seed: int, run: Run) -> list[Split]:
+    groups = known.groups(split, seed, run)
+    draws = (np.random.default_rng([seed, repeat]) for repeat in range(repeats))
+    return [Split(known, deal(groups, 2, random) == 0, split == "edge") for random in draws]

@@ -1,0 +1,136 @@
+"""Every prior edge, and what the data say about it.
+
+`support` is the share of pairs outside the prior that an edge outscores, judged by a `learned`
+model that never saw it. A false edge is as likely to land anywhere from 0 to 1. So an edge below
+0.5 does worse than a random pair, and about half of all false edges are down there.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from grncore.evaluate.splits import false_edges, usable_pairs
+from grncore.evaluate.support import UNSUPPORTED, three_stage_test
+from grncore.methods import Run, infer
+from grncore.model import Dataset, InputError, Notice, Prior
+from grncore.model.arrays import Array, positions
+from grncore.model.prior import PAIR
+
+DOUBTFUL, UNCERTAIN, SUPPORTED = VERDICTS = ("doubtful", "uncertain", "supported")
+DOUBTFUL_BELOW, SUPPORTED_FROM = 0.5, 0.9
+CONTROL_PAIRS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """`edges` has a row for each usable prior edge, the least supported first.
+
+    `sign_agrees` is missing where the prior gives no sign or the correlation is too weak to have
+    one. `random_pass_rate` is the share of random pairs that pass the paper's test.
+    """
+
+    edges: pd.DataFrame
+    untestable: pd.DataFrame
+    by_regulator: pd.DataFrame
+    by_source: pd.DataFrame
+    random_pass_rate: float
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def doubtful(self) -> pd.DataFrame:
+        return self.edges[self.edges["verdict"] == DOUBTFUL]
+
+    @property
+    def summary(self) -> str:
+        count = self.edges["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
+        untested = f"; {len(self.untestable):,} more could not be tested" * bool(
+            len(self.untestable)
+        )
+        return (
+            f"Of {len(self.edges):,} prior edges, {count[SUPPORTED]:,} are supported, "
+            f"{count[UNCERTAIN]:,} uncertain and {count[DOUBTFUL]:,} doubtful{untested}."
+        )
+
+
+def audit(dataset: Dataset, prior: Prior, *, seed: int = 0, run: Run | None = None) -> Audit:
+    pairs = usable_pairs(prior, dataset)
+    if pairs.empty:
+        raise InputError(
+            "No prior edge runs from a candidate regulator to another measured gene, so there is "
+            "nothing to audit."
+        )
+    network = infer(dataset, prior, method="learned", seed=seed, run=run)
+    cells = (
+        positions(pairs["regulator"], network.regulators),
+        positions(pairs["target"], network.genes),
+    )
+    support, correlation = (network.evidence[name][cells] for name in ("support", "correlation"))
+    control = false_edges(dataset, prior, CONTROL_PAIRS, np.random.default_rng(seed))
+    tested = pd.concat([pairs[PAIR], control])
+    stage = three_stage_test(dataset, *(positions(tested[end], dataset.genes) for end in PAIR), run)
+    stage, control_stage = np.split(stage, [len(pairs)])
+
+    listed = prior.edges[[*PAIR, "source"]].drop_duplicates()
+    edges = pairs[PAIR].assign(
+        support=support.astype(float),
+        verdict=np.array(VERDICTS)[np.digitize(support, [DOUBTFUL_BELOW, SUPPORTED_FROM])],
+        paper_test=stage,
+        sign=pairs["sign"],
+        correlation=correlation.astype(float),
+        sign_agrees=_agreement(pairs["sign"].to_numpy(), correlation, len(dataset.samples)),
+    )
+    sources = _join_sources(listed)
+    untestable = sources[~pd.MultiIndex.from_frame(sources[PAIR]).isin(_index(pairs))]
+    return Audit(
+        edges.merge(sources).sort_values("support", kind="stable", ignore_index=True),
+        untestable.assign(reason=_why_untestable(untestable, dataset)).reset_index(drop=True),
+        _summarise(edges, "regulator"),
+        _summarise(edges.merge(listed), "source"),
+        float(np.mean(control_stage != UNSUPPORTED)) if len(control) else np.nan,
+        network.notices,
+    )
+
+
+def _index(pairs: pd.DataFrame) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(pairs[PAIR])
+
+
+def _join_sources(listed: pd.DataFrame) -> pd.DataFrame:
+    """A row for each pair, naming all of its sources."""
+    joined = listed.assign(source=listed["source"].astype(object) + "; ").groupby(PAIR).sum()
+    return joined["source"].str.removesuffix("; ").reset_index()
+
+
+def _agreement(sign: Array, correlation: Array, samples: int) -> pd.api.extensions.ExtensionArray:
+    """A correlation within two standard errors of 0 has no sign to agree with."""
+    unknown = (sign == 0) | (np.abs(correlation) < 2 / np.sqrt(samples))
+    return pd.arrays.BooleanArray(sign * correlation > 0, unknown)
+
+
+def _why_untestable(pairs: pd.DataFrame, dataset: Dataset) -> Array:
+    reasons = {
+        "regulator not measured": positions(pairs["regulator"], dataset.genes) < 0,
+        "target not measured": positions(pairs["target"], dataset.genes) < 0,
+        "regulates itself": (pairs["regulator"] == pairs["target"]).to_numpy(),
+        "not in the regulator list": positions(pairs["regulator"], dataset.regulators) < 0,
+    }
+    return np.select(list(reasons.values()), list(reasons), "its sources have weight 0")
+
+
+def _summarise(edges: pd.DataFrame, by: str) -> pd.DataFrame:
+    marked = edges.assign(
+        supported=edges["verdict"] == SUPPORTED,
+        doubtful=edges["verdict"] == DOUBTFUL,
+        failed=edges["paper_test"] == UNSUPPORTED,
+        disagrees=~edges["sign_agrees"].fillna(True),
+    )
+    table = marked.groupby(by, as_index=False).agg(
+        edges=("support", "size"),
+        median_support=("support", "median"),
+        supported=("supported", "sum"),
+        doubtful=("doubtful", "sum"),
+        fail_paper_test=("failed", "sum"),
+        sign_disagrees=("disagrees", "sum"),
+    )
+    return table.sort_values(["doubtful", "edges"], ascending=False, ignore_index=True)

@@ -1,0 +1,92 @@
+"""Choosing g or θ by how well each value finds hidden prior edges."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from grncore.evaluate.hidden import SCOPES, halves
+from grncore.evaluate.holdout import LEAST_TARGETS, check_repeats, clearly_above, mean_and_spread
+from grncore.evaluate.recipe import Maker, Recipe, Rounds
+from grncore.evaluate.splits import KnownEdges
+from grncore.methods import METHODS, Method, Run
+from grncore.model import Dataset, InputError, Prior
+from grncore.model.settings import Setting, describe_settings
+
+GRID_POINTS = 7
+
+
+@dataclass(frozen=True, eq=False)
+class WeightCurve:
+    """`curve` has weight, aupr and aupr_sd on hidden edges; `no_prior` is the AUPR without one."""
+
+    setting: str
+    label: str
+    best: float
+    curve: pd.DataFrame
+    no_prior: float
+    text: str
+
+
+def weight_setting(method: Method | None) -> Setting:
+    """The setting that says how far the method trusts the prior."""
+    if method is None or method.weight is None:
+        weighted = ", ".join(name for name, other in METHODS.items() if other.weight)
+        name = method.name if method else "An uploaded network"
+        raise InputError(f"{name} has no prior weight to choose. These methods do: {weighted}.")
+    return next(s for s in describe_settings(method.settings) if s.name == method.weight)
+
+
+def weight_grid(setting: Setting) -> list[float]:
+    """Round values across the setting's usual range, with its default in place of the nearest."""
+    space = np.geomspace if setting.scale == "log" else np.linspace
+    grid = [float(f"{value:.2g}") for value in space(*setting.usual, GRID_POINTS)]
+    inner = min(grid[1:-1], key=lambda value: abs(value - setting.default))
+    return sorted({*grid, setting.default} - ({inner} if setting.default not in grid else set()))
+
+
+def suggest_weight(
+    dataset: Dataset,
+    prior: Prior,
+    recipe: Recipe,
+    *,
+    repeats: int = 3,
+    seed: int = 0,
+    run: Run | None = None,
+) -> WeightCurve:
+    """The weight with the best mean AUPR on the hidden half of the prior's edges."""
+    check_repeats(repeats)
+    rounds = Rounds(run, "Trying weights")
+    maker = Maker(dataset, prior, recipe, seed, rounds.run)
+    setting = weight_setting(maker.method)
+    splits = halves(KnownEdges.of(dataset, prior, LEAST_TARGETS), "edge", repeats, seed, rounds.run)
+    stakes = [half.at_stake(SCOPES[0]) for half in splits]
+
+    def aupr(repeat: int, weight: float | None) -> float:
+        half = splits[repeat]
+        if weight is None:
+            network = maker.normal
+        else:
+            tried = replace(recipe, settings={**recipe.settings, setting.name: weight})
+            network = Maker(dataset, prior, tried, seed, rounds.run).with_prior(half.shown)
+        return half.pooled(half.scores_of(network), stakes[repeat]).aupr
+
+    trials = rounds.over(list(product(weight_grid(setting), range(repeats))))
+    runs = pd.DataFrame(
+        [(weight, repeat, aupr(repeat, weight)) for weight, repeat in trials],
+        columns=["weight", "repeat", "aupr"],
+    )
+    no_prior = float(np.mean([aupr(repeat, None) for repeat in range(repeats)]))
+    table = runs.pivot(index="repeat", columns="weight", values="aupr")
+    means = table.mean()
+    best = setting.default if means[setting.default] == means.max() else float(means.idxmax())
+    text = (
+        f"{setting.label} = {best:g} finds hidden prior edges best, with an AUPR of "
+        f"{means[best]:.3f} ± {table[best].std():.3f} against {no_prior:.3f} with no prior."
+    )
+    default = table[setting.default].to_numpy()
+    if best != setting.default and not clearly_above(table[best].to_numpy(), default):
+        text += f" That is not clearly better than the default, {setting.default:g}."
+    curve = mean_and_spread(runs, ["weight"])
+    return WeightCurve(setting.name, setting.label, best, curve, no_prior, text)
