@@ -1,0 +1,1 @@
+"""The parts of `learned`: what the data say, what the prior teaches, and how far to trust it."""

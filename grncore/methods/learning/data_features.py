@@ -1,0 +1,64 @@
+"""What the expression data alone say about each pair. None of it depends on the prior."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from grncore.methods.cache import Cache
+from grncore.methods.method import Problem, Ranking
+from grncore.methods.runner import single_threaded_blas
+from grncore.model import Dataset
+from grncore.model.arrays import Array
+from grncore.numerics.profiles import shrunk_profiles
+from grncore.numerics.standardise import standardise
+from grncore.numerics.surprise import surprise
+
+
+@dataclass(frozen=True)
+class DataFeatures:
+    """`surprise` is −ln of the share of pairs that the consensus ranks as high or higher.
+
+    It and the `measures` are regulators × genes. `moments` holds each measure's mean and 1/sd
+    for each regulator. `similarity` is the signed one of the shrunk profiles.
+    """
+
+    surprise: Array
+    similarity: Array
+    measures: tuple[Array, ...]
+    moments: Array
+    profiles: Array
+    regulator_rows: Array
+
+    def block(self, genes: Array) -> Iterator[Array]:
+        """Arrays of genes × regulators: each measure, and its z-scores by regulator and by gene."""
+        for measure, (mean, scale) in zip(self.measures, self.moments, strict=True):
+            values = np.abs(measure.take(genes, axis=1).T, order="C")
+            yield values
+            yield (values - mean) * scale
+            yield standardise(values)
+
+
+def gene_profiles(dataset: Dataset, cache: Cache) -> Array:
+    def compute() -> Array:
+        with single_threaded_blas():
+            return shrunk_profiles(dataset.expression)
+
+    return cache.get_or_compute((dataset.fingerprint, "profiles"), compute)
+
+
+def data_features(problem: Problem, consensus: Ranking, correlation: Array) -> DataFeatures:
+    dataset = problem.dataset
+    profiles = gene_profiles(dataset, problem.run.cache)
+    similarity = profiles[dataset.regulator_rows] @ profiles.T
+    scores = consensus.scores.astype(np.float32)
+    scores[np.arange(len(scores)), dataset.regulator_rows] = 0
+    standing = surprise(scores, scores)
+    measures = (standing, similarity, correlation, *consensus.evidence.values())
+    moments = np.array([_moments(np.abs(measure)) for measure in measures], np.float32)
+    return DataFeatures(standing, similarity, measures, moments, profiles, dataset.regulator_rows)
+
+
+def _moments(values: Array) -> tuple[Array, Array]:
+    spread = values.std(axis=1)
+    return values.mean(axis=1), 1 / np.where(spread > 1e-12, spread, np.inf)

@@ -1,0 +1,136 @@
+"""A small gradient-boosted classifier of oblivious trees, with the logistic loss.
+
+Every node at one depth of an oblivious tree asks the same question. That regularises it, and
+makes prediction a few vectorised comparisons, which matters for millions of pairs.
+Features are in rows and examples in columns.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from grncore.model.arrays import Array
+from grncore.numerics.kernel import kernel, step
+
+BINS = 48
+DEPTH = 5
+RATE = 0.08
+RIDGE = 8.0  # on each leaf's value: a leaf with few positives barely moves
+TRIED_SHARE = 0.25  # of the features, at each depth
+TILE = 2048
+
+
+class Trees(NamedTuple):
+    """At depth d, tree t sets bit d of the leaf if `features[t, d]` > `thresholds[t, d]`."""
+
+    features: Array
+    thresholds: Array
+    leaves: Array
+    base: float
+
+    def log_odds(self, features: Array) -> Array:
+        values = np.ascontiguousarray(features, np.float32)
+        return _add_trees(values, self.features, self.thresholds, self.leaves) + self.base
+
+
+def boost(features: Array, labels: Array, weights: Array, trees: int, seed: object) -> Trees:
+    """Fit to boolean `labels`. Both classes must be present."""
+    cuts = np.quantile(features[:, :: 1 + len(labels) // 5000], np.arange(1, BINS) / BINS, axis=1)
+    cuts = np.ascontiguousarray(cuts.T, np.float32)
+    count = max(1, round(len(features) * TRIED_SHARE))
+    shuffled = np.random.default_rng(seed).random((trees, DEPTH, len(features))).argsort()
+    base = float(np.log(weights[labels].sum() / weights[~labels].sum()))
+    asked, bins, leaves = _grow(
+        _to_bins(features, cuts), labels, weights, base, np.ascontiguousarray(shuffled[..., :count])
+    )
+    return Trees(asked, cuts[asked, bins], leaves, base)
+
+
+@kernel
+def _to_bins(features: Array, cuts: Array) -> Array:
+    bins = np.zeros(features.shape, np.uint8)
+    for feature in range(len(features)):
+        for cut in cuts[feature]:
+            for example in range(features.shape[1]):
+                bins[feature, example] += features[feature, example] > cut
+    return bins
+
+
+@kernel
+def _grow(
+    bins: Array, labels: Array, weights: Array, base: float, tried: Array
+) -> tuple[Array, Array, Array]:
+    trees, examples = len(tried), len(labels)
+    asked, cut_bins = np.zeros((trees, DEPTH), np.int64), np.zeros((trees, DEPTH), np.int64)
+    leaves = np.zeros((trees, 2**DEPTH), np.float32)
+    odds = np.full(examples, np.exp(base))
+    slopes = np.empty(examples, np.complex64)  # gradient and curvature, added up as one number
+    leaf = np.empty(examples, np.uint8)
+    sums = np.empty((2**DEPTH, BINS), np.complex64)
+    factors = np.empty(2**DEPTH)
+    for tree in range(trees):
+        for example in range(examples):
+            p, weight = odds[example] / (1 + odds[example]), weights[example]
+            slopes[example] = complex(weight * (labels[example] - p), weight * p * (1 - p))
+            leaf[example] = 0
+        for depth in range(DEPTH):
+            best = -1.0
+            for feature in tried[tree, depth]:
+                _add_up(bins[feature], leaf, slopes, 1 << depth, sums)
+                gain, cut = _best_cut(sums, 1 << depth)
+                if gain > best:
+                    best, asked[tree, depth], cut_bins[tree, depth] = gain, feature, cut
+            column, cut = bins[asked[tree, depth]], cut_bins[tree, depth]
+            for example in range(examples):
+                leaf[example] |= (column[example] > cut) << depth
+        _add_up(bins[0], leaf, slopes, 2**DEPTH, sums)
+        for at in range(2**DEPTH):
+            total = 0j
+            for b in range(BINS):
+                total += sums[at, b]
+            # Where positives are rare, a full Newton step overshoots by orders of magnitude.
+            leaves[tree, at] = RATE * max(-4.0, min(total.real / (total.imag + RIDGE), 4.0))
+            factors[at] = np.exp(leaves[tree, at])
+        for example in range(examples):
+            odds[example] *= factors[leaf[example]]
+    return asked, cut_bins, leaves
+
+
+@step
+def _add_up(bins: Array, leaf: Array, slopes: Array, leaves: int, sums: Array) -> None:
+    sums[:leaves] = 0
+    for example in range(len(bins)):
+        sums[leaf[example], bins[example]] += slopes[example]
+
+
+@step
+def _best_cut(sums: Array, leaves: int) -> tuple[float, int]:
+    """The cut with the highest Σ gradient² / (curvature + ridge) over both sides of all leaves."""
+    gains = np.zeros(BINS - 1)
+    for at in range(leaves):
+        left = right = 0j
+        for b in range(BINS):
+            right += sums[at, b]
+        for b in range(BINS - 1):
+            left += sums[at, b]
+            right -= sums[at, b]
+            gains[b] += left.real**2 / (left.imag + RIDGE) + right.real**2 / (right.imag + RIDGE)
+    best = 0
+    for b in range(BINS - 1):
+        if gains[b] > gains[best]:
+            best = b
+    return gains[best], best
+
+
+@kernel
+def _add_trees(features: Array, asked: Array, thresholds: Array, leaves: Array) -> Array:
+    total = np.zeros(features.shape[1], np.float32)
+    for start in range(0, len(total), TILE):
+        for tree in range(len(asked)):
+            for example in range(np.uint64(start), np.uint64(min(start + TILE, len(total)))):
+                leaf = np.uint32(0)
+                for depth in range(DEPTH):
+                    above = features[asked[tree, depth], example] > thresholds[tree, depth]
+                    leaf = np.uint32(leaf | above << depth)
+                total[example] += leaves[tree, leaf]
+    return total

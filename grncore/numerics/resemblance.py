@@ -1,0 +1,91 @@
+"""How far a gene resembles the known targets of each regulator.
+
+Examples are the genes with known regulators. A gene that is itself an example is always left
+out, so that nothing known about it informs its own values.
+"""
+
+import numpy as np
+from scipy import linalg, sparse
+
+from grncore.model.arrays import Array
+from grncore.numerics.kernel import kernel
+
+RIDGE = 0.1
+NEIGHBOURS = 10
+
+
+def to_kernel(similarity: Array) -> Array:
+    """A Gaussian kernel on unit vectors, with a little of its mirror image for repressed genes."""
+    near = np.exp(np.float32(2) * similarity)
+    return (near + np.float32(0.5) / near) * np.float32(np.exp(-2))
+
+
+def fit_ridge(profiles: Array, labels: Array) -> tuple[Array, Array]:
+    """Kernel ridge regression: the dual weights, and each example's prediction when left out.
+
+    With A = (K + λI)⁻¹ the weights are A·Y, and leaving out example i predicts yᵢ − (A·Y)ᵢ / Aᵢᵢ.
+    """
+    gram = to_kernel(profiles @ profiles.T).astype(np.float64)
+    gram[np.diag_indices_from(gram)] += RIDGE
+    root = linalg.lapack.dtrtri(np.linalg.cholesky(gram).T, overwrite_c=True)[0].astype(np.float32)
+    inverse = root @ root.T
+    weights = inverse @ labels
+    # The same, written so that an example's own label does not even enter its rounding error.
+    diagonal = inverse.diagonal().copy()
+    np.fill_diagonal(inverse, 0)
+    return weights, -(inverse @ labels) / diagonal[:, None]
+
+
+def resemblances(similarity: Array, own: Array, labels: sparse.csr_array, signs: Array) -> Array:
+    """Five arrays of genes × regulators, from `similarity` of genes × examples.
+
+    They are the greatest and the least similarity to a known target, the mean, the size of the
+    mean once each target is flipped by its sign, and the vote of the nearest examples. `own` is
+    each gene's place among the examples, or -1. `signs` goes with `labels.data`.
+    """
+    result = np.zeros((5, len(similarity), labels.shape[1]), np.float32)
+    starts, regulators = labels.indptr.astype(np.int64), labels.indices.astype(np.int64)
+    _resemble(similarity, own, starts, regulators, labels.data, signs, result)
+    return result
+
+
+@kernel
+def _resemble(
+    similarity: Array,
+    own: Array,
+    starts: Array,
+    regulators: Array,
+    trust: Array,
+    signs: Array,
+    result: Array,
+) -> None:
+    counts = np.empty(result.shape[2], np.float32)
+    nearest, nearness = np.zeros(NEIGHBOURS, np.int64), np.empty(NEIGHBOURS, np.float32)
+    for gene in range(len(similarity)):
+        greatest, least, mean = result[0, gene], result[1, gene], result[2, gene]
+        signed, vote = result[3, gene], result[4, gene]
+        counts[:] = 1  # one imaginary unrelated target steadies the means of small regulons
+        nearness[:] = 0
+        farthest = 0
+        for example in range(similarity.shape[1]):
+            if example == own[gene]:
+                continue
+            value = similarity[gene, example]
+            for edge in range(starts[example], starts[example + 1]):
+                regulator, weighted = regulators[edge], value * trust[edge]
+                greatest[regulator] = max(greatest[regulator], weighted)
+                least[regulator] = min(least[regulator], weighted)
+                mean[regulator] += weighted
+                signed[regulator] += weighted * signs[edge]
+                counts[regulator] += trust[edge]
+            if value > nearness[farthest]:
+                nearest[farthest], nearness[farthest] = example, value
+                for place in range(NEIGHBOURS):
+                    if nearness[place] < nearness[farthest]:
+                        farthest = place
+        for regulator in range(len(counts)):
+            mean[regulator] /= counts[regulator]
+            signed[regulator] /= counts[regulator]
+        for place in range(NEIGHBOURS):
+            for edge in range(starts[nearest[place]], starts[nearest[place] + 1]):
+                vote[regulators[edge]] += trust[edge] * nearness[place] ** 2
