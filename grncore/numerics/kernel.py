@@ -12,18 +12,32 @@ from numba.core.compiler_lock import global_compiler_lock
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# These let sums vectorise. Infinities and NaNs keep their meaning, unlike under full fastmath.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+_OPTIONS = {
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    # These let sums vectorise. Infinities and NaNs keep their meaning, unlike under full fastmath.
+    "fastmath": {"reassoc", "contract", "nsz"},
+}
+
+
+def _compile_lazily(function: F, **options: Any) -> F:
+    return cast(F, numba.njit(**_OPTIONS | options)(function))
 
 
 def kernel(function: F) -> F:
     """A kernel that Python calls: compiled on first use and cached on disk."""
-    return cast(F, numba.njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    return _compile_lazily(function, cache=True)
 
 
 def step(function: F) -> F:
     """A part of a kernel, which only other kernels call. It compiles faster without a wrapper."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    return _compile_lazily(function, no_cpython_wrapper=True)
+
+
+def inlined(function: F) -> F:
+    """A step that is called too often to bear the cost of a call. It may not allocate."""
+    return _compile_lazily(function, no_cpython_wrapper=True, forceinline=True, _nrt=False)
 
 
 def compiling() -> bool:
