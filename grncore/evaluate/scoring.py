@@ -29,6 +29,7 @@ METRICS = {
     "aupr": "AUPR",
 }
 CURVE_POINTS = 400
+ROUNDING = 1e-12
 _NOTHING = Prior()
 
 
@@ -170,18 +171,18 @@ def curves(network: Network, gold: Prior, *, exclude: Prior | None = None) -> pd
 
 
 def radar_values(results: Mapping[str, Scores], normal: Scores) -> pd.DataFrame:
-    """Each result's change from Normal, from -1 to 1 (Nair and Chetty, section 4.2.1).
+    """Each result's change from Normal, from -1 to 1: a row a result and a column a metric."""
+    changes = [
+        [getattr(r, name) - getattr(normal, name) for name in METRICS] for r in results.values()
+    ]
+    return scale_changes(pd.DataFrame(changes, index=list(results), columns=list(METRICS)))
 
-    A row a result and a column a metric. The greatest gain in a metric is 1 and the greatest loss
-    is -1; fewer wrong edges are a gain.
-    """
-    change = np.array(
-        [[getattr(r, name) - getattr(normal, name) for name in METRICS] for r in results.values()],
-        dtype=float,
-    ).reshape(len(results), len(METRICS))
-    change[:, list(METRICS).index("fp")] *= -1
+
+def scale_changes(changes: pd.DataFrame) -> pd.DataFrame:
+    """The greatest gain in a metric is 1 and the greatest loss -1 (Nair and Chetty, 4.2.1)."""
+    change = np.array(changes.assign(fp=-changes["fp"]), float)
     # Rounding error in a metric that did not move must not be stretched to the rim.
-    change[~(np.abs(change) > 1e-12)] = 0
-    gain, loss = change.max(axis=0, initial=1e-12), -change.min(axis=0, initial=-1e-12)
+    change[~(np.abs(change) > ROUNDING)] = 0
+    gain, loss = change.max(axis=0, initial=ROUNDING), -change.min(axis=0, initial=-ROUNDING)
     scaled = change / np.where(change > 0, gain, loss)
-    return pd.DataFrame(scaled, index=list(results), columns=list(METRICS.values()))
+    return pd.DataFrame(scaled, index=changes.index, columns=changes.columns.map(METRICS))

@@ -51,7 +51,7 @@ def refine(
         raise InputError(f"Advanced has no part {unknown[0]!r}: only {', '.join(COMPONENTS)}.")
     weights = build_settings(RefinementSettings, settings or {}, algorithm)
     if network.provenance.method == "outside":
-        network = _with_room_for(network, prior)
+        network = with_room_for(network, prior)
 
     flat, cache = network.scores.ravel(), (run or Run()).cache
     inferred = np.flatnonzero(flat > 0)
@@ -138,7 +138,7 @@ def _describe_removed(
     )
 
 
-def _with_room_for(network: Network, prior: Prior) -> Network:
+def with_room_for(network: Network, prior: Prior) -> Network:
     """The network over axes that hold every prior edge."""
     known = numbered(prior)
     regulators, genes = (

@@ -1,0 +1,87 @@
+"""The three papers' studies, on any data. A new one is an entry in its paper's file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from grncore.evaluate.experiments import greenfield, nair_chetty, pirgazi
+from grncore.evaluate.experiments.experiment import Experiment, Result, Setup
+from grncore.evaluate.recipe import Recipe, Rounds
+from grncore.evaluate.splits import usable_pairs
+from grncore.methods import METHODS, Run, get_method
+from grncore.model import InputError, Notice, Prior, Study
+from grncore.model.settings import build_settings
+
+__all__ = ["EXPERIMENTS", "Experiment", "Result", "get_experiment", "run_experiment"]
+
+EXPERIMENTS: dict[str, Experiment] = {
+    experiment.name: experiment
+    for paper in (nair_chetty, greenfield, pirgazi)
+    for experiment in paper.EXPERIMENTS
+}
+_STAND_IN = Notice(
+    "There is no gold standard, so the prior stands in for one. True edges that it lacks count as "
+    "wrong, and its false edges as right.",
+    warning=True,
+)
+
+
+def get_experiment(name: str) -> Experiment:
+    if name not in EXPERIMENTS:
+        raise InputError(f"There is no experiment {name!r}. Choose {', '.join(EXPERIMENTS)}.")
+    return EXPERIMENTS[name]
+
+
+def run_experiment(
+    name: str,
+    study: Study,
+    *,
+    recipe: Recipe | None = None,
+    methods: Sequence[str] = (),
+    settings: Mapping[str, Any] | None = None,
+    densities: Sequence[tuple[str, bytes]] = (),
+    seed: int = 0,
+    run: Run | None = None,
+) -> Result:
+    """Run an experiment against the gold standard, or against the prior if there is none.
+
+    An experiment on one network takes the study's outside network, unless `recipe` names a method.
+    One that compares `methods` gives the recipe's settings to the recipe's method. `densities` are
+    the names and contents of DREAM's .mat files.
+    """
+    experiment, recipe = get_experiment(name), recipe or Recipe()
+    checked: Any = build_settings(experiment.settings, settings or {}, name)
+    if reason := experiment.obstacle(study):
+        raise InputError(f"{name} cannot run. {reason}")
+    if experiment.methods:
+        _check_methods(experiment, methods)
+    elif methods:
+        if len(methods) > 1:
+            raise InputError(f"{name} works on one network, so it takes one method.")
+        recipe = replace(recipe, method=methods[0])
+    inferred = bool(experiment.methods or recipe.method)
+    data = (study.dataset or study.outside) if inferred else (study.outside or study.dataset)
+    assert data is not None
+
+    prior = study.prior or Prior()
+    listed = study.dataset.regulator_list if study.dataset else None
+    setup = Setup(
+        data,
+        study.gold or Prior(usable_pairs(prior, study.dataset)),
+        prior.regulators.union(listed or (), study.gold.regulators if study.gold else ()),
+        recipe,
+        tuple(dict.fromkeys(methods or experiment.methods)),
+        densities,
+        seed,
+        Rounds(run, experiment.title),
+    )
+    result = experiment.conduct(setup, checked)
+    notices = result.notices if study.gold else (_STAND_IN, *result.notices)
+    return replace(result, name=name, title=experiment.title, notices=notices)
+
+
+def _check_methods(experiment: Experiment, methods: Sequence[str]) -> None:
+    for method in map(get_method, methods):
+        if not experiment.accepts(method):
+            accepted = ", ".join(name for name, m in METHODS.items() if experiment.accepts(m))
+            raise InputError(f"{experiment.name} does not take {method.name}. Choose {accepted}.")

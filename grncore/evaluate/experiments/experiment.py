@@ -1,0 +1,122 @@
+"""What an experiment is given, what it returns, and how it is declared."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from grncore.evaluate.recipe import Maker, Recipe, Rounds
+from grncore.evaluate.splits import usable_pairs
+from grncore.methods import Method, get_method, obstacle
+from grncore.model import Dataset, InputError, Network, Notice, Prior, Study
+from grncore.model.settings import setting
+
+PAPERS_WAY = "The prior's own edges count as hits, as in the paper, except where marked left out."
+
+
+def repeats_setting(default: int) -> Any:
+    return setting(
+        default,
+        label="Repeats",
+        help="How many random priors are drawn for each case. More give a steadier mean.",
+        bounds=(1, 100),
+        usual=(1, 20),
+    )
+
+
+@dataclass(frozen=True)
+class NoSettings:
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """Priors are drawn from `reference`, and networks are scored against it."""
+
+    data: Dataset | Network
+    reference: Prior
+    regulators: frozenset[str]
+    recipe: Recipe
+    methods: tuple[str, ...]
+    densities: Sequence[tuple[str, bytes]]
+    seed: int
+    rounds: Rounds
+
+    @property
+    def dataset(self) -> Dataset:
+        assert isinstance(self.data, Dataset), "the experiment must name its methods"
+        return self.data
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """The reference's edges that a prior can hold. An outside network can gain any."""
+        return usable_pairs(self.reference, self.data if isinstance(self.data, Dataset) else None)
+
+    def draw_prior(self, share: float, repeat: int) -> Prior:
+        """A random share of the edges. Within a repeat, a greater share holds every smaller one."""
+        order = np.random.default_rng([self.seed, repeat]).permutation(len(self.edges))
+        drawn = self.edges.iloc[order[: round(share * len(order))]]
+        return Prior(drawn, regulators=self.regulators)
+
+    def maker(self, method: str | None = None, **settings: Any) -> Maker:
+        """The method alone, with the user's settings if it is the user's method."""
+        method = method or self.recipe.method
+        own = self.recipe.settings if method == self.recipe.method else {}
+        recipe = Recipe(method, {**own, **settings})
+        return Maker(self.data, self.reference, recipe, self.seed, self.rounds.run)
+
+    def chosen_methods(self, prior: Prior | None) -> tuple[list[Method], tuple[Notice, ...]]:
+        """The methods that can run, and why the others cannot."""
+        reasons = {name: obstacle(name, self.dataset, prior) for name in self.methods}
+        skipped = tuple(
+            Notice(f"{name} was left out. {why}") for name, why in reasons.items() if why
+        )
+        if len(skipped) == len(reasons):
+            raise InputError(" ".join(notice.text for notice in skipped))
+        return [get_method(name) for name, why in reasons.items() if not why], skipped
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The first of `tables` is the main one. `text` says what was found."""
+
+    text: str
+    tables: Mapping[str, pd.DataFrame]
+    notices: tuple[Notice, ...] = ()
+    name: str = ""
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """An experiment, declared once.
+
+    One that compares methods names the default ones in `methods`, accepts those that `accepts`
+    passes, and needs expression data. The others work on one network, which may be an outside one.
+    """
+
+    name: str
+    title: str
+    paper: str
+    summary: str
+    settings: type
+    conduct: Callable[[Setup, Any], Result]
+    methods: tuple[str, ...] = ()
+    accepts: Callable[[Method], bool] = lambda method: True
+    takes_densities: bool = False
+
+    def obstacle(self, study: Study) -> str | None:
+        """Why the experiment cannot run on this study, or None if it can."""
+        if self.methods and study.dataset is None:
+            return "It needs expression data."
+        if study.dataset is None and study.outside is None:
+            return "It needs expression data or a network."
+        reference = study.gold or study.prior
+        if reference is None:
+            return "It needs a gold standard, or a prior to stand in for one."
+        if len(usable_pairs(reference, study.dataset)) < 2:
+            return "It needs at least 2 known edges from a candidate regulator to a measured gene."
+        return None

@@ -1,0 +1,209 @@
+"""The studies of Greenfield, Hafemeister and Bonneau (section 3): a prior during inference."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from grncore.evaluate.experiments.experiment import (
+    PAPERS_WAY,
+    Experiment,
+    NoSettings,
+    Result,
+    Setup,
+    repeats_setting,
+)
+from grncore.evaluate.holdout import mean_and_spread
+from grncore.evaluate.recipe import Maker
+from grncore.evaluate.scoring import score
+from grncore.evaluate.splits import false_edges
+from grncore.evaluate.weight import weight_grid, weight_setting
+from grncore.methods import Method
+from grncore.model import Notice, Prior
+from grncore.model.arrays import positions
+from grncore.model.prior import PAIR
+
+PAPER = "Greenfield, Hafemeister and Bonneau"
+LEAVE_OUT_PERCENTS = (20, 40, 60, 80)
+FALSE_PER_TRUE = (0, 2, 5, 10)
+HIGH_WEIGHTS = {"g": 10.0, "theta": 0.01}  # the paper's, for B. subtilis
+NAIVE = "Naive: the prior first"
+
+
+@dataclass(frozen=True)
+class RepeatSettings:
+    repeats: int = repeats_setting(5)
+
+
+def _weight(setup: Setup, settings: NoSettings) -> Result:
+    whole, half = setup.draw_prior(1, 0), setup.draw_prior(0.5, 0)
+    methods, notices = setup.chosen_methods(whole)
+    cases = [(method, value) for method in methods for value in weight_grid(weight_setting(method))]
+    rows = []
+    for method, value in setup.rounds.over(cases):
+        weight = weight_setting(method)
+        maker = setup.maker(method.name, **{weight.name: value})
+        counted = score(maker.with_prior(whole), setup.reference).aupr
+        left_out = score(maker.with_prior(half), setup.reference, exclude=half).aupr
+        rows.append((method.title, weight.label, value, counted, left_out))
+    table = pd.DataFrame(rows, columns=["method", "setting", "weight", "aupr", "aupr_left_out"])
+    text = " ".join(
+        f"As {label} varies, {title}'s AUPR runs from {part.aupr.min():.2f} to "
+        f"{part.aupr.max():.2f} when it is given all the answers, but from "
+        f"{part.aupr_left_out.min():.2f} to {part.aupr_left_out.max():.2f} on a half left out."
+        for (title, label), part in table.groupby(["method", "setting"], sort=False)
+    )
+    return Result(text, {"Weights": table}, (*notices, Notice(PAPERS_WAY)))
+
+
+def _signal(setup: Setup, settings: NoSettings) -> Result:
+    whole, dataset = setup.draw_prior(1, 0), setup.dataset
+    methods, notices = setup.chosen_methods(whole)
+    cells = (
+        positions(setup.edges["regulator"], dataset.regulators),
+        positions(setup.edges["target"], dataset.genes),
+    )
+    parts = []
+    for method in setup.rounds.over(methods):
+        network = setup.maker(method.name).with_prior(whole)
+        part = setup.edges[PAIR].assign(
+            method=method.title,
+            score=network.scores[cells],
+            correlation=network.evidence["correlation"][cells].astype(float),
+        )
+        part = part.sort_values("score", ascending=False, kind="stable")
+        parts.append(
+            part.assign(ranked=np.where(np.arange(len(part)) < len(part) / 2, "high", "low"))
+        )
+    edges = pd.concat(parts, ignore_index=True)
+    sizes = edges.assign(size=edges["correlation"].abs()).groupby(["method", "ranked"], sort=False)
+    table = sizes["size"].agg(edges="size", median_absolute_correlation="median")
+    median = table["median_absolute_correlation"]
+    text = " ".join(
+        f"The half of the prior that {method.title} ranks high has a median |r| of "
+        f"{median[method.title, 'high']:.2f}; the other half {median[method.title, 'low']:.2f}."
+        for method in methods
+    )
+    return Result(text, {"Signal": table.reset_index(), "Edges": edges}, notices)
+
+
+def _leave_out(setup: Setup, settings: RepeatSettings) -> Result:
+    methods, notices = setup.chosen_methods(setup.draw_prior(1, 0))
+    makers = [setup.maker(method.name) for method in methods]
+    rows = []
+    for maker, percent, repeat in setup.rounds.over(
+        list(product(makers, LEAVE_OUT_PERCENTS, range(settings.repeats)))
+    ):
+        prior = setup.draw_prior(percent / 100, repeat)
+        networks = maker.with_prior(prior), maker.normal
+        areas = (score(network, setup.reference, exclude=prior).aupr for network in networks)
+        rows.append((maker.title, percent, repeat + 1, *areas))
+    columns = ["method", "prior_percent", "repeat", "aupr_with_prior", "aupr_no_prior"]
+    runs = pd.DataFrame(rows, columns=columns)
+    means = runs.groupby("method", sort=False)[columns[3:]].mean()
+    text = "On the known edges left out of the prior, the mean AUPR is " + "; ".join(
+        f"{row.aupr_with_prior:.3f} with the prior and {row.aupr_no_prior:.3f} without for {name}"
+        for name, row in means.iterrows()
+    )
+    return Result(
+        f"{text}.", {"Leave-out": mean_and_spread(runs, columns[:2]), "Runs": runs}, notices
+    )
+
+
+def _false_priors(setup: Setup, settings: RepeatSettings) -> Result:
+    methods, notices = setup.chosen_methods(setup.draw_prior(1, 0))
+    makers = {label: maker for method in methods for label, maker in _weighted(setup, method)}
+    plain = next(iter(makers.values())).normal
+    cases = list(product(FALSE_PER_TRUE, range(settings.repeats), [*makers, NAIVE]))
+    rows = []
+    for ratio, repeat, label in setup.rounds.over(cases):
+        if label == next(iter(makers)):
+            true = setup.draw_prior(0.5, repeat)
+            random = np.random.default_rng([setup.seed, repeat, ratio])
+            false = false_edges(setup.dataset, setup.reference, ratio * len(true.pairs), random)
+            prior = Prior.combine([true, Prior(false)])
+        if label == NAIVE:
+            listed = prior.matrix(plain.regulators, plain.genes).strength
+            network = replace(plain, scores=listed.toarray())
+        else:
+            network = makers[label].with_prior(prior)
+        areas = (score(network, setup.reference, exclude=given).aupr for given in (None, prior))
+        rows.append((label, ratio, repeat, *areas))
+    columns = ["ranking", "false_per_true", "repeat", "aupr", "aupr_left_out"]
+    table = mean_and_spread(pd.DataFrame(rows, columns=columns), columns[:2])
+    normals = (setup.maker(method.name).normal for method in methods)
+    no_prior = {n.provenance.method: score(n, setup.reference).aupr for n in normals}
+    worst = table[table["false_per_true"] == FALSE_PER_TRUE[-1]].set_index("ranking")["aupr"]
+    best = worst.drop(NAIVE).idxmax()
+    text = (
+        f"With {FALSE_PER_TRUE[-1]} false edges for each true one, {best} does best, with an AUPR "
+        f"of {worst[best]:.3f}. The naive ranking has {worst[NAIVE]:.3f}, and the best method "
+        f"without a prior {max(no_prior.values()):.3f}."
+    )
+    without = pd.DataFrame(no_prior.items(), columns=["method", "aupr"])
+    return Result(
+        text, {"False priors": table, "No prior": without}, (*notices, Notice(PAPERS_WAY))
+    )
+
+
+def _weighted(setup: Setup, method: Method) -> list[tuple[str, Maker]]:
+    """The method at its default weight and at a high one, if it has a weight."""
+    if method.weight is None:
+        return [(method.title, setup.maker(method.name))]
+    weight = weight_setting(method)
+    return [
+        (
+            f"{method.title}, {weight.label} = {value:g}",
+            setup.maker(method.name, **{weight.name: value}),
+        )
+        for value in (weight.default, HIGH_WEIGHTS.get(weight.name, weight.default))
+    ]
+
+
+def _uses_prior(method: Method) -> bool:
+    return method.uses_prior
+
+
+EXPERIMENTS = (
+    Experiment(
+        "weight",
+        "AUPR against the weight",
+        PAPER,
+        "Turns g and θ from end to end, with all known edges as the prior and with half left out.",
+        NoSettings,
+        _weight,
+        methods=("bbsr", "men"),
+        accepts=lambda method: method.weight is not None,
+    ),
+    Experiment(
+        "signal",
+        "Signal of high- and low-ranked prior edges",
+        PAPER,
+        "Sets the time-lagged correlation of the prior edges that rank high beside the others'.",
+        NoSettings,
+        _signal,
+        methods=("bbsr", "men"),
+        accepts=_uses_prior,
+    ),
+    Experiment(
+        "leave-out",
+        "The leave-out set",
+        PAPER,
+        "Gives 20 to 80% of the known edges as the prior, and scores the rest with and without it.",
+        RepeatSettings,
+        _leave_out,
+        methods=("bbsr", "men", "learned"),
+        accepts=_uses_prior,
+    ),
+    Experiment(
+        "false-priors",
+        "False prior edges",
+        PAPER,
+        "Gives half of the known edges as the prior, with 0, 2, 5 and 10 false edges for each.",
+        RepeatSettings,
+        _false_priors,
+        methods=("bbsr", "men", "learned"),
+        accepts=_uses_prior,
+    ),
+)

@@ -1,0 +1,62 @@
+"""The family tree of a target gene: its parent and its 13 relatives."""
+
+from collections.abc import Mapping
+
+import plotly.graph_objects as go
+
+from grncore.plots.look import BLUE, GREY, RED, new_figure
+from grncore.refinement import RELATIVES
+
+_MEMBERS = {"": "target", "U": "parent"} | {path: name for name, path in RELATIVES.items()}
+
+
+def _place(path: str) -> tuple[float, float]:
+    """A generation is a row, and each side branch a column."""
+    ups, downs = path.count("U"), path.count("D")
+    return (ups if downs else 0), ups - downs
+
+
+def family_figure(counts: Mapping[str, int]) -> go.Figure:
+    """Arrows are known regulation. A relative that is the source of wrong edges shows how many."""
+    across, up = zip(*map(_place, _MEMBERS), strict=True)
+    wrong = [counts.get(name, 0) for name in _MEMBERS.values()]
+    labels = [
+        f"<b>{name} ({count:,})</b>" if count else name
+        for name, count in zip(_MEMBERS.values(), wrong, strict=True)
+    ]
+    nodes = go.Scatter(
+        x=across,
+        y=up,
+        text=[f" {label} " for label in labels],
+        mode="markers+text",
+        textposition=["middle right" if x else "middle left" for x in across],
+        marker={
+            "size": 16,
+            "color": [BLUE, BLUE] + [RED if count else GREY for count in wrong[2:]],
+            "symbol": ["square"] + ["circle"] * (len(wrong) - 1),
+        },
+        textfont={"size": 13},
+        hoverinfo="skip",
+        cliponaxis=False,
+    )
+    axis = {"visible": False, "fixedrange": True}
+    return new_figure(
+        nodes,
+        annotations=[_arrow(path) for path in _MEMBERS if path],
+        xaxis={**axis, "range": [-0.2, 3.2]},
+        yaxis={**axis, "range": [-4.4, 4.4]},
+        margin={"l": 170, "r": 160, "t": 10, "b": 10},
+        height=460,
+    )
+
+
+def _arrow(path: str) -> dict[str, object]:
+    """The known edge that the path's last step follows."""
+    ends = _place(path), _place(path[:-1])
+    (tail_x, tail_y), (head_x, head_y) = ends if path[-1] == "U" else ends[::-1]
+    return {
+        **{"x": head_x, "y": head_y, "ax": tail_x, "ay": tail_y, "axref": "x", "ayref": "y"},
+        **{"arrowhead": 2, "arrowwidth": 1.5, "standoff": 10, "startstandoff": 10},
+        "arrowcolor": BLUE if path == "U" else GREY,
+        "text": "",
+    }

@@ -1,0 +1,87 @@
+"""Dropping the doubtful edges, and what that does to the network."""
+
+import pandas as pd
+import streamlit as st
+
+from grncore.evaluate import Audit, score
+from grncore.evaluate.recipe import Maker
+from grncore.methods import Run
+from grncore.model import Prior
+from grncore.model.prior import PAIR
+from grncore.ui.background import in_background
+from grncore.ui.choices import NORMAL
+from grncore.ui.question import Question
+from grncore.ui.session import Session
+from grncore.ui.text import literal
+
+DROPPED = "Dropped doubtful edges"
+MOST_ROWS = 5000
+
+
+def has_dropped(session: Session) -> bool:
+    return any(description.startswith(DROPPED) for description, _ in session.edits)
+
+
+def show_dropping(session: Session, prior: Prior, audit: Audit) -> None:
+    """The button that drops; or, straight after it, the comparison and the way back."""
+    if session.edits and session.edits[-1][0].startswith(DROPPED):
+        before = session.edits[-2][1] if len(session.edits) > 1 else session.study.prior
+        with st.container(key="dropped", border=True):
+            _show_comparison(session, before or Prior(), prior)
+    elif len(audit.doubtful):
+        count = len(audit.doubtful)
+
+        def drop() -> None:
+            session.pin("Before dropping doubtful edges")
+            session.edit_prior(f"{DROPPED} ({count:,})", prior.without(audit.doubtful))
+
+        about = (
+            "Takes them out of the prior on every page, and compares the result. It can be undone."
+        )
+        label = f"Drop the {count:,} doubtful edge{'s' * (count > 1)} and compare"
+        st.button(label, key="drop-doubtful", icon=":material/cut:", on_click=drop, help=about)
+
+
+def _show_comparison(session: Session, before: Prior, after: Prior) -> None:
+    question = session.question
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{literal(session.edits[-1][0])}**", width="content")
+        st.button("Undo", key="undo-drop", on_click=session.undo, help="Puts the edges back.")
+    key = (before.fingerprint, question.key)
+    compared = in_background("dropping", key, lambda run: _compare(question, before, after, run))
+    if compared is not None:
+        text, scores, changed = compared
+        st.markdown(literal(text))
+        st.dataframe(scores.round(3), hide_index=True, width="content")
+        with st.expander(f"The {len(changed):,} edges that differ"):
+            st.dataframe(changed.head(MOST_ROWS), hide_index=True)
+
+
+def _compare(
+    question: Question, before: Prior, after: Prior, run: Run
+) -> tuple[str, pd.DataFrame, pd.DataFrame]:
+    variant = question.variants[1] if question.variant == NORMAL else question.variant
+    recipe = question.recipe(variant, question.top)
+    maker = Maker(question.data, before, recipe, question.view.seed, run)
+    rows, tables = [], []
+    for name, prior in {"Before": before, "After": after}.items():
+        network = maker.with_prior(prior)
+        if recipe.algorithm is None and question.top:
+            network = network.top(question.top)
+        tables.append(network.edges()[PAIR])
+        row = {"Network": name, "Prior edges": len(prior.pairs), "Edges": network.edge_count}
+        if gold := question.study.gold:
+            # Both leave out the same pairs, so that their AUPRs can be compared.
+            counted, new = score(network, gold), score(network, gold, exclude=before)
+            row |= {"Right": counted.tp, "Wrong": counted.fp, "AUPR, all edges": counted.aupr}
+            row["AUPR outside the first prior"] = new.aupr
+        rows.append(row)
+    change = tables[0].merge(tables[1], how="outer", indicator="change")
+    counts = change["change"].value_counts()
+    text = (
+        f"{maker.title} keeps {counts['both']:,} edges, loses {counts['left_only']:,} and gains "
+        f"{counts['right_only']:,}."
+    )
+    changed = change[change["change"] != "both"]
+    words = changed["change"].astype(str).map({"left_only": "lost", "right_only": "gained"})
+    return text, pd.DataFrame(rows), changed.assign(change=words)

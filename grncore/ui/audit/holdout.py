@@ -1,0 +1,123 @@
+"""The hold-out: its choices, its verdict and its figures."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from grncore.evaluate import SPLITS, HoldOut, Recipe, hold_out
+from grncore.evaluate.hidden import SCOPES
+from grncore.evaluate.holdout import MEASURES
+from grncore.methods import METHODS
+from grncore.model import Prior
+from grncore.plots.evaluation import hold_out_figure
+from grncore.refinement import ALGORITHMS
+from grncore.ui.background import in_background
+from grncore.ui.choices import OUTSIDE
+from grncore.ui.downloads import show_downloads
+from grncore.ui.figures import show_figure
+from grncore.ui.question import method_title, usual_top
+from grncore.ui.session import Session
+from grncore.ui.text import literal
+from grncore.ui.widgets import controlled
+
+MOST_PAIRS_UNASKED = 5_000_000
+_BOXES = {"helped": st.success, "harmed": st.error}
+
+
+def _choose(
+    chosen: dict[str, Any],
+    name: str,
+    default: Any,
+    options: Mapping[Any, str],
+    label: str,
+    help: str,
+) -> Any:
+    value = chosen[name] if chosen.get(name, ...) in options else default
+    change: Callable[[Any], None] = partial(chosen.__setitem__, name)
+    shown = {"options": list(options), "format_func": options.get, "help": help}
+    controlled(st.selectbox, label, value, change, key=f"holdout-{name}", **shown)
+    return value
+
+
+def show_choices(session: Session, prior: Prior) -> tuple[Any, Callable[..., HoldOut], str]:
+    """The job's key and its work, and the measure to draw. Explore's choices are the defaults."""
+    question, study = session.question, session.study
+    choose = partial(_choose, session.pages.setdefault("hold-out", {}))
+    names = [OUTSIDE] * bool(study.outside) + list(METHODS) * bool(study.dataset)
+    st.subheader("Hold-out", anchor=False)
+    method = choose(
+        "method",
+        question.method,
+        {name: method_title(name) for name in names},
+        "Method",
+        "The method that is given half of the prior. Its settings are those on Explore.",
+    )
+    algorithm = choose(
+        "algorithm",
+        question.variant if question.variant in ALGORITHMS else "",
+        {"": "Nothing"} | {name: name.title() for name in ALGORITHMS},
+        "Followed by",
+        "Whether the prior is also added after inference.",
+    )
+    split = choose(
+        "split",
+        "edge",
+        {name: f"Half of the {what}" for name, what in SPLITS.items()},
+        "Hide",
+        "Hiding edges asks about genes that the prior partly knows, hiding genes about new genes. "
+        "Clusters are the hardest: a hidden gene's operon mates are hidden with it.",
+    )
+    repeats = choose(
+        "repeats",
+        5,
+        {count: str(count) for count in (3, 5, 10, 20)},
+        "Repeats",
+        "How many random halves are tried. Error bars are their standard deviation.",
+    )
+    measure = choose(
+        "measure",
+        "aupr",
+        MEASURES,
+        "Measure drawn",
+        "AUPR pools all pairs, so regulators with many targets dominate. By regulator, each "
+        "counts the same.",
+    )
+    seed, weights = question.view.seed, question.refinement
+    if method == OUTSIDE:
+        data, recipe = study.outside, Recipe(None, {}, algorithm or None, weights)
+    else:
+        assert study.dataset is not None
+        data, settings = study.dataset, dict(session.choices.settings_of(method))
+        recipe = Recipe(
+            method, settings, algorithm or None, weights, question.top or usual_top(data)
+        )
+    assert data is not None
+    work = partial(hold_out, data, prior, recipe, split=split, repeats=repeats, seed=seed)
+    return (prior.fingerprint, repr(recipe), split, repeats, seed), work, measure
+
+
+def show_verdict(session: Session, key: Any, work: Callable[..., HoldOut]) -> HoldOut | None:
+    data, job = session.question.data, session.jobs.get("hold-out")
+    is_large = len(data.regulators) * len(data.genes) > MOST_PAIRS_UNASKED
+    about = "It fits the method twice for each repeat, which takes a while on data this large."
+    if (
+        is_large
+        and (job is None or job.key != key)
+        and not st.button("Run the hold-out", help=about)
+    ):
+        return None
+    result = in_background("hold-out", key, lambda run: work(run=run))
+    if result is not None:
+        _BOXES.get(result.outcome, st.info)(literal(result.verdict), icon=":material/rule:")
+    return result
+
+
+def show_details(result: HoldOut, measure: str) -> None:
+    for column, scope in zip(st.columns(len(SCOPES)), SCOPES, strict=True):
+        with column:
+            show_figure(hold_out_figure(result, scope, measure), f"hold-out-{scope.split()[0]}")
+    with st.expander("The hold-out in numbers"):
+        st.dataframe(result.summary.round(3), hide_index=True)
+        show_downloads("hold-out", {"Summary": result.summary, "Runs": result.runs})

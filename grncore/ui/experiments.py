@@ -1,0 +1,134 @@
+"""The parts of the Experiments page."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import streamlit as st
+
+from grncore.evaluate import Recipe
+from grncore.evaluate.experiments import EXPERIMENTS, Experiment, Result, run_experiment
+from grncore.methods import METHODS
+from grncore.model.arrays import digest
+from grncore.plots.experiments import experiment_figures, experiment_page
+from grncore.ui.background import follow
+from grncore.ui.downloads import download_button, file_name, show_downloads
+from grncore.ui.figures import show_figure
+from grncore.ui.question import method_title
+from grncore.ui.session import Session
+from grncore.ui.text import literal, show_notices
+from grncore.ui.widgets import controlled, settings_widgets
+
+MOST_ROWS = 5000
+
+
+def _kept(session: Session, name: str = "") -> dict[str, Any]:
+    return session.pages.setdefault("experiments", {}).setdefault(name, {})
+
+
+def choose_experiment(session: Session) -> Experiment:
+    """A list of the experiments under their papers."""
+    kept = _kept(session)
+    chosen = EXPERIMENTS[kept.get("name", next(iter(EXPERIMENTS)))]
+    for place, (paper, members) in enumerate(groupby(EXPERIMENTS.values(), lambda e: e.paper)):
+        controlled(
+            st.radio,
+            f"**{paper}**",
+            chosen.name if chosen.paper == paper else None,
+            partial(kept.__setitem__, "name"),
+            key=f"experiment-paper-{place}",
+            options=[member.name for member in members],
+            index=None,
+            format_func=lambda name: EXPERIMENTS[name].title,
+            help="This paper's studies, repeated on the data that are loaded.",
+        )
+    return chosen
+
+
+def show_controls(session: Session, experiment: Experiment) -> Result | None:
+    """The settings and the Run button, and then the result of the last run."""
+    question, kept = session.question, _kept(session, experiment.name)
+    settings, methods = kept.setdefault("settings", {}), kept.get("methods", experiment.methods)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        if experiment.methods:
+            controlled(
+                st.multiselect,
+                "Methods",
+                list(methods),
+                partial(kept.__setitem__, "methods"),
+                key=f"experiment-{experiment.name}-methods",
+                options=[name for name, method in METHODS.items() if experiment.accepts(method)],
+                format_func=method_title,
+                help="The method chosen on Explore keeps its settings; the others use defaults.",
+            )
+        settings_widgets(experiment.settings, settings, key=f"experiment-{experiment.name}")
+        started = st.button(
+            "Run",
+            key="run-experiment",
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=bool(experiment.methods) and not methods,
+            help="It runs in the background, and carries on if you change page.",
+        )
+    if not experiment.methods:
+        st.caption(f"From Explore: {method_title(question.method)}, and the weights of Advanced.")
+    densities = _ask_densities() if experiment.takes_densities else []
+    recipe = question.recipe()
+    recipe = Recipe(recipe.method, recipe.settings, refinement=question.refinement)
+    options: dict[str, Any] = {
+        "recipe": recipe,
+        "methods": tuple(methods),
+        "settings": dict(settings),
+    }
+    options |= {"densities": densities, "seed": question.view.seed}
+    study = replace(session.study, prior=session.prior)
+    job, key = (
+        f"experiment-{experiment.name}",
+        digest(options, study.prior and study.prior.fingerprint),
+    )
+    if started:
+        session.jobs.forget(job)
+        session.jobs.request(
+            job, key, lambda run: run_experiment(experiment.name, study, run=run, **options)
+        )
+    result: Result | None = follow(job)
+    if result is not None and (last := session.jobs.get(job)) and last.key != key:
+        st.warning("The settings or the prior have changed since this was run.")
+    return result
+
+
+def _ask_densities() -> list[tuple[str, bytes]]:
+    with st.expander("DREAM's densities for the p-values (optional)"):
+        files = st.file_uploader(
+            "DREAM4's .mat file for this network, or DREAM5's two",
+            type="mat",
+            accept_multiple_files=True,
+            key="upload-densities",
+            help="With them the p-values are the challenge's own. Without, they are approximate.",
+        )
+    return [(file.name, file.getvalue()) for file in files]
+
+
+def show_result(result: Result) -> None:
+    st.info(literal(result.text), icon=":material/insights:")
+    show_notices(result.notices)
+    figures = list(experiment_figures(result).items())
+    first = 3 * (len(figures) % 2)  # an odd number of figures opens with a row of three
+    rows = [figures[:first]] + [figures[i : i + 2] for i in range(first, len(figures), 2)]
+    for row in filter(None, rows):
+        for column, (title, figure) in zip(st.columns(max(2, len(row))), row, strict=False):
+            with column:
+                st.markdown(f"**{literal(title)}**")
+                show_figure(figure, f"{result.name}-{file_name(title)}")
+    for tab, table in zip(st.tabs(list(result.tables)), result.tables.values(), strict=True):
+        digits = st.column_config.NumberColumn(format="%.4g")
+        formats = dict.fromkeys(table.select_dtypes(float), digits)
+        tab.dataframe(
+            table.head(MOST_ROWS), hide_index=True, column_config=formats, placeholder="–"
+        )
+    with st.container(horizontal=True):
+        show_downloads(result.name, result.tables)
+        about = "The figures and the main table in one file that works offline."
+        page = partial(experiment_page, result)
+        download_button("Report (HTML)", page, f"{result.name}.html", about)
