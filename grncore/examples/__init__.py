@@ -1,0 +1,68 @@
+"""The example data sets. Their files also serve as templates for uploads."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from grncore.io import Inputs, load_inputs, make_inputs
+from grncore.model import InputError, Study
+from grncore.resources import SAMPLE_DATA
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    title: str
+    description: str
+
+    @property
+    def folder(self) -> Path:
+        return SAMPLE_DATA / self.name
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """The file for each role; each is named after its role."""
+        paths = {path.name.partition(".")[0]: path for path in self.folder.iterdir()}
+        roles = ("expression", "samples", "regulators", "prior", "gold", "aliases")
+        return {role: paths[role] for role in roles if role in paths}
+
+    @property
+    def inputs(self) -> Inputs:
+        return make_inputs(**self.files)
+
+
+EXAMPLES = {
+    example.name: example
+    for example in (
+        Example(
+            "tiny",
+            "10 simulated genes",
+            "Small enough to follow every edge: siblings, a cascade, and a prior with three "
+            "false edges. The true network is known.",
+        ),
+        Example(
+            "small",
+            "100 simulated genes",
+            "A scale-free network with time series and knockouts. The prior holds half of the "
+            "true edges, and a fifth of it is false. The true network is known.",
+        ),
+        Example(
+            "ecoli",
+            "E. coli (PRECISE)",
+            "Real RNA-seq of 3,923 genes in 278 samples, with the known regulations as the "
+            "prior (Sastry et al. 2019).",
+        ),
+    )
+}
+
+
+def get_example(name: str) -> Example:
+    if name not in EXAMPLES:
+        raise InputError(f"There is no example {name!r}. The examples are {', '.join(EXAMPLES)}.")
+    return EXAMPLES[name]
+
+
+@cache
+def load_example(name: str) -> Study:
+    example = get_example(name)
+    return replace(load_inputs(example.inputs), name=example.title)

@@ -1,0 +1,188 @@
+"""A seeded simulator of a regulatory network, its expression data, and an imperfect prior.
+
+Each gene's level x, from 0 to 1, relaxes to a rate that its regulators set:
+
+    dx/dt = (f − x) / lifetime        f = leak + (1 − leak) · sigmoid(Σ w · (2·hill(x_r) − 1) + u)
+
+u is the environment, drawn anew for each sample or series. The data are log2 of x, plus noise.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from grncore.model import Dataset, InputError, Perturbation, Prior, Samples, Study
+from grncore.model.arrays import Array, positions
+
+LEAK = 0.03
+TIME_STEP = 10.0
+_SUBSTEPS = 5
+_SETTLING_ROUNDS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class _Kinetics:
+    """The regulators are the first genes. `weights` is genes × regulators."""
+
+    weights: sparse.csr_array
+    lifetime: Array
+
+    def rate(self, levels: Array, environment: Array) -> Array:
+        """f for as many genes as `environment` has rows."""
+        squared = levels[: self.weights.shape[1]] ** 2
+        occupancy = 2 * squared / (squared + 0.4**2) - 1
+        drive = self.weights[: len(environment)] @ occupancy + environment
+        return LEAK + (1 - LEAK) * (0.5 + 0.5 * np.tanh(drive / 2))
+
+    def steady(self, environment: Array, working: Array) -> Array:
+        """Only regulators feed back, so they settle first. `working` is 0 for a deleted one."""
+        levels = 0.5 * working
+        for _ in range(_SETTLING_ROUNDS):
+            levels += 0.5 * (working * self.rate(levels, environment[: len(levels)]) - levels)
+        settled = self.rate(levels, environment)
+        settled[: len(levels)] = levels
+        return settled
+
+    def course(self, start: Array, environment: Array, points: int) -> Array:
+        """Genes × (series · points) after the environment changes at time 0."""
+        pull = 1 - np.exp(-TIME_STEP / _SUBSTEPS / self.lifetime[:, None])
+        levels, taken = start, [start]
+        for step in range(1, (points - 1) * _SUBSTEPS + 1):
+            levels = levels + pull * (self.rate(levels, environment) - levels)
+            if step % _SUBSTEPS == 0:
+                taken.append(levels)
+        return np.stack(taken, axis=2).reshape(len(start), -1)
+
+
+def simulate(
+    genes: int = 100,
+    regulators: int = 15,
+    samples: int = 150,
+    *,
+    seed: int = 0,
+    series: int | None = None,
+    points: int = 10,
+    knockouts: int | None = None,
+    noise: float = 0.25,
+    prior_share: float = 0.5,
+    false_share: float = 0.2,
+) -> Study:
+    """A scale-free network as the gold standard, data from it, and a prior.
+
+    Of the `samples`, `series` × `points` are time series and `knockouts` each lack one regulator
+    (by default about a third, and up to a tenth); the rest are steady states. The prior holds
+    `prior_share` of the true edges, and `false_share` of its own edges are false.
+    """
+    if not 1 <= regulators <= genes or genes < 3:
+        raise InputError("A simulation needs at least 3 genes, and from 1 to as many regulators.")
+    if not (0 <= prior_share <= 1 and 0 <= false_share < 1):
+        raise InputError("prior_share must be from 0 to 1, and false_share from 0 to below 1.")
+    random = np.random.default_rng(seed)
+    names = [f"TF{n + 1:0{len(str(regulators))}}" for n in range(regulators)]
+    names += [f"G{n + 1:0{len(str(genes))}}" for n in range(regulators, genes)]
+    edges = _scale_free_edges(names, regulators, random)
+    dataset = simulate_expression(
+        edges,
+        names,
+        regulators,
+        samples,
+        random,
+        series=samples // (3 * points) if series is None else series,
+        points=points,
+        knockouts=min(regulators, samples // 10) if knockouts is None else knockouts,
+        noise=noise,
+    )
+    known = edges.sample(frac=prior_share, random_state=random)
+    wanted = round(len(known) * false_share / (1 - false_share))
+    false = _false_edges(edges, names, regulators, wanted, random)
+    prior = pd.concat([known, false]).sort_values(["regulator", "target"])
+    return Study("simulation", dataset, Prior(prior), Prior(edges))
+
+
+def simulate_expression(
+    edges: pd.DataFrame,
+    names: list[str],
+    regulators: int,
+    samples: int,
+    random: np.random.Generator,
+    *,
+    series: int,
+    points: int,
+    knockouts: int,
+    noise: float,
+) -> Dataset:
+    """Data from signed edges among `names`, of which the first `regulators` may regulate."""
+    steady = samples - series * points
+    if not 0 <= knockouts <= steady:
+        raise InputError(f"The series and knockouts need more than {samples} samples.")
+    cells = positions(edges["target"], names), positions(edges["regulator"], names)
+    inputs = np.bincount(cells[0], minlength=len(names))
+    strengths = edges["sign"] * random.uniform(2, 3.5, len(edges)) / np.sqrt(inputs[cells[0]])
+    weights = sparse.csr_array((strengths, cells), (len(names), regulators), np.float32)
+    kinetics = _Kinetics(weights, random.uniform(8, 20, len(names)).astype(np.float32))
+    spread = np.where(inputs == 0, 1.3, np.where(np.arange(len(names)) < regulators, 0.8, 0.4))
+
+    def environments(count: int) -> Array:
+        return random.standard_normal((len(names), count), np.float32) * np.float32(spread)[:, None]
+
+    deleted = np.resize(random.permutation(regulators), knockouts)
+    mutants = np.arange(steady - knockouts, steady)
+    working = np.ones((regulators, steady + series), np.float32)
+    working[deleted, mutants] = 0
+    environment = environments(steady + series)
+    environment[:, mutants] *= 0.3  # mutants are grown in nearly the same conditions
+    settled = kinetics.steady(environment, working)
+    courses = kinetics.course(settled[:, steady:], environments(series), points)
+    values = np.log2(np.hstack([settled[:, :steady], courses]) + np.float32(LEAK))
+    values += random.uniform(7, 12, (len(names), 1))
+    values += noise * random.standard_normal(values.shape, np.float32)
+    design = _design(steady, [names[gene] for gene in deleted], series, points)
+    return Dataset(tuple(names), values, design, tuple(names[:regulators]))
+
+
+def _design(steady: int, deleted: list[str], series: int, points: int) -> Samples:
+    plain = steady - len(deleted)
+    labels = [f"series{n + 1}" for n in range(series) for _ in range(points)]
+    times = np.tile(np.arange(points) * TIME_STEP, series)
+    names = [f"condition{n + 1}" for n in range(plain)]
+    names += [f"mutant{n + 1}_{gene}" for n, gene in enumerate(deleted)]
+    names += [f"{label}_t{time:g}" for label, time in zip(labels, times, strict=True)]
+    return Samples.build(
+        names,
+        experiment=["conditions"] * plain
+        + ["knockouts"] * len(deleted)
+        + ["courses"] * len(labels),
+        series=[""] * steady + labels,
+        time=np.concatenate([np.full(steady, np.nan), times]),
+        perturbations=[Perturbation(plain + n, gene, "knockout") for n, gene in enumerate(deleted)],
+    )
+
+
+def _scale_free_edges(
+    names: list[str], regulators: int, random: np.random.Generator
+) -> pd.DataFrame:
+    """Out-degrees follow a power law. A target has about two regulators, a regulator about one."""
+    popularity = np.arange(1, regulators + 1) ** -0.8
+    inputs = random.poisson(1.0, len(names)) + (np.arange(len(names)) >= regulators)
+    targets = np.repeat(np.arange(len(names)), inputs)
+    sources = random.choice(regulators, len(targets), p=popularity / popularity.sum())
+    return _signed(np.unique(sources * len(names) + targets), names, random)
+
+
+def _false_edges(
+    edges: pd.DataFrame, names: list[str], regulators: int, count: int, random: np.random.Generator
+) -> pd.DataFrame:
+    true = positions(edges["regulator"], names) * len(names) + positions(edges["target"], names)
+    pairs = regulators * len(names)
+    drawn = random.choice(pairs, min(pairs, count + len(true) + regulators), replace=False)
+    return _signed(drawn[~np.isin(drawn, true)], names, random).head(count)
+
+
+def _signed(pairs: Array, names: list[str], random: np.random.Generator) -> pd.DataFrame:
+    """Edges from pair numbers, without self-pairs; about a third repress."""
+    sources, targets = np.divmod(pairs, len(names))
+    ends = {"regulator": np.take(names, sources), "target": np.take(names, targets)}
+    signs = np.where(random.random(len(pairs)) < 0.35, -1, 1)
+    return pd.DataFrame(ends | {"sign": signs})[sources != targets].reset_index(drop=True)

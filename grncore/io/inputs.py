@@ -1,0 +1,137 @@
+"""The files and reading options that make a study, and the same as a command or as Python."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import MISSING, dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any, Self
+
+from grncore.io.prepare import Options
+from grncore.io.source import File, check_choice
+from grncore.io.vocabulary import COLUMN_ROLES
+from grncore.model import InputError
+
+_FILE_OPTIONS = tuple(
+    entry.name for entry in fields(File) if entry.name not in ("source", "columns")
+)
+_STUDY_OPTIONS = {entry.name: entry.default for entry in fields(Options)}
+_NUMBERS = {"header": int, "weight": float, "most_variable": int}
+_ASSIGNMENT = re.compile(r"(?:(.+?):)??(\w+)=(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Each role's files. Only `expression` and `prior` take more than one."""
+
+    expression: tuple[File, ...] = ()
+    samples: tuple[File, ...] = ()
+    regulators: tuple[File, ...] = ()
+    prior: tuple[File, ...] = ()
+    non_edges: tuple[File, ...] = ()
+    known_regulators: tuple[File, ...] = ()
+    non_regulators: tuple[File, ...] = ()
+    gold: tuple[File, ...] = ()
+    network: tuple[File, ...] = ()
+    aliases: tuple[File, ...] = ()
+    options: Options = field(default_factory=Options)
+
+    def files(self) -> Iterator[tuple[str, File]]:
+        return ((role, file) for role in ROLES for file in getattr(self, role))
+
+    def with_options(self, assignments: Sequence[str]) -> Self:
+        """Apply the command line's reading options, each written [FILE:]NAME=VALUE."""
+        inputs = self
+        for assignment in assignments:
+            if not (match := _ASSIGNMENT.fullmatch(assignment)):
+                raise InputError(f"--read takes NAME=VALUE or FILE:NAME=VALUE, not {assignment!r}.")
+            where, name, text = match.groups()
+            check_choice("A reading option", name, (*_STUDY_OPTIONS, *_FILE_OPTIONS, *COLUMN_ROLES))
+            value = _parse(name, text)
+            if name in _STUDY_OPTIONS:
+                value = (*inputs.options.drop_samples, value) if name == "drop_samples" else value
+                inputs = replace(inputs, options=replace(inputs.options, **{name: value}))
+            else:
+                inputs = inputs._with_file_option(where, name, value)
+        return inputs
+
+    def _with_file_option(self, where: str | None, name: str, value: Any) -> Self:
+        where = where or ("expression" if self.expression else "network")
+
+        def is_meant(role: str, file: File) -> bool:
+            return where.replace("-", "_") == role or where in (file.name, str(file.source))
+
+        def changed(file: File) -> File:
+            if name in COLUMN_ROLES:
+                return replace(file, columns={**file.columns, name: value})
+            return replace(file, **{name: value})
+
+        if not any(is_meant(role, file) for role, file in self.files()):
+            raise InputError(f"--read names {where!r}, which is not one of the files given.")
+        roles: dict[str, Any] = {
+            role: tuple(changed(f) if is_meant(role, f) else f for f in getattr(self, role))
+            for role in ROLES
+        }
+        return replace(self, **roles)
+
+    def arguments(self, command: str = "infer") -> list[str]:
+        """The arguments that make `grncore COMMAND` read these files so, from their folder.
+
+        For refine they leave out the network, which is the command's first argument.
+        """
+        words, options = [], []
+        for role, file in self.files():
+            if role == "gold" and command in ("infer", "refine", "audit"):
+                continue
+            if command == "refine" and role in ("expression", "samples"):
+                continue
+            if command == "refine" and role == "regulators" and self.expression:
+                continue
+            if role == "expression":
+                words.append(f"./{file.name}" if file.name.startswith("-") else file.name)
+            elif role != "network":
+                words += [f"--{role.replace('_', '-')}", file.name]
+            where = role if len(getattr(self, role)) == 1 else file.name
+            changes = _changed(file) | dict(file.columns)
+            options += [f"{where}:{k}={v}" for k, v in changes.items() if k != "columns"]
+        for name, value in _changed(self.options).items():
+            options += [f"{name}={one}" for one in (value if name == "drop_samples" else [value])]
+        return words + [word for option in options for word in ("--read", option)]
+
+    def python(self) -> str:
+        """The call to `grncore.load` that reads these files so, from their folder."""
+        arguments = []
+        for role in ROLES:
+            if sources := [_python_source(file) for file in getattr(self, role)]:
+                text = sources[0] if len(sources) == 1 else f"[{', '.join(sources)}]"
+                arguments.append(text if role == "expression" else f"{role}={text}")
+        arguments += [f"{name}={value!r}" for name, value in _changed(self.options).items()]
+        return "grncore.load(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"
+
+
+ROLES = tuple(entry.name for entry in fields(Inputs) if entry.name != "options")
+
+
+def _changed(value: Any) -> dict[str, Any]:
+    """The fields that were set, the source aside."""
+    defaults = {f.name: {} if f.default is MISSING else f.default for f in fields(value)}
+    defaults.pop("source", None)
+    return {
+        name: getattr(value, name) for name in defaults if getattr(value, name) != defaults[name]
+    }
+
+
+def _python_source(file: File) -> str:
+    options = "".join(f", {name}={value!r}" for name, value in _changed(file).items())
+    name = Path(file.name).name
+    return f"grncore.File({name!r}{options})" if options else repr(name)
+
+
+def _parse(name: str, text: str) -> Any:
+    if isinstance(_STUDY_OPTIONS.get(name), bool):
+        check_choice(name, text.lower(), ("true", "false"))
+        return text.lower() == "true"
+    try:
+        return _NUMBERS.get(name, str)(text)
+    except ValueError:
+        kind = "a whole number" if _NUMBERS[name] is int else "a number"
+        raise InputError(f"{name} must be {kind}, not {text!r}.") from None

@@ -1,0 +1,75 @@
+"""Lists of genes, and alias tables."""
+
+import numpy as np
+import pandas as pd
+
+from grncore.io.names import clean_name, gene_key, note_dates
+from grncore.io.source import File, Log, Source, as_file
+from grncore.io.table import Table
+from grncore.io.tables import read_table
+
+
+def read_names(source: Source) -> tuple[str, ...]:
+    """One name a line, a table's column of names, or a Python collection of names."""
+    file = as_file(source)
+    return tuple(name_columns(file, Log(file.name))[0])
+
+
+def name_columns(file: File, log: Log) -> list[list[str]]:
+    """The distinct names in each column that could be the list, the likeliest first."""
+    if isinstance(file.source, list | tuple | set | frozenset | pd.Series | pd.Index | np.ndarray):
+        columns = [sorted(clean_name(str(name)) for name in file.source)]
+    else:
+        table = read_table(file, log)
+        if table.header is None and len(table) == 1:
+            columns = [[table.names(column)[0] for column in range(table.width)]]
+        else:
+            columns = [list(table.names(column)) for column in _name_candidates(table)]
+    columns = [[name for name in dict.fromkeys(names) if name] for names in columns]
+    if not columns[0]:
+        raise log.error("The list is empty.")
+    note_dates(columns[0], log)
+    return columns
+
+
+def _name_candidates(table: Table) -> list[int]:
+    values, _ = table.numbers(range(table.width), np.float32)
+    numeric = np.isfinite(values).mean(axis=1) > 0.5
+    named = table.find("regulator")
+    if named is None and numeric.sum() >= max(3, 0.6 * table.width):
+        raise table.log.error("This is a table of numbers, where a list of genes was expected.")
+    if named is None or "gene" in table.file.columns:
+        named = table.find("gene")
+    if named is not None and (table.file.columns or table.find("target", [named]) is not None):
+        return [named]
+    text = np.flatnonzero(~numeric).tolist()
+    if table.header is None and text[:1] == [0]:
+        return [0] if table.width > 2 else text
+    return list(dict.fromkeys(([] if named is None else [named]) + text + [0]))
+
+
+def best_column(columns: list[list[str]], known: set[str]) -> int:
+    """The first column, unless another holds over twice as many of the known keys."""
+    hits = [len(known.intersection(map(gene_key, names))) for names in columns]
+    return hits.index(max(hits)) if max(hits) > 2 * hits[0] else 0
+
+
+def read_aliases(file: File, log: Log) -> list[tuple[str, str]]:
+    """Pairs of names for one gene: a table's first column with each of its others, or a dict."""
+    if isinstance(file.source, dict):
+        return [(clean_name(str(a)), clean_name(str(b))) for a, b in file.source.items()]
+    table = read_table(file, log)
+    start = int(table.width > 2 and table.header is not None and not table.header[0])
+    if not 2 <= table.width - start <= 10:
+        raise log.error(
+            f"An alias table has two columns, each with one kind of name; this has {table.width}."
+        )
+    first = table.names(start)
+    pairs = [
+        (one, other)
+        for column in range(start + 1, table.width)
+        for one, other in zip(first, table.names(column), strict=True)
+        if one and other
+    ]
+    log.note(f"Read {len(pairs):,} pairs of names.")
+    return pairs

@@ -1,0 +1,207 @@
+"""Builds `Samples` from the expression files and the sample table."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from grncore.io.design import describe_rows
+from grncore.io.expression import Measurements
+from grncore.io.names import Matcher, number_repeats, sample_key
+from grncore.io.source import Log, counted
+from grncore.io.table import Table
+from grncore.io.tables import frame_table
+from grncore.model import Perturbation, Samples, name_some
+from grncore.model.arrays import Array
+
+_GENOTYPE = re.compile(r"(.+)\(([-+])/-\)")
+
+
+def list_samples(parts: list[Measurements], table: Table | None, log: Log) -> pd.DataFrame:
+    """A row for each sample of the files: `describe_rows`'s columns, and name."""
+    labels = number_repeats(part.file.stem for part in parts)
+    frames = [
+        _own_design(part, label if len(parts) > 1 else "", log.about(part.file.name))
+        for part, label in zip(parts, labels, strict=True)
+    ]
+    design = pd.concat(frames, ignore_index=True)
+    if repeated := [name for name, count in Counter(design["name"]).items() if count > 1]:
+        log.note(f"Samples that share a name were kept apart and numbered: {name_some(repeated)}.")
+        design["name"] = number_repeats(design["name"])
+    if table is not None:
+        _apply_table(design, table, named=all(part.samples for part in parts))
+    return design
+
+
+def _own_design(part: Measurements, label: str, log: Log) -> pd.DataFrame:
+    """What an expression file itself says about its samples. `label` tells files apart."""
+    count = part.values.shape[1]
+    names = part.samples or [f"{label or 'sample'} {index + 1}" for index in range(count)]
+    table = part.design or frame_table(
+        pd.DataFrame({"": names}), replace(part.file, columns={}), log
+    )
+    design = describe_rows(table, restarts=True).assign(name=names, previous=-1)
+    for column in ("experiment", "series"):
+        design[column] = [f"{label} {own}".strip() for own in design[column]]
+    kind = re.search("knock-?(out|down)", part.file.name.lower())
+    square = part.samples is None and count == len(part.genes)
+    zeroed = square and not part.values.diagonal().any() and (part.values == 0).mean() < 2 / count
+    if square and (kind or zeroed):
+        name = "knock" + (kind[1] if kind else "out")
+        log.note(f"Each row is a {name}: of the first gene in the first row, and so on.")
+        design["perturbed"] = [((gene, name),) for gene in part.genes]
+    else:
+        design["perturbed"] = [
+            own or _genotype(name) for own, name in zip(design["perturbed"], names, strict=True)
+        ]
+    return design
+
+
+def _genotype(name: str) -> tuple[tuple[str, str], ...]:
+    match = _GENOTYPE.fullmatch(name)
+    return ((match[1], "knockout" if match[2] == "-" else "knockdown"),) if match else ()
+
+
+def _apply_table(design: pd.DataFrame, table: Table, *, named: bool) -> None:
+    """Let the sample table override what the expression files said."""
+    if table.header is None:
+        raise table.log.error(
+            "A sample table needs a header that names its columns, such as sample, series, time."
+        )
+    described = describe_rows(table)
+    used = described.attrs["columns"]
+    rows = _match_rows(design, described, table, named=named)
+    if used:
+        said = ", ".join(f"{role} from {title}" for role, title in used.items())
+        table.log.note(f"Read {said}.")
+    else:
+        table.log.note(
+            "It was not used: no column has a name such as time, series, experiment or knockout.",
+            warning=True,
+        )
+    found = np.flatnonzero(rows >= 0)
+    given = described.iloc[rows[found]].set_axis(found)
+    given["previous"] = _earlier_samples(rows, described["previous"].to_numpy())[found]
+    for column, role in (
+        ("experiment",) * 2,
+        ("time",) * 2,
+        ("series", "time"),
+        ("previous", "time"),
+    ):
+        if role in used or (column == "series" and "series" in used):
+            design.loc[found, column] = given[column]
+    stated = given["perturbed"].to_dict()
+    design["perturbed"] = [stated.get(row) or own for row, own in enumerate(design["perturbed"])]
+
+
+def _match_rows(
+    design: pd.DataFrame, described: pd.DataFrame, table: Table, *, named: bool
+) -> Array:
+    """Each sample's row in the table, or -1: by name, or in order if either side has no names."""
+    log, samples = table.log, design["name"].tolist()
+    matcher = Matcher(samples, key=sample_key)
+    labelled = table.find("sample")
+    used = described.attrs["columns"].values()
+    columns = [c for c in range(table.width) if table.title(c) not in used]
+    if "sample" in table.file.columns or "condname" in table.keys:
+        columns = [] if labelled is None else [labelled]
+    matches = {column: matcher.match(table.names(column)) for column in columns if named}
+    column = max(
+        matches, key=lambda column: (len(matches[column]), column == labelled), default=None
+    )
+    if column is None or not matches[column]:
+        unique = (c for c in columns if len(table.names(c).categories) == len(table))
+        labelled = next(unique, None) if labelled is None else labelled
+        if named and labelled is not None:
+            raise log.error(
+                f"None of its samples is in the expression data. It has names like "
+                f"{name_some(table.names(labelled))}; the data have {name_some(samples)}."
+            )
+        if len(table) != len(samples) or not used:
+            raise log.error(
+                f"Its {counted(len(table), 'row')} cannot be matched to the {len(samples):,} samples. "
+                "A sample table names its samples or has a row for each, in order, and has "
+                "columns such as time, series or knockout."
+            )
+        log.note("Its rows were matched to the samples in order, for want of names on both sides.")
+        if labelled is not None:
+            design["name"] = number_repeats(table.names(labelled))
+        return np.arange(len(samples))
+
+    names = pd.Series(np.asarray(table.names(column)))
+    distinct = described.assign(name=names)[~described.assign(name=names).duplicated()]
+    if len(clashing := distinct["name"][distinct["name"].duplicated() & (distinct["name"] != "")]):
+        raise log.error(f"These samples have rows that disagree: {name_some(clashing.unique())}.")
+    if len(distinct) < len(names):
+        log.note(f"Repeated rows were read once: {name_some(names.drop(distinct.index).unique())}.")
+    row_of = {matches[column].get(name): row for row, name in distinct["name"].items()}
+    if extra := [name for name in distinct["name"] if name not in matches[column]]:
+        count = counted(len(extra), "sample")
+        log.note(f"Not in the expression data: {count} ({name_some(extra)}).", warning=True)
+    if absent := [name for name in samples if name not in row_of]:
+        count = counted(len(absent), "sample")
+        log.note(
+            f"Kept, though it has no row for them: {count} ({name_some(absent)}).", warning=True
+        )
+    return np.array([row_of.get(name, -1) for name in samples])
+
+
+def _earlier_samples(rows: Array, previous: Array) -> Array:
+    """For samples at these rows, the nearest earlier row that is one of them too, as a sample."""
+    sample_at = {row: sample for sample, row in enumerate(rows) if row >= 0}
+    earlier = np.full(len(rows), -1)
+    for row, sample in sample_at.items():
+        row = previous[row]
+        while row >= 0 and row not in sample_at:
+            row = previous[row]
+        earlier[sample] = sample_at.get(row, -1)
+    return earlier
+
+
+def build_samples(design: pd.DataFrame, kept: Array, perturbations: list[Perturbation]) -> Samples:
+    """The samples at the rows `kept`, linked by series and time, or as the table linked them."""
+    chosen = design.iloc[kept]
+    samples = Samples.build(
+        chosen["name"].tolist(),
+        experiment=chosen["experiment"].tolist(),
+        series=chosen["series"].tolist(),
+        time=chosen["time"].to_numpy(),
+        perturbations=perturbations,
+    )
+    if (design["previous"] < 0).all():
+        return samples
+    previous = _earlier_samples(kept, design["previous"].to_numpy())
+    linked = (previous >= 0) | np.isin(np.arange(len(kept)), previous)
+    series = tuple(np.where(linked, chosen["series"], "").tolist())
+    return replace(
+        samples, previous=previous, series=series, time=np.where(linked, chosen["time"], np.nan)
+    )
+
+
+def find_perturbations(
+    cells: pd.Series, matcher: Matcher, genes: list[str], values: Array, log: Log
+) -> list[Perturbation]:
+    """Where no kind is stated, a gene above its median was overexpressed, else knocked out."""
+    row_of = {gene: row for row, gene in enumerate(genes)}
+    found, unknown, guessed = [], {}, 0
+    for sample, entries in enumerate(cells):
+        for cell, stated in entries:
+            names = [cell] if matcher.match([cell]) else re.findall(r"[^,;+|\s]+", cell)
+            matched = matcher.match(names)
+            unknown |= dict.fromkeys(name for name in names if name not in matched)
+            for gene in filter(row_of.__contains__, matched.values()):
+                levels = values[row_of[gene]]
+                raised = not stated and levels[sample] > np.median(levels)
+                guessed += not stated
+                kind = stated or ("overexpression" if raised else "knockout")
+                found.append(Perturbation(sample, gene, kind))
+    if unknown:
+        log.note(f"These perturbed genes are not measured: {name_some(unknown)}.", warning=True)
+    if guessed:
+        log.note(
+            f"No kind is given for {counted(guessed, 'perturbation')}. A gene above its median "
+            "was taken as overexpressed, any other as knocked out."
+        )
+    return found

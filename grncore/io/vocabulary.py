@@ -1,0 +1,86 @@
+"""The words that people use for columns and in cells."""
+
+import re
+
+_UNIT = "(s|sec|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)"
+
+# Patterns for a column's `label_key`. An earlier pattern of a role wins over a later one.
+COLUMN_ROLES = {
+    "gene": (
+        "(gene|hgnc|mgi|feature|probe(set)?|transcript|locus|orf|tracking|(ensembl|entrez)(gene)?)"
+        "(s|ids?|names?|symbols?|tag)?|ids?|idref|identifier|names?|symbols?",
+    ),
+    "regulator": (
+        "(regulator(y)?|tf|transcriptionfactor)s?(gene)?(name|symbol|id)?",
+        "source(gene)?(name|symbol)",
+        "(source|from)(gene|node|id)?|(gene|node|protein)(1|a)|factor|parent",
+    ),
+    "target": (
+        "(target|regulated)s?(gene)?(name|symbol)",
+        "(target|regulated|to)s?(gene|node)?s?(id)?|tg|(gene|node|protein)(2|b)|child",
+        "genes?(id|name|symbol)?",
+    ),
+    "score": (
+        "score|(edge)?weight|importance|combined(score|confidences?)",
+        "confidence(level|score)?|strength|likelihood|probability",
+    ),
+    "sign": ("sign|mor|mode(ofregulation)?|direction|betasignsum",),
+    "sample": ("(sample|cond|cell|run|array|chip|library)s?(name|id)|samples?|cells?|barcode",),
+    "time": (f"time(points?)?(in)?{_UNIT}?", "t|minutes?|hours?|days?"),
+    "series": ("(time)?(series|course)(id|name)?|trajectory|lineage",),
+    "replicate": ("(bio(logical)?)?(replicate|rep|repeat)(id|number|no)?",),
+    "experiment": ("experiment(id|name)?", "study|project|dataset|batch"),
+    "knockout": ("(knock(ed)?out|ko|deleted|deletion)(genes?)?",),
+    "knockdown": ("(knock(ed)?down|kd)(genes?)?",),
+    "overexpression": ("(overexpress(ed|ion)|oe)(genes?)?",),
+    "perturbed": ("perturbed(genes?)?|perturbation(genes?|target)", "perturbation|targetgene"),
+}
+CONDITION = re.compile("condition|treatment|group|strain|genotype|perturbation(s|levels)")
+PSEUDOTIME = re.compile(r"(dpt|sling)?pseudotime\d*")
+ANNOTATION = re.compile(
+    "chr(om(osome)?)?|(gene|tx)?(start|end|stop)(position)?|strand|width|gc(content)?"
+    "|(gene|effective|transcript)?length|description|family|total|g(weight|order)"
+)
+NOT_A_SCORE = re.compile(".*(pval|qval|fdr|padj|adjp|rank|pmid|pubmed|year).*|p|q")
+NUMBERED_NAME = re.compile(r"(gene|node|protein)(\d+|[a-z])")
+_ANY_LABEL = re.compile(
+    "|".join(pattern for patterns in COLUMN_ROLES.values() for pattern in patterns)
+    + f"|{CONDITION.pattern}|{PSEUDOTIME.pattern}|{ANNOTATION.pattern}"
+    + "|alias|synonym|type|effect|interaction|ists|prevcol|delt"
+)
+
+MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", ".", "?"])
+SIGN_WORDS = {
+    **dict.fromkeys(["+", "up", "positive", "pos", "promotes"], 1),
+    **dict.fromkeys(["activation", "activator", "activates", "activate", "activating"], 1),
+    **dict.fromkeys(["induction", "induces", "stimulation", "stimulates", "upregulates"], 1),
+    **dict.fromkeys(["-", "−", "–", "-|", "--|", "⊣", "down", "negative", "neg"], -1),
+    **dict.fromkeys(["repression", "repressor", "represses", "repress", "repressing"], -1),
+    **dict.fromkeys(["inhibition", "inhibitor", "inhibits", "inhibit", "downregulates"], -1),
+    **dict.fromkeys(["+-", "-+", "+/-", "?", "dual", "unknown", "regulates", "pd", "pp"], 0),
+    **dict.fromkeys(["->", "-->", "→"], 0),  # people type an arrow for an edge of either sign
+}
+STRENGTH_WORDS = {
+    **dict.fromkeys(["no", "false", "absent", "non-edge"], 0.0),
+    **dict.fromkeys(["weak", "low"], 0.5),
+    **dict.fromkeys(["medium", "moderate"], 0.75),
+    **dict.fromkeys(["yes", "true", "present", "strong", "high", "confirmed"], 1.0),
+}
+GRADES = {"a": 1.0, "b": 0.8, "c": 0.6, "d": 0.4, "e": 0.2}
+
+NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+
+
+def label_key(label: str) -> str:
+    """A column's name without case, punctuation or a unit in brackets."""
+    return re.sub(r"[(\[].*|[\W_]", "", label.casefold())
+
+
+def is_label(text: str) -> bool:
+    """Whether this is one of the usual names of a column."""
+    key = label_key(text)
+    return len(key) > 1 and _ANY_LABEL.fullmatch(key) is not None
+
+
+def has_role(key: str, role: str) -> bool:
+    return any(re.fullmatch(pattern, key) for pattern in COLUMN_ROLES[role])
