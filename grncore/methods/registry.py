@@ -1,18 +1,28 @@
 """Every method. A new one is a file in this folder and a line here."""
 
+from grncore.methods.aracne import ARACNE
 from grncore.methods.bbsr import BBSR
 from grncore.methods.clr import CLR
+from grncore.methods.consensus import CONSENSUS
 from grncore.methods.correlation import CORRELATION
+from grncore.methods.genie3 import GENIE3
+from grncore.methods.kflr import KFLR
 from grncore.methods.men import MEN
 from grncore.methods.method import Method
+from grncore.methods.mrnet import MRNET
 from grncore.model import InputError
 
 METHODS: dict[str, Method] = {
     method.name: method
     for method in (
+        CONSENSUS,
         BBSR,
         MEN,
+        KFLR,
+        GENIE3,
         CLR,
+        ARACNE,
+        MRNET,
         CORRELATION,
     )
 }

@@ -1,19 +1,21 @@
-"""Puts any ranking on one scale: −ln of the share of items that rank as high or higher."""
+"""Scores of any kind on one scale, on which the best of them count most."""
 
 import numpy as np
 
 from grncore.model.arrays import Array
 
-KNOTS = 400
+DROPPED_BITS = 11  # scores within about one part in 4,000 of each other tie
 
 
-def surprise(scores: Array, reference: Array) -> Array:
-    """The surprise of each of `scores` among `reference`, as float32; 0 at or below its least."""
-    descending = np.sort(reference, axis=None)[::-1]
-    places = np.unique(np.geomspace(1, len(descending), KNOTS).round().astype(int))[::-1]
-    knots, first = np.unique(descending[places - 1], return_index=True)
-    heights = np.log(len(descending) / places[first])
-    result = np.empty(scores.shape, np.float32)
-    for row, values in enumerate(scores):  # by row, since np.interp works in float64
-        result[row] = np.interp(values, knots, heights)
-    return result
+def surprise(scores: Array) -> Array:
+    """−ln of the share of scores above each one, counting half of its ties. Its mean is about 1.
+
+    Floats of 0 or more sort as their bits do, so a histogram of the leading bits ranks them
+    without a sort.
+    """
+    levels = np.abs(scores, dtype=np.float32).view(np.int32) >> DROPPED_BITS
+    levels -= levels.min(where=levels > 0, initial=levels.max()) - 1
+    np.maximum(levels, 0, out=levels)
+    counts = np.bincount(levels.ravel())
+    above = levels.size - np.cumsum(counts) + counts / 2
+    return -np.log(above / levels.size).astype(np.float32)[levels]

@@ -1,0 +1,72 @@
+"""GENIE3: a random forest for each gene, and each regulator's share of the variance explained."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from grncore.methods.design import Design, TimeSettings, build_design
+from grncore.methods.method import Method, Problem, Ranking
+from grncore.methods.runner import BLOCK_OPERATIONS
+from grncore.model.arrays import Array
+from grncore.model.settings import setting
+from grncore.numerics.forest import Forest, forest_importance, quantile_bins
+
+
+@dataclass(frozen=True)
+class Genie3Settings(TimeSettings):
+    trees: int = setting(
+        1000,
+        label="Trees",
+        help="How many trees are grown for each gene. More give a steadier ranking, and take "
+        "longer in proportion.",
+        bounds=(1, 100_000),
+        usual=(10, 2000),
+        scale="log",
+    )
+
+
+def design_importance(problem: Problem, design: Design, forest: Forest) -> Array:
+    """The share of each response's variance that a regulator explains, as regulators × genes."""
+
+    def compute() -> Array:
+        bins, genes = quantile_bins(design.predictors), len(design.responses)
+        # With many samples one gene's forest is too long for a block, so it is grown in rounds.
+        rounds = min(forest.trees, math.ceil(forest.operations / (4 * BLOCK_OPERATIONS)))
+        total = np.zeros((len(bins), genes), np.float32)
+        for done in range(rounds):
+            part = forest._replace(trees=(forest.trees + done) // rounds)
+            seeds = np.random.SeedSequence([problem.seed, done]).generate_state(genes, np.uint64)
+            by_target = problem.run.map_targets(
+                "Growing trees" + f", round {done + 1} of {rounds}" * (rounds > 1),
+                _forest_block,
+                (bins, design.responses, design.own_row, seeds, part),
+                genes,
+                operations=part.operations,
+            )
+            total += by_target.T * np.float32(part.trees / forest.trees)
+        return total
+
+    return problem.cached(("forests", design.key, forest), compute)
+
+
+def _forest_block(shared: tuple[Array, Array, Array, Array, Forest], targets: Array) -> Array:
+    bins, responses, own_row, seeds, forest = shared
+    return forest_importance(bins, responses[targets], own_row[targets], seeds[targets], forest)
+
+
+def fit(problem: Problem, settings: Genie3Settings) -> Ranking:
+    design = build_design(problem, settings)
+    regulators, observations = design.predictors.shape
+    forest = Forest(settings.trees, observations, tried=round(math.sqrt(regulators)))
+    return Ranking(design_importance(problem, design, forest))
+
+
+GENIE3 = Method(
+    name="genie3",
+    title="GENIE3",
+    summary="Predicts each gene with a random forest, and ranks the regulators that it leans on.",
+    citation="Huynh-Thu et al. (2010), PLoS ONE 5:e12776",
+    settings=Genie3Settings,
+    fit=fit,
+)

@@ -1,0 +1,133 @@
+"""Sixteen numbers that a kernel treats as one value.
+
+numba vectorises long loops only, and a tree is mostly short ones. `Lanes` is LLVM's generic
+vector type, which compiles to whatever vector instructions the processor has. Operators act lane
+by lane; both sides have one element type, and a plain number stands for sixteen copies of itself.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+LANES = 16
+
+# An intrinsic is written with a first argument that its callers do not pass, which misleads mypy.
+intrinsic: Callable[[Any], Any] = extending.intrinsic
+
+
+class Lanes(types.Type):
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, LANES))
+
+
+def _spread(context: Any, builder: Any, value: Any, given: Any, lanes: Lanes) -> Any:
+    """`value` as lanes: itself, or copies of a plain number."""
+    if isinstance(given, Lanes):
+        return value
+    blank = context.get_value_type(lanes)(ir.Undefined)
+    number = context.cast(builder, value, given, lanes.dtype)
+    first = builder.insert_element(blank, number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, blank, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+def _define(function: Any, on_integers: Any, on_floats: Any = None, result: Any = None) -> None:
+    """Let `function(lanes, lanes or number)` stand for one instruction."""
+
+    @type_callable(function)
+    def infer(context: Any) -> Callable[[Any, Any], Any]:
+        def typer(left: Any, right: Any) -> Any:
+            if isinstance(left, Lanes) and (right == left or isinstance(right, types.Number)):
+                return result or left
+            return None
+
+        return typer
+
+    @lower_builtin(function, Lanes, types.Any)
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lanes, given = signature.args
+        instruction = on_floats if isinstance(lanes.dtype, types.Float) else on_integers
+        return instruction(builder, values[0], _spread(context, builder, values[1], given, lanes))
+
+
+_define(operator.add, ir.IRBuilder.add, ir.IRBuilder.fadd)
+_define(operator.sub, ir.IRBuilder.sub, ir.IRBuilder.fsub)
+_define(operator.mul, ir.IRBuilder.mul, ir.IRBuilder.fmul)
+_define(operator.truediv, None, ir.IRBuilder.fdiv)
+_define(operator.and_, ir.IRBuilder.and_)
+_define(operator.or_, ir.IRBuilder.or_)
+_define(operator.rshift, ir.IRBuilder.ashr)
+_define(operator.le, lambda b, x, y: b.icmp_signed("<=", x, y), result=Lanes(types.boolean))
+
+
+@intrinsic
+def copies(typing: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _spread(context, builder, values[0], number, signature.return_type)
+
+    return Lanes(number)(number), generate
+
+
+@intrinsic
+def row(typing: Any, table: Any, index: Any) -> Any:
+    """A row of a C-ordered table that has `LANES` columns."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(table)(context, builder, values[0]).data
+        rows = builder.bitcast(data, context.get_value_type(signature.return_type).as_pointer())
+        return builder.load(builder.gep(rows, [values[1]]), align=1)
+
+    return Lanes(table.dtype)(table, types.intp), generate
+
+
+@intrinsic
+def where(typing: Any, chosen: Any, lanes: Any, otherwise: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(*values)
+
+    return lanes(chosen, lanes, lanes), generate
+
+
+@intrinsic
+def low_half(typing: Any, lanes: Any) -> Any:
+    """The low 32 bits of each int64, read as a signed number, as float32."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        halves = builder.trunc(values[0], context.get_value_type(Lanes(types.int32)))
+        return builder.sitofp(halves, context.get_value_type(signature.return_type))
+
+    return Lanes(types.float32)(Lanes(types.int64)), generate
+
+
+@intrinsic
+def bits(typing: Any, lanes: Any) -> Any:
+    """The bits of each float32, as int32. Floats of 0 or more sort as their bits do."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], context.get_value_type(signature.return_type))
+
+    return Lanes(types.int32)(Lanes(types.float32)), generate
+
+
+@intrinsic
+def greatest(typing: Any, lanes: Any) -> Any:
+    """The greatest of the int32 lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(ir.IntType(32), [values[0].type])
+        name = f"llvm.vector.reduce.smax.v{LANES}i32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+    return types.int32(Lanes(types.int32)), generate
