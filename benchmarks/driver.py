@@ -96,11 +96,10 @@ class Tab:
     def settle(self, *, jobs: bool = True) -> Self:
         """Wait until the page has stopped rerunning and, with `jobs`, shows no progress bar."""
         idle = _IDLE.replace("BUSY", "'[data-testid=stProgress]'" if jobs else "'none'")
-        while True:
+        for pause in (250, 0):  # widgets hold a change back for a moment
             self.page.wait_for_function(idle, timeout=PATIENCE_MS, polling=30)
-            self.page.wait_for_timeout(250)  # widgets hold a change back for a moment
-            if self.page.evaluate(idle):
-                return self
+            self.page.wait_for_timeout(pause)
+        return self
 
     def go(self, title: str) -> Self:
         """Switch page, keeping the session."""

@@ -1,6 +1,37 @@
+"""Explore: the method and its weights beside their effect."""
+
 import streamlit as st
 
+from grncore.ui.explore.checks import show_unsupported, show_verdict
+from grncore.ui.explore.controls import show_controls
+from grncore.ui.explore.details import show_details
+from grncore.ui.explore.overview import latest_answer, show_overview, show_waiting
+from grncore.ui.explore.tabs import show_tabs
+from grncore.ui.explore.takeaway import show_actions
 from grncore.ui.session import current
 from grncore.ui.text import literal
 
-st.title(literal(current().study.name))
+session = current()
+question = session.question
+
+with st.sidebar:
+    show_controls(session, question)
+heading = st.container(key="heading", horizontal=True, vertical_alignment="center", wrap=False)
+heading.header(literal(session.study.name), anchor=False)
+answer = latest_answer(session, question)
+verdict = st.container(key="verdict")
+
+if answer is None:
+    show_waiting(question)
+else:
+    show_overview(session, answer)
+    show_details(session, answer)
+    unsupported = st.container(key="unsupported")
+    show_tabs(session, answer)
+    with heading:
+        show_actions(session, answer)
+    # The slower checks come last, so that they hold up nothing else.
+    with unsupported:
+        show_unsupported(session, answer)
+    with verdict:
+        show_verdict(session, answer)

@@ -52,7 +52,7 @@ def graph_view(
     total: int | None = None,
     kinds: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> dict[str, Any]:
-    """`edges` has regulator, target, sign and kind, best first, out of `total` that stand.
+    """`edges` has regulator, target, sign, kind and maybe score; best first, out of `total`.
 
     A view with the same `scene` as the one before it keeps the genes' places, and marks the edges
     gained and lost. `kinds` adds to KINDS, or replaces some.
@@ -65,6 +65,7 @@ def graph_view(
         "target": codes[len(edges) :].tolist(),
         "sign": edges["sign"].astype(int).tolist(),
         "kind": edges["kind"].tolist(),
+        "strength": _strengths(edges),
     }
     return {
         "scene": scene,
@@ -76,6 +77,14 @@ def graph_view(
         "picked": [],
         "selected": None,
     }
+
+
+def _strengths(edges: pd.DataFrame) -> list[int]:
+    """From 0 to 100, half by score and half by rank: Advanced's scores span orders of magnitude."""
+    by_rank = by_score = np.linspace(1, 0, len(edges))
+    if "score" in edges and len(edges):
+        by_score = edges["score"].to_numpy(float) / edges["score"].max()
+    return (50 * (by_rank + by_score)).round().astype(int).tolist()
 
 
 def marked(

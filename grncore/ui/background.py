@@ -36,7 +36,11 @@ def follow(name: str, *, patience: float = 0.4) -> T | None:
     if job is None:
         return None
     while job.running and time.monotonic() < job.started + patience and not job.wait(0.05):
-        place.empty()  # lets a newer rerun stop this one
+        # Drawing also lets a newer rerun stop this one.
+        if time.monotonic() < job.started + POLL_SECONDS:
+            place.empty()
+        else:
+            place.progress(*_status(job))
     if job.running:
         with place.container(key=f"job-{name}"):
             _watch(name)
@@ -59,14 +63,18 @@ def _watch(name: str) -> None:
     job = current().jobs.get(name)
     if job is None or not job.running:
         st.rerun()
-    share, text = 0.0, "Starting"
-    if progress := job.progress:
-        share, text = min(1.0, progress.done / max(1, progress.total)), progress.text
-        if progress.seconds_left and not progress.compiling:
-            text += f", about {_duration(progress.seconds_left)} left"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.progress(share, literal(text))
-        st.button("Cancel", key=f"cancel-{name}", on_click=job.cancel)
+        st.progress(*_status(job))
+        st.button("Cancel", key=f"cancel-{name}", on_click=job.cancel, size="small")
+
+
+def _status(job: Job) -> tuple[float, str]:
+    if (progress := job.progress) is None:
+        return 0.0, "Starting"
+    text = progress.text
+    if progress.seconds_left and not progress.compiling:
+        text += f", about {_duration(progress.seconds_left)} left"
+    return min(1.0, progress.done / max(1, progress.total)), literal(text)
 
 
 def _duration(seconds: float) -> str:

@@ -30,7 +30,7 @@ def page(name: str) -> st.Page:
 def main() -> None:
     # An emoji or a Material icon as the page's icon would be fetched from the web.
     logo = str(_OWN_ASSETS / "logo.svg")
-    st.set_page_config(page_icon=logo, layout="wide")
+    st.set_page_config(page_icon=logo, layout="wide", initial_sidebar_state=310)
     st.html(f"<style>{_STYLES}</style>")
     chosen = st.navigation(
         [page(name) for name in PAGES if (APP_ROOT / "pages" / f"{name}.py").exists()],

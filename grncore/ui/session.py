@@ -1,62 +1,142 @@
 """All that one browser tab has loaded and chosen. No other tab can reach it."""
 
-from dataclasses import dataclass, field
-from functools import cache
+import uuid
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import streamlit as st
 
 from grncore.examples import load_example
-from grncore.methods import default_method
-from grncore.model import Prior, Study
+from grncore.io import Inputs, Source
+from grncore.io.project import Project, project_bytes, read_project
+from grncore.model import InputError, Prior, Study
+from grncore.ui.answer import Answer
+from grncore.ui.choices import Choices
+from grncore.ui.edits import carry_over
 from grncore.ui.jobs import Jobs
+from grncore.ui.pins import MOST_PINS, Packed, Pin, describe
+from grncore.ui.question import Question
+from grncore.ui.text import show_error
+from grncore.ui.whatif import WhatIf
 
 FIRST_EXAMPLE = "small"
-
-
-@dataclass
-class Choices:
-    method: str = "bbsr"
-    by_method: dict[str, dict[str, Any]] = field(default_factory=dict)
-    seed: int = 0
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return self.by_method.setdefault(self.method, {})
+MOST_UNDOS = 50
+_HELD_OUT = " (held out)"
 
 
 class Session:
+    """`pages` is for what a page keeps of its own. `answer` is the last that Explore drew.
+
+    `selected` is the gene or the pair being looked at, and `relative` the slice of the pie.
+    """
+
     def __init__(self) -> None:
         self.jobs = Jobs()
         self.pages: dict[str, Any] = {}
         self.open_example(FIRST_EXAMPLE)
 
-    def open(self, study: Study, *, example: str | None = None, recipe: Any = None) -> None:
+    def _start(
+        self, study: Study, choices: Choices, example: str | None, recipe: Inputs | None
+    ) -> None:
         self.jobs.forget_all()
-        self.study, self.example, self.recipe = study, example, recipe
+        self.study, self.choices, self.example, self.recipe = study, choices, example, recipe
+        self.scene = uuid.uuid4().hex
         self.edits: list[tuple[str, Prior]] = []
-        self.choices = Choices()
-        if example is None and study.dataset is not None:
-            self.choices.method = default_method(study.dataset, study.prior)
+        self.pins: dict[str, Pin] = {}
+        self.what_if = WhatIf()
+        self.answer: Answer | None = None
+        self.selected: list[str] | None = None
+        self.relative: str | None = None
 
-    def open_example(self, name: str) -> None:
-        self.open(_example(name), example=name)
+    def open(self, study: Study, *, recipe: Inputs | None = None) -> None:
+        """Take the user's own study. The same data read again keep choices, pins and edits."""
+        same = self.example is None and _genes(study) == _genes(self.study)
+        pins, original, edited = self.pins, self.study.prior, self.prior
+        self._start(study, self.choices if same else Choices(), None, recipe)
+        if same:
+            self.pins = pins
+        if same and edited is not None and edited is not original:
+            self.edit_prior("Kept the earlier edits", carry_over(original, edited, study.prior))
+
+    def open_example(self, name: str, choices: Choices | None = None) -> None:
+        self._start(load_example(name), choices or Choices("bbsr"), name, None)
+
+    def open_link(self, parameters: Mapping[str, str]) -> None:
+        values = dict(parameters)
+        self.open_example(values.pop("example"), Choices.from_flat(values))
+
+    def open_project(self, source: Source) -> None:
+        project = read_project(source)
+        saved = project.state.get("choices", {})
+        if not isinstance(saved, dict):
+            raise InputError("The project is damaged: its settings cannot be read.")
+        self._start(project.study, Choices.from_flat(saved) if saved else Choices(), None, None)
+        packed = {name: Packed.of(network) for name, network in project.networks.items()}
+        self.pins = {
+            name: Pin(network, packed.get(name + _HELD_OUT))
+            for name, network in packed.items()
+            if not name.endswith(_HELD_OUT)
+        }
+
+    def project_bytes(self) -> bytes:
+        """The study with its edited prior, the choices and the pins."""
+        networks = {}
+        for name, pin in self.pins.items():
+            networks[name] = pin.network.unpack()
+            if pin.held_out is not None:
+                networks[name + _HELD_OUT] = pin.held_out.unpack()
+        state = {"choices": self.choices.flat(self.question.method)}
+        return project_bytes(Project(replace(self.study, prior=self.prior), state, networks))
 
     @property
     def prior(self) -> Prior | None:
+        """The prior with the user's edits."""
         return self.edits[-1][1] if self.edits else self.study.prior
 
+    @property
+    def question(self) -> Question:
+        return Question.ask(self.study, self.scene, self.prior, self.choices)
+
     def edit_prior(self, description: str, prior: Prior) -> None:
-        self.edits.append((description, prior))
+        self.edits = [*self.edits[1 - MOST_UNDOS :], (description, prior)]
 
     def undo(self) -> None:
         del self.edits[-1:]
 
+    def pin(self, label: str | None = None) -> bool:
+        """Set the current result aside, if there is one and there is room."""
+        answer = self.answer
+        if answer is None or answer.question.key != self.question.key:
+            return False
+        if len(self.pins) >= MOST_PINS:
+            return False
+        name = label or describe(answer)
+        names = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
+        self.pins[next(name for name in names if name not in self.pins)] = Pin.of(answer)
+        return True
 
-_example = cache(load_example)
+    def select(self, genes: list[str] | None) -> None:
+        self.selected = genes
+
+    def pick(self, relative: str | None) -> None:
+        self.selected, self.relative = None, relative if relative != self.relative else None
+
+
+def _genes(study: Study) -> tuple[str, ...]:
+    source = study.dataset or study.outside
+    return source.genes if source else ()
 
 
 def current() -> Session:
+    """This tab's session. A new one opens on the example that the address names, if any."""
     if "session" not in st.session_state:
-        st.session_state["session"] = Session()
+        session = Session()
+        try:
+            if "example" in st.query_params:
+                session.open_link(st.query_params.to_dict())
+        except InputError as error:
+            show_error(f"This link could not be followed. {error}")
+        st.session_state["session"] = session
     return st.session_state["session"]

@@ -26,7 +26,7 @@ function unpack({ genes, edges: columns }) {
     const [regulator, target] = [genes[row], genes[columns.target[index]]];
     return {
       id: edgeId(regulator, target), regulator, target, sign: columns.sign[index], kind: columns.kind[index],
-      strength: 1 - index / columns.regulator.length,
+      strength: columns.strength[index] / 100,
     };
   });
 }
@@ -122,7 +122,7 @@ export class Graph {
     for (const edge of this.all) before.delete(edge.id); // a removed edge is drawn as such
     for (const edge of before.values()) this.all.push({ ...edge, kind: "lost", gained: false });
     const moves = `${gained.toLocaleString("en")} gained, ${lost.toLocaleString("en")} lost`;
-    return ` Last change: ${gained || lost ? moves : "the same edges"}.`;
+    return ` Last change: ${gained || lost ? moves : "the same edges, reweighted"}.`;
   }
 
   styled(colours) {

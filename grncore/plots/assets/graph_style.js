@@ -38,7 +38,7 @@ export function nodeStyle(gene, isRegulator, faded, { ink, paper }) {
 }
 
 export function edgeStyle(edge, kind, { faded, curved }) {
-  const width = kind.dashes ? 1.6 : 1.2 + Math.round(4 * edge.strength) * 0.4;
+  const width = kind.dashes ? 1.6 : 1.1 + 1.3 * edge.strength;
   return {
     id: edge.id, from: nodeId(edge.regulator), to: nodeId(edge.target), width,
     title: `${edge.regulator} ${VERBS[edge.sign]} ${edge.target} (${kind.label.toLowerCase()})`,

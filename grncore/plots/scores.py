@@ -1,0 +1,128 @@
+"""Networks against a gold standard: the radar, the pie of wrong edges, and the two curves."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from grncore.plots.look import ALGORITHM_COLOURS, GREY, SERIES, new_figure, plain
+from grncore.refinement import RELATIVES, STRANGER
+
+_RELATIVE_COLOURS = dict(
+    zip(
+        RELATIVES,
+        (*SERIES[:7], "#7b5fc0", "#8c6d46", "#2f5d8a", "#6fae5a", "#b0485f", "#4aa6a6"),
+        strict=True,
+    )
+) | {STRANGER: "rgba(138,148,160,0.45)"}
+_DASHES = ("solid", "dash", "dot")
+
+
+def _line(name: str, place: int) -> dict[str, str]:
+    """Results often coincide, so they differ in dash as well as in colour."""
+    colour = ALGORITHM_COLOURS.get(name, SERIES[(place + 2) % (len(SERIES) - 1)])
+    return {"color": colour, "dash": _DASHES[place % len(_DASHES)]}
+
+
+def radar(
+    values: pd.DataFrame, *, baseline: str = "Normal", only: str | None = None, height: int = 300
+) -> go.Figure:
+    """The rows of `radar_values` around the ring on which the baseline lies. Outward is better."""
+    spokes = [name.replace("Wrong edges", "Fewer wrong") for name in values.columns]
+
+    def ring(name: str, radii: list[float], **style: object) -> dict[str, object]:
+        return {
+            "type": "scatterpolar",
+            "name": plain(name),
+            "r": [*radii, radii[0]],
+            "theta": [*spokes, spokes[0]],
+            "mode": "lines",
+            "hovertemplate": "%{theta}: %{r:+.2f}",
+            **style,
+        }
+
+    disc = {"fill": "toself", "fillcolor": "rgba(138,148,160,0.18)", "hoveron": "points"}
+    return new_figure(
+        ring(baseline, [0.0] * len(spokes), line={"color": GREY, "width": 1}, **disc),
+        *(
+            ring(str(name), row.tolist(), line={**_line(str(name), place), "width": 2.5})
+            for place, (name, row) in enumerate(values.iterrows())
+            if only in (None, name)
+        ),
+        polar={
+            "radialaxis": {"range": [-1.15, 1.05], "tickvals": [-1, 0, 1], "visible": False},
+            "angularaxis": {
+                "rotation": 90,
+                "direction": "clockwise",
+                "tickfont": {"size": 12},
+                "ticks": "",
+            },
+        },
+        legend={"font": {"size": 12}, "indentation": -8},
+        margin={"l": 60, "r": 60, "t": 22, "b": 50},
+        height=height,
+    )
+
+
+def relatives_pie(
+    wrong: pd.DataFrame, *, picked: str | None = None, height: int = 300
+) -> go.Figure:
+    """Wrong edges by the relative that they come from, out of `wrong_edges`'s table."""
+    counts = wrong["relative"].value_counts().reindex(list(_RELATIVE_COLOURS)).dropna().astype(int)
+    names = counts.index.tolist()
+    pie = {
+        "type": "pie",
+        "labels": names,
+        "values": counts.tolist(),
+        "customdata": names,
+        "marker": {"colors": [_RELATIVE_COLOURS[name] for name in names]},
+        "pull": [0.1 * (name == picked) for name in names],
+        "title": {"text": f"{len(wrong):,}<br>wrong", "font": {"size": 14}},
+        "hole": 0.42,
+        "sort": False,
+        "direction": "clockwise",
+        "textposition": "inside",
+        "insidetextorientation": "horizontal",
+        "texttemplate": "%{percent:.0%}",
+        "hovertemplate": "%{label}: %{value:,} edges<extra></extra>",
+        "domain": {"x": [0, 0.55]},
+    }
+    legend = {"orientation": "v", "x": 0.56, "y": 0.45, "yanchor": "middle", "yref": "paper"}
+    return new_figure(
+        pie,
+        legend={**legend, "font": {"size": 12}, "itemclick": False, "itemdoubleclick": False},
+        showlegend=True,
+        uniformtext={"minsize": 11, "mode": "hide"},
+        margin={"l": 4, "r": 0, "t": 6, "b": 6},
+        height=height,
+    )
+
+
+def precision_recall(curves: Mapping[str, pd.DataFrame]) -> go.Figure:
+    return _curves(curves, ("recall", "Recall"), ("precision", "Precision"))
+
+
+def roc(curves: Mapping[str, pd.DataFrame]) -> go.Figure:
+    return _curves(curves, ("false_positive_rate", "False positive rate"), ("recall", "Recall"))
+
+
+def _curves(
+    curves: Mapping[str, pd.DataFrame], across: tuple[str, str], up: tuple[str, str]
+) -> go.Figure:
+    results = [name for name in curves if name != "Normal"]
+    traces = [
+        go.Scatter(
+            x=points[across[0]],
+            y=points[up[0]],
+            name=plain(name),
+            mode="lines",
+            line=_line(name, results.index(name) if name in results else 0),
+        )
+        for name, points in curves.items()
+    ]
+    return new_figure(
+        *traces,
+        xaxis={"title": {"text": across[1]}, "range": [0, 1.01]},
+        yaxis={"title": {"text": up[1]}, "range": [0, 1.02]},
+        showlegend=True,
+    )

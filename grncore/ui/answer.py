@@ -1,0 +1,80 @@
+"""What a question comes to: the network shown, and how it and its variants score."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from grncore.evaluate import Scores
+from grncore.methods.explain import explain
+from grncore.model import Network, Prior
+from grncore.plots.graph import edges_by_kind, graph_view
+from grncore.refinement import explain_path
+from grncore.ui.choices import OUTSIDE
+from grncore.ui.question import Question
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    """Every variant against `reference`. `network` and `wrong` are the shown variant's."""
+
+    reference: Prior
+    held_out: bool
+    left_out: Prior | None
+    network: Network
+    scores: Mapping[str, Scores]
+    curves: Mapping[str, pd.DataFrame]
+    wrong: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    question: Question
+    network: Network
+    top: int | None
+    cut_note: str
+    judgement: Judgement | None
+
+    @cached_property
+    def labelled(self) -> Network:
+        """The network with the prior attached. Normal never saw it, but is told apart by it too."""
+        return replace(self.network, prior=self.question.prior)
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        edges = edges_by_kind(self.labelled)
+        return edges.assign(rank=(edges.index + 1).where(edges["kind"] != "removed"))
+
+    @cached_property
+    def view(self) -> dict[str, Any]:
+        return graph_view(self.edges, scene=self.question.scene)
+
+    @property
+    def basis(self) -> str:
+        """What the scores are measured against."""
+        question, judgement = self.question, self.judgement
+        if judgement is None:
+            return "Scores need a gold standard, or a prior with enough edges to hold some out."
+        if judgement.held_out:
+            unseen = "refinement" if question.method == OUTSIDE else "fit"
+            return (
+                f"No gold standard: scored on {len(judgement.reference.pairs):,} held-out prior "
+                f"edges, by a {unseen} that did not see them. Some “wrong” edges are just unknown."
+            )
+        if question.prior is None:
+            return "Against the gold standard."
+        treatment = "left out" if judgement.left_out else "counted"
+        return f"Against the gold standard, prior edges {treatment}."
+
+    def with_reasons(self, edges: pd.DataFrame) -> pd.DataFrame:
+        """`edges` with `why` each is there or was removed, and the targets that it `resembles`."""
+        edges = explain(self.labelled, self.question.study.dataset, edges)
+        if "reason" in edges and (removed := edges["kind"] == "removed").any():
+            causes = edges.loc[removed, ["reason", "relative", "witness"]].to_numpy()
+            edges.loc[removed, "why"] = [
+                f"Removed: {reason}. {explain_path(relative, witness) if witness else ''}".strip()
+                for reason, relative, witness in causes
+            ]
+        return edges

@@ -1,0 +1,87 @@
+"""The two slower questions: did the prior help, and which of its edges do the data doubt?"""
+
+import streamlit as st
+
+from grncore.evaluate import hold_out
+from grncore.model.prior import PAIR
+from grncore.ui.answer import Answer
+from grncore.ui.audit import AUDIT_COLUMNS, current_audit
+from grncore.ui.audit.dropping import has_dropped
+from grncore.ui.background import in_background
+from grncore.ui.choices import NORMAL
+from grncore.ui.explore.tables import show_edges
+from grncore.ui.exports import unsupported
+from grncore.ui.session import Session
+from grncore.ui.text import literal
+
+QUIET_SECONDS = 1.5  # while sliders are moving, the cores are theirs
+MOST_PAIRS_UNASKED = 5_000_000
+
+
+def _wanted(session: Session, answer: Answer, name: str, label: str) -> bool:
+    """On large data a check takes minutes and much memory, so it waits to be asked for."""
+    if answer.network.scores.size <= MOST_PAIRS_UNASKED or session.jobs.get(name) is not None:
+        return True
+    return st.button(label, key=f"start-{name}", size="small")
+
+
+def show_verdict(session: Session, answer: Answer) -> None:
+    question = answer.question
+    data, prior, seed = question.data, question.prior, question.view.seed
+    if prior is None or prior.pairs.empty:
+        st.caption("With a prior, this line says whether it helped to find edges that it lacks.")
+        return
+    if question.key != session.question.key:
+        session.jobs.forget("verdict")
+        st.caption("Did the prior help? That is checked once the network is ready.")
+        return
+    variant = question.variants[1] if question.variant == NORMAL else question.variant
+    key, recipe = question.variant_key(variant, answer.top), question.recipe(variant, answer.top)
+    if (job := session.jobs.get("verdict")) is not None and job.key != key:
+        session.jobs.forget("verdict")
+    if not _wanted(session, answer, "verdict", "Check whether the prior helped"):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        sentence = st.empty()
+        result = in_background(
+            "verdict",
+            key,
+            lambda run: hold_out(data, prior, recipe, seed=seed, run=run),
+            patience=0,
+            delay=QUIET_SECONDS,
+        )
+    if result is not None:
+        lead, _, figures = result.verdict.partition(": ")
+        if has_dropped(session):
+            figures += " This flatters: the same data chose which prior edges to drop."
+        sentence.markdown(f"**{literal(lead)}:** {literal(figures)}")
+    else:
+        sentence.caption("Did the prior help to find edges that it does not contain?")
+
+
+def show_unsupported(session: Session, answer: Answer) -> None:
+    question = answer.question
+    if question.prior is None or question.prior.pairs.empty:
+        return
+    st.subheader("Unsupported priors", anchor=False, help=_ABOUT)
+    if session.study.dataset is None:
+        st.caption("Testing the prior's edges needs expression data.")
+        return
+    if not _wanted(session, answer, "audit", "Test the prior's edges"):
+        return
+    audit = current_audit(patience=0, delay=QUIET_SECONDS / 3)
+    if audit is None:
+        return
+    st.caption(literal(audit.summary))
+    if len(doubted := unsupported(audit)):
+        now = answer.edges[answer.edges["kind"] != "removed"].filter(
+            [*PAIR, "rank", "score", "stability"]
+        )
+        table = doubted.merge(now, on=PAIR, how="left")
+        show_edges(session, table, key="unsupported-edges", rows=5, columns=AUDIT_COLUMNS)
+
+
+_ABOUT = (
+    "The prior edges that the data doubt, from the Prior audit page. Support does not depend on "
+    "the weights; rank and score say where each edge now stands in the network above."
+)

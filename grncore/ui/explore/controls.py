@@ -1,0 +1,127 @@
+"""The sidebar: method, weights and cut. Every change takes effect at once."""
+
+from functools import partial
+
+import streamlit as st
+
+from grncore.methods import METHODS, obstacle
+from grncore.model import Dataset
+from grncore.model.settings import describe_settings
+from grncore.refinement import RefinementSettings
+from grncore.ui.choices import FITTED, OUTSIDE, ViewSettings
+from grncore.ui.explore.editing import show_editor
+from grncore.ui.explore.suggestion import show_suggestion
+from grncore.ui.question import Question, method_title, usual_top
+from grncore.ui.session import Session
+from grncore.ui.text import literal
+from grncore.ui.widgets import controlled, log_steps, settings_widgets
+
+_VARIANTS_HELP = """Which network is drawn and listed.
+
+- **Normal**: the method with no prior at all.
+- **The method's name**: the method using the prior as it fits.
+- **Basic**: then prior edges are added and known non-edges removed.
+- **Advanced**: edges that the prior explains as indirect are removed as well."""
+
+
+def show_controls(session: Session, question: Question) -> None:
+    view_widgets = partial(settings_widgets, ViewSettings, session.choices.view, key="view")
+    _method(session, question)
+    if question.weight:
+        _method_settings(session, question, [question.weight], disabled=question.prior is None)
+    if question.prior is None:
+        st.caption("There is no prior, so this is the Normal network. Add one on the Data page.")
+    else:
+        _refinement(session, question)
+    if isinstance(question.data, Dataset):
+        if question.view.by_precision:
+            view_widgets(names=["precision"])
+        else:
+            _cut(session, question, question.data)
+        view_widgets(names=["by_precision"], disabled=question.prior is None)
+    if question.prior is not None and question.study.gold is not None:
+        view_widgets(names=["count_prior"])
+    with st.container(horizontal=True, gap="xsmall"):
+        show_suggestion(session, question)
+        show_editor(session, question)
+        _more(session, question)
+
+
+def _method(session: Session, question: Question) -> None:
+    study = session.study
+    names = [OUTSIDE] * (study.outside is not None) + list(METHODS) * (study.dataset is not None)
+    blocked = session.what_if.remember(
+        "obstacles",
+        question.prior and question.prior.fingerprint,
+        lambda: {m: obstacle(m, study.dataset, question.prior) for m in METHODS if study.dataset},
+    )
+    method = METHODS.get(question.method)
+    about = "The network that you brought from another tool, taken whole."
+    controlled(
+        st.selectbox,
+        "Method",
+        question.method,
+        partial(setattr, session.choices, "method"),
+        key="method",
+        options=names,
+        format_func=lambda name: method_title(name) + " (cannot run)" * bool(blocked.get(name)),
+        help=literal(f"{method.summary}\n{method.citation}." if method else about),
+    )
+    if reason := blocked.get(question.method):
+        st.warning(literal(reason))
+
+
+def _method_settings(
+    session: Session, question: Question, names: list[str], disabled: bool = False
+) -> None:
+    values = session.choices.settings_of(question.method)
+    declared = METHODS[question.method].settings
+    settings_widgets(declared, values, key=question.method, names=names, disabled=disabled)
+
+
+def _refinement(session: Session, question: Question) -> None:
+    controlled(
+        st.segmented_control,
+        "Network shown",
+        question.variant,
+        partial(setattr, session.choices, "variant"),
+        key=f"variant-{question.method * (FITTED in question.variants)}",
+        options=question.variants,
+        format_func=question.label,
+        required=True,
+        size="small",
+        width="stretch",
+        wrap=False,
+        help=_VARIANTS_HELP,
+    )
+    settings_widgets(RefinementSettings, session.choices.refinement, key="refine")
+
+
+def _cut(session: Session, question: Question, dataset: Dataset) -> None:
+    entry = describe_settings(ViewSettings)[0]
+    usual, pairs = usual_top(dataset), len(dataset.regulators) * (len(dataset.genes) - 1)
+    most = min(pairs, max(20 * usual, 100_000), int(entry.bounds[1]))
+    steps = log_steps(min(max(1, usual // 100), most), most, min(usual, most), question.top or 1)
+    controlled(
+        st.select_slider,
+        entry.label,
+        question.top,
+        partial(session.choices.view.__setitem__, "top"),
+        key="view-top",
+        options=sorted({round(step) for step in steps}),
+        format_func="{:,}".format,
+        help=entry.help,
+    )
+
+
+def _more(session: Session, question: Question) -> None:
+    more = st.popover(
+        "More", key="more", on_change="rerun", size="small", help="The method's other settings."
+    )
+    if not more.open:
+        return
+    with more:
+        if question.method != OUTSIDE:
+            others = [name for name in question.settings if name != question.weight]
+            _method_settings(session, question, others)
+        settings_widgets(ViewSettings, session.choices.view, key="view", names=["seed"])

@@ -1,0 +1,113 @@
+"""The first screen: the network, its scores, the pie and the radar."""
+
+import math
+
+import streamlit as st
+
+from grncore.evaluate import METRICS, radar_values
+from grncore.methods import Run
+from grncore.plots.graph import graph_view, marked
+from grncore.plots.scores import radar, relatives_pie
+from grncore.ui.answer import Answer, Judgement
+from grncore.ui.background import in_background
+from grncore.ui.choices import NORMAL
+from grncore.ui.figures import show_figure, show_graph
+from grncore.ui.question import Question
+from grncore.ui.session import Session
+from grncore.ui.text import literal
+
+GRAPH_HEIGHT = 625
+CHART_HEIGHT = 250
+PATIENCE = 2.0
+_HEADLINES = {
+    "tp": "Edges of the network that the reference has.",
+    "fp": "Edges that the reference lacks. Where it is incomplete, some of them are real.",
+    "aupr": "The area under the precision-recall curve: 1 if all true edges come first.",
+}
+
+
+def latest_answer(session: Session, question: Question) -> Answer | None:
+    """The answer to this question or, while that is being worked out, the one before."""
+    what_if, patience = session.what_if, PATIENCE if session.answer else 0.5
+    with st.container(key="work"):
+        # Fitting is a job of its own, so that moving a later weight does not interrupt it.
+        fits = in_background(
+            "fit", question.fit_key, lambda run: what_if.fit(question, run), patience=patience
+        )
+        if fits is not None:
+
+            def work(run: Run) -> Answer:
+                return what_if.answer(question, fits, run)
+
+            answer = in_background("answer", question.key, work, patience=patience)
+            session.answer = answer or session.answer
+    if session.answer is not None and session.answer.question.key != question.key:
+        st.badge("Showing the result of the earlier settings", color="orange")
+    else:
+        st.empty()
+    return session.answer
+
+
+def show_waiting(question: Question) -> None:
+    if question.prior is not None and len(pairs := question.prior.pairs):
+        st.caption("This is the prior as it was given. The inferred network will take its place.")
+        view = graph_view(pairs.assign(kind="prior"), scene=question.scene)
+        show_graph(view, "prior", height=GRAPH_HEIGHT - 30)
+    else:
+        st.caption("The network will appear here. The other pages can be used in the meantime.")
+
+
+def show_overview(session: Session, answer: Answer) -> None:
+    left, right = st.columns([13, 7], gap="medium")
+    judgement, picked = answer.judgement, []
+    if judgement is not None and session.relative:
+        wrong = judgement.wrong[judgement.wrong["relative"] == session.relative]
+        picked = wrong[["regulator", "target"]].to_numpy().tolist()
+    with left:
+        view = marked(answer.view, picked, session.selected)
+        show_graph(view, "network", height=GRAPH_HEIGHT, on_click=session.select)
+    with right, st.container(key="judgement", gap="xsmall"):
+        if judgement is None:
+            st.info(f"{answer.basis} So do the pie and the radar. Add either on the Data page.")
+        else:
+            _show_judgement(session, answer, judgement)
+
+
+def _show_judgement(session: Session, answer: Answer, judgement: Judgement) -> None:
+    question = answer.question
+    normal, shown = judgement.scores[NORMAL], judgement.scores[question.variant]
+    with st.container(horizontal=True, wrap=False, key="headlines", gap="xsmall"):
+        for name, about in _HEADLINES.items():
+            value, form = getattr(shown, name), ".3f" if name == "aupr" else ","
+            change = value - getattr(normal, name)
+            st.metric(
+                METRICS[name],
+                "–" if math.isnan(value) else f"{value:{form}}",
+                f"{change:+{form}}" if abs(change) >= 0.0005 else None,
+                "inverse" if name == "fp" else "normal",
+                delta_arrow="off",
+                width="stretch" if name == "aupr" else 98,
+                help=f"{about} The small figure is the change from Normal.",
+            )
+    st.caption(literal(answer.basis))
+    _title("Wrong edges, by relative", _PIE_HELP)
+    pie = relatives_pie(judgement.wrong, picked=session.relative, height=CHART_HEIGHT - 45)
+    show_figure(pie, "wrong-edges-by-relative", on_click=session.pick)
+    if len(judgement.scores) > 1:
+        values = radar_values(question.labelled(judgement.scores), normal).iloc[1:]
+        _title("Against Normal", _RADAR_HELP)
+        show_figure(radar(values, height=CHART_HEIGHT), "radar")
+
+
+def _title(text: str, about: str) -> None:
+    st.markdown(f"**{text}**", help=about)
+
+
+_PIE_HELP = (
+    "What each wrong edge's regulator really is to its target. Siblings, for one, share a "
+    "regulator and so move together; a stranger has no short path. Click a slice for its edges."
+)
+_RADAR_HELP = (
+    "Normal is the grey ring, and outward is better. On each spoke the largest gain reaches the "
+    "rim and the largest loss the centre, however small they are: the Scores tab has the figures."
+)

@@ -1,0 +1,92 @@
+"""Below the network: the edge table, all scores, comparisons, perturbations and notices."""
+
+import streamlit as st
+
+from grncore.evaluate import radar_values
+from grncore.model.prior import PAIR
+from grncore.plots.graph import KINDS
+from grncore.plots.report import score_table
+from grncore.plots.scores import radar
+from grncore.ui.answer import Answer
+from grncore.ui.choices import NORMAL
+from grncore.ui.explore.compare import show_comparison, show_curves
+from grncore.ui.explore.perturb import show_perturbation
+from grncore.ui.explore.tables import MOST_ROWS, show_edges
+from grncore.ui.figures import show_figure
+from grncore.ui.session import Session
+from grncore.ui.text import literal, show_notices
+
+
+def show_tabs(session: Session, answer: Answer) -> None:
+    parts = {
+        "Edges": lambda: _edges(session, answer),
+        "Scores": lambda: _scores(answer),
+        "Compare": lambda: show_comparison(session, answer),
+        "Knock out": lambda: show_perturbation(answer),
+        "Notices": lambda: _notices(answer),
+    }
+    show_notices(notice for notice in answer.network.notices if notice.warning)
+    tabs = st.tabs(list(parts), key="tab", on_change="rerun")
+    for tab, show in zip(tabs, parts.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()
+
+
+def _edges(session: Session, answer: Answer) -> None:
+    edges = answer.edges
+    counts = edges["kind"].value_counts()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kinds = st.pills(
+            "Kinds of edge",
+            ["prior", "new", "removed"],
+            selection_mode="multi",
+            format_func=lambda kind: KINDS[kind]["label"],
+            key="edge-kinds",
+            help="List only these. The new edges are the ones to test at the bench.",
+        )
+        text = st.text_input(
+            "Gene",
+            key="edge-gene",
+            width=200,
+            placeholder="Any",
+            help="List only the edges of genes whose names hold this.",
+        ).strip()
+        tally = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
+        st.caption(literal(f"{tally or 'No edges'}. {answer.cut_note}"))
+    if kinds:
+        edges = edges[edges["kind"].isin(kinds)]
+    if text:
+        ends = [edges[end].str.contains(text, case=False, regex=False) for end in PAIR]
+        edges = edges[ends[0] | ends[1]]
+    table = session.what_if.remember(
+        "edge table",
+        (answer.question.key, tuple(kinds), text),
+        lambda: answer.with_reasons(edges.head(MOST_ROWS)),
+    )
+    columns = ["rank", *PAIR, "kind", "sign", "score", "stability", "why"]
+    show_edges(session, table.filter(columns), key="edges", total=len(edges))
+
+
+def _scores(answer: Answer) -> None:
+    question, judgement = answer.question, answer.judgement
+    if judgement is None:
+        st.info(answer.basis)
+        return
+    scores = question.labelled(judgement.scores)
+    normal = judgement.scores[NORMAL]
+    st.caption(literal(f"{answer.basis} A random ranking has an AUPR of {normal.chance:.3g}."))
+    st.dataframe(score_table(scores), key="scores", hide_index=True)
+    show_curves(question.labelled(judgement.curves), "scores")
+    if len(scores) > 1:
+        values = radar_values(scores, normal).iloc[1:]
+        for column, name in zip(st.columns(len(values)), values.index, strict=True):
+            with column:
+                show_figure(radar(values, only=name, height=260), f"radar-{name}")
+
+
+def _notices(answer: Answer) -> None:
+    notices = (*answer.network.notices, *answer.question.study.notices)
+    show_notices(notices)
+    if not notices:
+        st.caption("Nothing was dropped or decided on your behalf.")

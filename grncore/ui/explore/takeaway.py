@@ -1,0 +1,114 @@
+"""The buttons beside the title: undo, pin, downloads, the code and the link."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from grncore.ui.answer import Answer
+from grncore.ui.audit.dropping import has_dropped
+from grncore.ui.downloads import download_button
+from grncore.ui.explore.editing import undo_button
+from grncore.ui.exports import exports
+from grncore.ui.pins import MOST_PINS
+from grncore.ui.reproduce import PROJECT_FILE, command_line, python_code
+from grncore.ui.session import Session
+
+_GROUPS = {
+    "Edge table": {
+        "network.tsv": ("TSV", "Every edge that stands, best first, with its evidence."),
+        "network.csv": ("CSV", "The same, with commas."),
+        "network.xlsx": ("Excel", "The same, with gene names safe from being read as dates."),
+        "removed.tsv": ("Removed", "The edges that were taken out, and why."),
+    },
+    "Cytoscape": {
+        "network.graphml": ("GraphML", "The network with each edge's score and evidence."),
+        "network.sif": ("SIF", "The bare list of interactions."),
+    },
+    "Offline pages": {
+        "network.html": ("Network", "The interactive network as one HTML file."),
+        "report.html": (
+            "Report",
+            "Figures, settings, notices and a methods paragraph in one file.",
+        ),
+    },
+}
+
+
+def show_actions(session: Session, answer: Answer) -> None:
+    undo_button(session)
+    st.button(
+        f"Pin ({len(session.pins)})" if session.pins else "Pin",
+        key="pin",
+        icon=":material/push_pin:",
+        on_click=_pin,
+        args=(session,),
+        disabled=len(session.pins) >= MOST_PINS or answer.question.key != session.question.key,
+        help=f"Set this result aside for the Compare tab, which holds up to {MOST_PINS}.",
+    )
+    for label, icon, show in (("Save", "download", _downloads), ("Show the code", "code", _code)):
+        menu = st.popover(label, icon=f":material/{icon}:", key=f"menu-{icon}", on_change="rerun")
+        if menu.open:
+            with menu:
+                show(session, answer)
+
+
+def _pin(session: Session) -> None:
+    if session.pin():
+        st.session_state["tab"] = "Compare"
+        st.toast("Pinned. The Compare tab, below the network, now follows every change.")
+
+
+def _downloads(session: Session, answer: Answer) -> None:
+    def finished(name: str) -> Any:
+        job = session.jobs.get(name)
+        is_current = answer.question.key == session.question.key
+        return job.result if job and is_current else None
+
+    files = exports(
+        answer, None if has_dropped(session) else finished("verdict"), finished("audit")
+    )
+    for title, group in _GROUPS.items():
+        with _row(title):
+            for file, (label, about) in group.items():
+                if file in files:
+                    download_button(label, files[file], file, about)
+    with _row("Everything"):
+        about = "The data, the edited prior, the settings and the pins. Reopen it on the Data page."
+        download_button("Project", session.project_bytes, PROJECT_FILE, about)
+    st.caption("Each figure has its own SVG button.")
+    if session.example is not None:
+        query = urlencode(
+            {"example": session.example, **session.choices.flat(answer.question.method)}
+        )
+        st.markdown(
+            "A link to this example with these settings"
+            + ", without your edits" * bool(session.edits)
+        )
+        with st.container(key="link", width=440):
+            st.code(f"{st.context.url}?{query}", language=None, wrap_lines=True)
+
+
+def _row(title: str) -> Any:
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width=440)
+    row.markdown(title, width=100)
+    return row
+
+
+def _code(session: Session, answer: Answer) -> None:
+    origin = None if session.edits else session.example or session.recipe
+    with st.container(key="code", width=640):
+        if origin is None:
+            st.markdown("No plain files hold these inputs, so the code reads the saved project.")
+            st.download_button(
+                "Save the project", session.project_bytes, PROJECT_FILE, on_click="ignore"
+            )
+        elif session.example is None:
+            st.markdown("Run it in the folder that holds your files.")
+        if command := command_line(answer, origin):
+            st.caption("On the command line")
+            with st.container(key="code-shell"):
+                st.code(command, language=None, wrap_lines=True)
+        st.caption("In Python")
+        with st.container(key="code-python"):
+            st.code(python_code(answer, origin), language="python", wrap_lines=True)

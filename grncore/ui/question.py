@@ -1,0 +1,131 @@
+"""One what-if: a study and the choices, frozen, with every default filled in."""
+
+import math
+from collections.abc import Hashable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Self, TypeVar
+
+from grncore.evaluate import Recipe
+from grncore.methods import METHODS, default_method
+from grncore.model import Dataset, Network, Prior, Study
+from grncore.model.settings import describe_settings
+from grncore.refinement import ALGORITHMS, RefinementSettings
+from grncore.ui.choices import FITTED, NORMAL, OUTSIDE, Choices, ViewSettings
+
+T = TypeVar("T")
+EDGES_A_GENE = 1.5
+
+
+def usual_top(dataset: Dataset) -> int:
+    """The cut until the user chooses one: about as dense as known networks are, in two digits."""
+    count = EDGES_A_GENE * len(dataset.genes)
+    return int(round(count, min(0, 1 - math.floor(math.log10(count)))))
+
+
+def method_title(method: str) -> str:
+    return "Outside network" if method == OUTSIDE else METHODS[method].title
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """`data` is the dataset, or the outside network. `scene` names the study as it was opened."""
+
+    study: Study
+    scene: str
+    data: Dataset | Network
+    prior: Prior | None
+    method: str
+    settings: Mapping[str, Any]
+    variants: tuple[str, ...]
+    variant: str
+    refinement: Mapping[str, float]
+    view: ViewSettings
+
+    @classmethod
+    def ask(cls, study: Study, scene: str, prior: Prior | None, choices: Choices) -> Self:
+        data: Dataset | Network
+        if study.outside is not None and (not study.dataset or choices.method in (None, OUTSIDE)):
+            data, method, settings = study.outside, OUTSIDE, {}
+        else:
+            assert study.dataset is not None
+            data = study.dataset
+            method = choices.method if choices.method in METHODS else default_method(data, prior)
+            settings = asdict(METHODS[method].settings(**choices.settings_of(method)))
+        uses_prior = method != OUTSIDE and METHODS[method].uses_prior
+        variants = (NORMAL, *[FITTED] * uses_prior, *ALGORITHMS) if prior else (NORMAL,)
+        # `learned` weighs each prior edge itself; Advanced would put them all back on top.
+        usual = FITTED if method == "learned" and prior else variants[-1]
+        view = dict(choices.view)
+        if prior is None or method == OUTSIDE:
+            view["by_precision"] = False
+        return cls(
+            study,
+            scene,
+            data,
+            prior,
+            method,
+            settings,
+            variants,
+            choices.variant if choices.variant in variants else usual,
+            asdict(RefinementSettings(**choices.refinement)),
+            ViewSettings(**view),
+        )
+
+    @property
+    def top(self) -> int | None:
+        """The cut by count. An outside network is taken whole."""
+        if isinstance(self.data, Network):
+            return None
+        return int(self.view.top or usual_top(self.data))
+
+    @property
+    def weight(self) -> str | None:
+        """The name of the setting that says how far the method trusts the prior."""
+        return None if self.method == OUTSIDE else METHODS[self.method].weight
+
+    @property
+    def weight_label(self) -> str:
+        entries = describe_settings(METHODS[self.method].settings)
+        return next(entry.label for entry in entries if entry.name == self.weight)
+
+    @property
+    def inference(self) -> dict[str, Any]:
+        return {"method": self.method, "settings": self.settings, "seed": self.view.seed}
+
+    def label(self, variant: str) -> str:
+        return method_title(self.method) if variant == FITTED else variant.capitalize()
+
+    def labelled(self, by_variant: Mapping[str, T]) -> dict[str, T]:
+        return {self.label(variant): value for variant, value in by_variant.items()}
+
+    def recipe(self, variant: str = FITTED, top: int | None = None) -> Recipe:
+        method = None if self.method == OUTSIDE else self.method
+        if variant in ALGORITHMS:
+            return Recipe(method, self.settings, variant, self.refinement, top)
+        return Recipe(method, self.settings)
+
+    # Each key stands for all that a stage depends on.
+
+    @property
+    def normal_key(self) -> Hashable:
+        settings = tuple(item for item in self.settings.items() if item[0] != self.weight)
+        return (self.scene, self.method, settings, self.view.seed)
+
+    @property
+    def model_key(self) -> Hashable:
+        weight = self.settings.get(self.weight or "")
+        return (self.normal_key, weight, self.prior and self.prior.fingerprint)
+
+    @property
+    def fit_key(self) -> Hashable:
+        return (self.model_key, self.variant == NORMAL, self.view.by_precision)
+
+    def variant_key(self, variant: str, top: int | None) -> Hashable:
+        if variant == NORMAL:
+            return (self.normal_key, self.prior and self.prior.fingerprint, top)
+        weights = tuple(self.refinement[name] for name in ALGORITHMS.get(variant, ()))
+        return (self.model_key, variant, weights, top)
+
+    @property
+    def key(self) -> Hashable:
+        return (self.fit_key, self.variant, tuple(self.refinement.values()), self.view)

@@ -1,0 +1,82 @@
+"""The command line and the Python that give exactly a network that the app has made."""
+
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from grncore.examples import EXAMPLES
+from grncore.io import Inputs
+from grncore.io.project import EXTENSION
+from grncore.methods import METHODS
+from grncore.model.settings import describe_settings
+from grncore.refinement import ALGORITHMS
+from grncore.ui.answer import Answer
+from grncore.ui.choices import NORMAL, OUTSIDE
+
+PROJECT_FILE = f"project.{EXTENSION}"
+OUTPUT = "network.tsv"
+
+# An example's name, the user's own files, or None for the saved project.
+Origin = str | Inputs | None
+
+
+def command_line(answer: Answer, origin: Origin) -> str | None:
+    """None for an outside network as it came, which no command has to make."""
+    question, lines = answer.question, []
+    command = "refine" if question.method == OUTSIDE else "infer"
+    if command == "refine" and question.variant == NORMAL:
+        return None
+    if isinstance(origin, str):
+        lines = [f"grncore example {origin} --out {origin}", f"cd {origin}"]
+        origin = EXAMPLES[origin].inputs
+    parts = [["grncore", command, *(origin.arguments(command) if origin else [PROJECT_FILE])]]
+    if command == "infer":
+        parts.append(["--method", question.method, *_assignments(_settings(answer))])
+        parts[-1] += ["--seed", str(question.view.seed), "--top", str(answer.top)]
+        parts[-1] += ["--no-prior"] * (question.variant == NORMAL and question.prior is not None)
+    if question.variant in ALGORITHMS:
+        parts.append(["--algorithm", question.variant, *_assignments(_weights(answer))])
+    words = [word for part in parts for word in part]
+    return "\n".join([*lines, shlex.join([*words, "--out", OUTPUT])])
+
+
+def python_code(answer: Answer, origin: Origin) -> str:
+    question = answer.question
+    if isinstance(origin, str):
+        loading = f"grncore.load_example({origin!r})"
+    else:
+        loading = origin.python() if origin else f"grncore.load({PROJECT_FILE!r})"
+    lines = ["import grncore", "", f"study = {loading}"]
+    if question.method == OUTSIDE:
+        lines.append("network = study.outside")
+    else:
+        arguments = {"method": question.method, **_settings(answer), "seed": question.view.seed}
+        if question.variant == NORMAL and question.prior is not None:
+            arguments["use_prior"] = False
+        lines.append(f"network = grncore.infer(study, {_keywords(arguments)}).top({answer.top})")
+    if question.variant in ALGORITHMS:
+        keywords = _keywords({"algorithm": question.variant, **_weights(answer)})
+        lines.append(f"network = grncore.refine(\n    network, study.prior, {keywords}\n)")
+    return "\n".join([*lines, f"grncore.save(network, {OUTPUT!r})"])
+
+
+def _settings(answer: Answer) -> dict[str, Any]:
+    """The weight, and whatever else is not at its default."""
+    question = answer.question
+    return {
+        entry.name: question.settings[entry.name]
+        for entry in describe_settings(METHODS[question.method].settings)
+        if entry.name == question.weight or question.settings[entry.name] != entry.default
+    }
+
+
+def _weights(answer: Answer) -> dict[str, float]:
+    return {name: answer.question.refinement[name] for name in ALGORITHMS[answer.question.variant]}
+
+
+def _assignments(values: Mapping[str, Any]) -> list[str]:
+    return [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
+
+
+def _keywords(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in values.items())
