@@ -11,7 +11,7 @@ import numpy as np
 
 from grncore.methods.method import Problem
 from grncore.model import Dataset, InputError, Samples
-from grncore.model.arrays import Array, read_only
+from grncore.model.arrays import Array, digest, read_only
 from grncore.model.settings import setting
 
 
@@ -86,12 +86,15 @@ def build_design(problem: Problem, settings: TimeSettings) -> Design:
 def make_design(dataset: Dataset, timing: TimeSettings) -> Design:
     earlier, later = pair_samples(dataset.samples, timing)
     values = responses = dataset.expression
+    tau = 0.0
     if (lagged := np.flatnonzero(earlier != later)).size:
         start, end = earlier[lagged], later[lagged]
         steps = dataset.samples.time[end] - dataset.samples.time[start]
-        reach = ((timing.tau or np.median(steps)) / steps).astype(np.float32)
+        tau = float(timing.tau or np.median(steps))
         responses = values.take(earlier, axis=1)
-        responses[:, lagged] += reach * (values[:, end] - values[:, start])
+        responses[:, lagged] += (tau / steps).astype(np.float32) * (
+            values[:, end] - values[:, start]
+        )
     own_row = np.full(len(dataset.genes), -1)
     own_row[dataset.regulator_rows] = np.arange(len(dataset.regulators))
     predictors = values[dataset.regulator_rows].take(earlier, axis=1)
@@ -101,5 +104,5 @@ def make_design(dataset: Dataset, timing: TimeSettings) -> Design:
         earlier,
         later,
         own_row,
-        timing,
+        digest(earlier, later, tau),
     )

@@ -7,6 +7,7 @@ from grncore.methods.consensus import CONSENSUS
 from grncore.methods.correlation import CORRELATION
 from grncore.methods.genie3 import GENIE3
 from grncore.methods.kflr import KFLR
+from grncore.methods.learned import LEARNED
 from grncore.methods.men import MEN
 from grncore.methods.method import Method
 from grncore.methods.mrnet import MRNET
@@ -15,6 +16,7 @@ from grncore.model import InputError
 METHODS: dict[str, Method] = {
     method.name: method
     for method in (
+        LEARNED,
         CONSENSUS,
         BBSR,
         MEN,

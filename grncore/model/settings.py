@@ -57,9 +57,10 @@ def setting(
     bounds: tuple[float, float] = (0, math.inf),
     usual: tuple[float, float] | None = None,
     scale: Literal["linear", "log"] = "linear",
+    kind: type = float,
 ) -> Any:
-    """Declare a field of a settings dataclass."""
-    kind = float if default is None else type(default)
+    """Declare a field of a settings dataclass. `kind` is needed only if the default is None."""
+    kind = kind if default is None else type(default)
     details = (default, kind, label, help, bounds, usual or bounds, scale)
     return dataclasses.field(default=default, metadata={"setting": details})
 

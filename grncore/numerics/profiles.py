@@ -9,7 +9,7 @@ import numpy as np
 from grncore.model.arrays import Array
 from grncore.numerics.standardise import standardise
 
-LEADING = 20  # components that are shrunk to about one size; a quarter of them in small data
+LEADING_SHARE = 0.01  # components with more of the variance than this end up about one size
 MOST_DIMENSIONS = 1024
 
 
@@ -19,21 +19,16 @@ def shrunk_profiles(expression: Array) -> Array:
     genes, samples = values.shape
     if samples > MOST_DIMENSIONS:
         # A randomised range finder (Halko et al. 2011): what it misses is mostly noise.
-        sketch = (
-            np.random.default_rng(0).standard_normal(
-                (min(genes, MOST_DIMENSIONS), genes), np.float32
-            )
-            @ values
-        )
-        sketch = _whiten(sketch.T, leading=None)
-        values = values @ sketch
-    profiles = _whiten(values, leading=min(LEADING, min(genes, samples) // 4))
+        shape = (genes, min(genes, MOST_DIMENSIONS))
+        sketch = values.T @ np.random.default_rng(0).standard_normal(shape, np.float32)
+        values = values @ _shrink(sketch, 1e-7)
+    profiles = _shrink(values, max(LEADING_SHARE, 1 / min(genes, samples)))
     lengths = np.linalg.norm(profiles, axis=1, keepdims=True)
     return profiles / np.where(lengths > 0, lengths, 1)
 
 
-def _whiten(rows: Array, leading: int | None) -> Array:
-    """Principal component scores, each over √(its variance + that of component `leading`)."""
+def _shrink(rows: Array, share: float) -> Array:
+    """Principal component scores, each over √(its variance + `share` of the total variance)."""
     variances, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
-    floor = max(0 if leading is None else variances[-1 - leading], 1e-6 * variances[-1], 1e-12)
+    floor = max(share * variances.sum(), 1e-12)
     return rows @ (axes / np.sqrt(np.abs(variances) + floor)).astype(np.float32)

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from grncore.methods import consensus
 from grncore.methods.cache import Cache
-from grncore.methods.method import Problem, Ranking
+from grncore.methods.correlation import design_correlation
+from grncore.methods.design import build_design
+from grncore.methods.method import Problem
 from grncore.methods.runner import single_threaded_blas
 from grncore.model import Dataset
 from grncore.model.arrays import Array
@@ -47,15 +50,23 @@ def gene_profiles(dataset: Dataset, cache: Cache) -> Array:
     return cache.get_or_compute((dataset.fingerprint, "profiles"), compute)
 
 
-def data_features(problem: Problem, consensus: Ranking, correlation: Array) -> DataFeatures:
-    dataset = problem.dataset
+def data_features(problem: Problem, settings: consensus.ConsensusSettings) -> DataFeatures:
+    dataset, plain = problem.dataset, consensus.fit(problem, settings)
     profiles = gene_profiles(dataset, problem.run.cache)
-    similarity = profiles[dataset.regulator_rows] @ profiles.T
-    scores = consensus.scores.astype(np.float32)
-    scores[np.arange(len(scores)), dataset.regulator_rows] = 0
-    standing = surprise(scores, scores)
-    measures = (standing, similarity, correlation, *consensus.evidence.values())
-    moments = np.array([_moments(np.abs(measure)) for measure in measures], np.float32)
+    correlation = design_correlation(problem, build_design(problem, consensus.TIMELESS))
+
+    def compute() -> tuple[Array, Array, Array]:
+        standing = surprise(plain.scores)
+        similarity = profiles[dataset.regulator_rows] @ profiles.T
+        measures = (standing, similarity, correlation, *plain.evidence.values())
+        return (
+            standing,
+            similarity,
+            np.array([_moments(np.abs(each)) for each in measures], np.float32),
+        )
+
+    standing, similarity, moments = problem.cached(("data features", settings), compute)
+    measures = (standing, similarity, correlation, *plain.evidence.values())
     return DataFeatures(standing, similarity, measures, moments, profiles, dataset.regulator_rows)
 
 

@@ -1,0 +1,114 @@
+"""Let the prior teach the ranking.
+
+A prior is a set of labelled examples. Classifiers learn to tell its edges from other pairs, by
+what the data say and by each gene's likeness to the regulator's known targets. Their ranking is
+blended with the consensus, as far as the prior passes its own cross-validation.
+"""
+
+import numpy as np
+from scipy.special import expit
+
+from grncore.methods import consensus
+from grncore.methods.learning import classifier
+from grncore.methods.learning.data_features import data_features
+from grncore.methods.learning.prior_features import prior_features
+from grncore.methods.learning.trust import CHANCE_Z, Trust, cross_validate
+from grncore.methods.method import Method, Problem, Ranking
+from grncore.model import Dataset, Notice, PriorMatrix
+from grncore.model.arrays import Array
+from grncore.numerics.surprise import surprise
+
+UNTAUGHT_DISCOUNT = 3.0  # regulators that a prior leaves out tend to have fewer targets
+TIE_BREAK = 1e-7
+PRIOR_ODDS = 30.0  # being in the prior multiplies an edge's odds by this, or its square if trusted
+
+
+def fit(problem: Problem, settings: consensus.ConsensusSettings) -> Ranking:
+    plain, data = consensus.fit(problem, settings), data_features(problem, settings)
+    regulons = prior_features(problem, data)
+    trust = cross_validate(data, regulons)
+    standing = data.surprise
+    if trust.share > 0:
+        odds = np.exp(_taught(problem, classifier.Features(data, regulons)))
+        odds *= trust.credibility[:, None]
+        odds[np.arange(len(odds)), data.regulator_rows] = 0
+        standing = trust.share * surprise(odds) + (1 - trust.share) * standing
+
+    known = problem.prior.strength.tocoo()
+    # The consensus orders what `surprise` rounded into ties.
+    log_odds = standing + TIE_BREAK * plain.scores.astype(np.float64)
+    log_odds -= np.log(len(standing))
+    log_odds[known.coords] += (1 + trust.share) * np.log1p(PRIOR_ODDS * known.data)
+    scores = expit(log_odds, out=log_odds)
+    scores[problem.prior.non_edges.nonzero()] = 0
+    evidence = {"support": _support(standing, known.coords), **plain.evidence}
+    return Ranking(scores, plain.signs, evidence, plain.notices + _notices(trust, known.nnz))
+
+
+def _taught(problem: Problem, features: classifier.Features) -> Array:
+    """The classifiers' log odds, for every regulator with a known target.
+
+    The others get the odds at which pairs as surprising as theirs turn out to be prior edges.
+    """
+    pairs = classifier.sample_pairs(problem, features)
+    log_odds = classifier.predict(problem, features, classifier.train(problem, features, pairs))
+    untaught = features.prior.labels.count_nonzero(axis=0) == 0
+    taught = ~untaught[pairs.regulator]
+    level = features.data.surprise[pairs.regulator, pairs.gene][taught].astype(int)
+    edges = np.bincount(level, (pairs.weight * pairs.label)[taught])
+    others = np.bincount(level, (pairs.weight * ~pairs.label)[taught])
+    odds = np.maximum.accumulate((edges + edges.sum() / (others.sum() + 1)) / (others + 1))
+    log_odds[untaught] = np.interp(
+        features.data.surprise[untaught],
+        np.arange(len(odds)) + 0.5,
+        np.log(odds / UNTAUGHT_DISCOUNT),
+    )
+    return log_odds
+
+
+def _support(standing: Array, known: tuple[Array, Array]) -> Array:
+    """The share that each pair outranks, of the prior's regulators' pairs that are not in it."""
+    comparable = np.zeros(standing.shape, bool)
+    comparable[np.unique(known[0])] = True
+    comparable[known] = False
+    return -np.expm1(-surprise(standing, among=comparable))
+
+
+def _notices(trust: Trust, edges: int) -> tuple[Notice, ...]:
+    if trust.share == 0:
+        text = (
+            f"The prior ({edges:,} usable edges) is too small, or fits these data too poorly, to "
+            "teach the ranking: left out one at a time, its edges are not found clearly more "
+            "often than by chance. New edges are ranked by the consensus alone."
+        )
+        return (Notice(text, warning=True),)
+    text = (
+        f"The prior taught {trust.share:.0%} of the ranking, and the consensus gave the rest. "
+        f"Left out one at a time, its {edges:,} edges rank {trust.z:.0f} standard errors above chance."
+    )
+    if trust.by_data.z > CHANCE_Z / 2:
+        return (Notice(text),)
+    doubt = (
+        "The prior's regulons hold together, but their regulators' own expression does not follow "
+        "them. Check that the regulators are named rightly: the data cannot confirm it."
+    )
+    return (Notice(text), Notice(doubt, warning=True))
+
+
+def _obstacle(dataset: Dataset, prior: PriorMatrix) -> str | None:
+    if prior.strength.nnz:
+        return None
+    return "It needs a prior with at least one edge from a candidate regulator to a measured gene."
+
+
+LEARNED = Method(
+    name="learned",
+    title="Learned",
+    summary="Learns from the prior what a real edge looks like in these data, and finds more.",
+    citation="grncore's own, in the line of Mordelet and Vert (2008), Bioinformatics 24:i76",
+    settings=consensus.ConsensusSettings,
+    fit=fit,
+    uses_prior=True,
+    obstacle=_obstacle,
+    normal="consensus",
+)

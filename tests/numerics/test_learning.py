@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.special import expit
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics import log_loss
+
+from grncore.numerics import profiles, resemblance
+from grncore.numerics.boosting import boost
+from grncore.numerics.surprise import surprise
+
+
+def test_boosting_matches_scikit_learns_on_new_data():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(8, 16_000)).astype(np.float32)
+    y = random.random(16_000) < expit(2 * x[0] + 2 * x[1] * x[2] - 3)
+    weights = np.where(y, 1.0, 3.0)
+    ours = boost(np.ascontiguousarray(x[:, :8000]), y[:8000], weights[:8000], 150, 0)
+    peer = HistGradientBoostingClassifier(max_depth=4, max_iter=100, random_state=0)
+    peer.fit(x[:, :8000].T, y[:8000], sample_weight=weights[:8000])
+    losses = [
+        log_loss(y[8000:], expit(log_odds), sample_weight=weights[8000:])
+        for log_odds in (ours.log_odds(x[:, 8000:]), peer.decision_function(x[:, 8000:].T))
+    ]
+    assert losses[0] < 1.03 * losses[1]
+
+
+def test_ridge_left_out_equals_refitting_without_the_example():
+    random = np.random.default_rng(0)
+    x = profiles.shrunk_profiles(random.normal(size=(25, 8)).astype(np.float32))
+    labels = (random.random((25, 3)) < 0.3).astype(np.float32)
+    gram = resemblance.to_kernel(x @ x.T)
+    weights, left_out = resemblance.fit_ridge(x, labels)
+    peer = KernelRidge(alpha=resemblance.RIDGE, kernel="precomputed")
+    np.testing.assert_allclose(weights, peer.fit(gram, labels).dual_coef_, atol=1e-4)
+    for out in range(25):
+        rest = np.arange(25) != out
+        expected = peer.fit(gram[np.ix_(rest, rest)], labels[rest]).predict(
+            gram[out : out + 1, rest]
+        )
+        np.testing.assert_allclose(left_out[out], expected[0], atol=1e-4)
+
+
+def test_resemblances_equal_a_plain_loop():
+    random = np.random.default_rng(0)
+    similarity = random.uniform(-1, 1, (4, 40)).astype(np.float32)
+    dense = (random.random((40, 3)) < 0.3).astype(np.float32)
+    signs = random.choice(np.float32([-1, 1]), dense.shape)
+    own = np.array([-1, 0, 7, 39])
+    found = resemblance.resemblances(similarity, own, sparse.csr_array(dense), signs[dense > 0])
+    for gene, regulator in np.ndindex(4, 3):
+        others = np.arange(40) != own[gene]
+        regulon = others & (dense[:, regulator] > 0)
+        values = similarity[gene, regulon]
+        tenth = np.sort(similarity[gene, others])[-10]
+        expected = [
+            values.max(initial=0),
+            values.min(initial=0),
+            values.sum() / (len(values) + 1),
+            values @ signs[regulon, regulator] / (len(values) + 1),
+            np.sum(values[values >= tenth] ** 2),
+        ]
+        np.testing.assert_allclose(found[:, gene, regulator], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("samples", [60, 400])
+def test_shrinking_uncovers_modules_beneath_a_global_pattern(samples, monkeypatch):
+    monkeypatch.setattr(profiles, "MOST_DIMENSIONS", 100)
+    random = np.random.default_rng(0)
+    modules = np.repeat(random.normal(size=(10, samples)), 20, axis=0)
+    values = 5 * random.normal(size=samples) + modules + 0.3 * random.normal(size=modules.shape)
+    shrunk = profiles.shrunk_profiles(values.astype(np.float32))
+    similarity, together = shrunk @ shrunk.T, np.kron(np.eye(10), np.ones((20, 20))) > 0
+    assert np.corrcoef(values)[~together].mean() > 0.9
+    assert similarity[~together].mean() < 0.1 < 0.3 < similarity[together].mean()
+
+
+def test_surprise_counts_only_the_scores_it_is_told_to():
+    scores = np.array([1.0, 2, 3, 4, 9])
+    shares = np.exp(-surprise(scores, among=np.array([True, False, True, True, False])))
+    np.testing.assert_allclose(shares, np.array([2.5, 2, 1.5, 0.5, 0.25]) / 3, rtol=1e-6)
