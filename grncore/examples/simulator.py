@@ -123,9 +123,10 @@ def simulate_expression(
     weights = sparse.csr_array((strengths, cells), (len(names), regulators), np.float32)
     kinetics = _Kinetics(weights, random.uniform(8, 20, len(names)).astype(np.float32))
     spread = np.where(inputs == 0, 1.3, np.where(np.arange(len(names)) < regulators, 0.8, 0.4))
+    spread = spread.astype(np.float32)
 
     def environments(count: int) -> Array:
-        return random.standard_normal((len(names), count), np.float32) * np.float32(spread)[:, None]
+        return random.standard_normal((len(names), count), np.float32) * spread[:, None]
 
     deleted = np.resize(random.permutation(regulators), knockouts)
     mutants = np.arange(steady - knockouts, steady)

@@ -51,9 +51,10 @@ def describe_rows(table: Table, *, restarts: bool = False) -> pd.DataFrame:
         time = np.full(len(table), np.nan)
     elif {"prevcol", "delt", "condname"} <= set(table.keys):
         labels, time, previous = _chains(table)
-        used["time"] = table.keys.index("delt")
+        used |= {"time": table.keys.index("delt"), "previous": table.keys.index("prevcol")}
     elif pseudotimes:
         labels, time = _pseudotime(table, pseudotimes)
+        used |= {table.keys[column]: column for column in pseudotimes[1:]}
         used["time"] = pseudotimes[0]
     else:
         time = np.full(len(table), np.nan)
@@ -66,7 +67,9 @@ def describe_rows(table: Table, *, restarts: bool = False) -> pd.DataFrame:
             "perturbed": _perturbed(table, genes),
         }
     )
-    described.attrs["columns"] = {role: table.title(at) for role, at in used.items()}
+    described.attrs["columns"] = used | {
+        table.keys[part]: part for part in parts if part is not None and part not in used.values()
+    }
     return described
 
 
@@ -86,7 +89,7 @@ def _join(table: Table, columns: list[int]) -> list[str]:
 def _numbers(table: Table, column: int) -> Array:
     [values], [is_text] = table.numbers([column])
     if (unusable := is_text | np.isinf(values)).any():
-        raise table.not_a_number(column, unusable.argmax())
+        raise table.not_a_number(column, unusable)
     return values
 
 
@@ -97,12 +100,12 @@ def _times(table: Table, column: int) -> Array:
     cells = table.names(column)
     for row in np.flatnonzero(is_text | np.isinf(times)):
         if not (match := _TIME.fullmatch(cells[row].casefold())):
-            raise table.not_a_number(column, row, "a time")
+            raise table.not_a_number(column, np.arange(len(table)) == row, "a time")
         times[row] = float(match[2])
         seconds[row] = _SECONDS.get((match[3] or match[1] or "t")[0], np.nan)
     if len(units := np.unique(seconds[~np.isnan(seconds)])) > 1:
         if (bare := np.isnan(seconds) & (np.nan_to_num(times) != 0)).any():
-            raise table.not_a_number(column, bare.argmax(), "a time with a unit, as the others are")
+            raise table.not_a_number(column, bare, "a time with a unit, as the others are")
         times *= np.nan_to_num(seconds / units[0], nan=1.0)
     return times
 
@@ -132,7 +135,7 @@ def _chains(table: Table) -> tuple[list[str], Array, Array]:
         )
     previous = np.array([rows.get(name, -1) for name in before])
     if (stalled := (previous >= 0) & ~(steps > 0)).any():
-        raise table.not_a_number(table.keys.index("delt"), stalled.argmax(), "a time above 0")
+        raise table.not_a_number(table.keys.index("delt"), stalled, "a time above 0")
     # Pointer doubling: each round adds the ancestor's time and then leaps to its ancestor.
     ancestor = np.where(previous < 0, np.arange(len(names)), previous)
     time = np.where(previous < 0, 0.0, steps)

@@ -21,14 +21,14 @@ class _Cells(NamedTuple):
     unknown: Array
 
 
-def edge_values(table: Table, others: list[int], scored: bool) -> tuple[Array, Array]:
-    """Each row's value (0 or more, NaN for none) and sign, from the columns in `others`."""
-    score_column, sign_column = _choose_columns(table, others, scored)
+def edge_values(table: Table, ends: tuple[int, int], scored: bool) -> tuple[Array, Array]:
+    """Each row's value (0 or more, NaN for none) and sign, from the columns besides `ends`."""
+    score_column, sign_column = _choose_columns(table, ends, scored)
     value, sign = np.full(len(table), np.nan), np.zeros(len(table))
     if score_column is not None:
         cells = _read(table, score_column, grades=True)
         if (unusable := cells.unknown | np.isinf(cells.number)).any():
-            raise table.not_a_number(score_column, int(unusable.argmax()))
+            raise table.not_a_number(score_column, unusable)
         value = np.fmax(np.abs(cells.number), cells.strength)
         signed = np.sign(cells.number) * (cells.number < 0).any()
         sign = np.nan_to_num(np.fmax(signed, cells.sign))
@@ -40,12 +40,8 @@ def edge_values(table: Table, others: list[int], scored: bool) -> tuple[Array, A
         if cells.unknown.any():
             words = name_some(table.names(sign_column)[cells.unknown].unique())
             table.log.note(f"These say no known sign, so their edges have none: {words}.")
-    used = {"Scores": score_column, "Signs": sign_column}
-    said = [f"{what} are in {table.title(at)}." for what, at in used.items() if at is not None]
-    if unused := [table.title(column) for column in others if column not in used.values()]:
-        said.append(f"Not used: {name_some(unused)}.")
-    if said:
-        table.log.note(" ".join(said))
+    used = {"regulator": ends[0], "target": ends[1], "score": score_column, "sign": sign_column}
+    table.note_columns(used)
     return value, sign
 
 
@@ -63,9 +59,12 @@ def _read(table: Table, column: int, *, grades: bool = False) -> _Cells:
     return _Cells(number, strength, sign, is_text & np.isnan(strength) & np.isnan(sign))
 
 
-def _choose_columns(table: Table, others: list[int], scored: bool) -> tuple[int | None, int | None]:
+def _choose_columns(
+    table: Table, ends: tuple[int, int], scored: bool
+) -> tuple[int | None, int | None]:
     """By name, and then by content: words that say a sign, or values that can be strengths."""
-    ends = [column for column in range(table.width) if column not in others]
+    row_names = table.header is not None and not table.header[0]
+    others = [column for column in range(row_names, table.width) if column not in ends]
     found = {role: table.find(role, ends) for role in ("score", "sign")}
     open_roles = {role for role in found if found[role] is None} - set(table.file.columns)
     sample = table.rows(np.arange(len(table)) % (1 + len(table) // _ROWS_JUDGED) == 0)

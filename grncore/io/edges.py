@@ -135,9 +135,8 @@ def _from_list(table: Table, ends: tuple[int, int] | None, scored: bool) -> pd.D
         free = (c for c in range(table.width) if c not in (regulator, target, *row_names))
         regulator = next(free) if regulator is None else regulator
         ends = regulator, next(free) if target in (None, regulator) else target
-    table.log.note(f"Regulators are in {table.title(ends[0])}, targets in {table.title(ends[1])}.")
-    others = [column for column in range(table.width) if column not in (*ends, *row_names)]
-    return _frame(*map(table.names, ends), *edge_values(table, others, scored))
+    value, sign = edge_values(table, ends, scored)
+    return _frame(table.names(ends[0]), table.names(ends[1]), value, sign)
 
 
 def _from_sif(table: Table) -> pd.DataFrame:
@@ -154,8 +153,8 @@ def _from_matrix(table: Table, regulators: Set[str]) -> pd.DataFrame:
     table.require_full_rows()
     values, is_text = table.numbers(range(1, table.width))
     if (unusable := is_text | np.isinf(values)).any():
-        column, row = np.argwhere(unusable)[0]
-        raise table.not_a_number(column + 1, row)
+        column = int(unusable.any(axis=1).argmax())
+        raise table.not_a_number(column + 1, unusable[column])
     columns, rows = np.nonzero(np.nan_to_num(values))
     found = values[columns, rows]
     if not len(found):

@@ -111,9 +111,9 @@ def _from_table(table: Table, clues: Clues) -> Measurements:
         table, values, is_text = table.rows(kept), values[:, kept], is_text[:, kept]
     if not columns or not len(table):
         raise log.error("It holds no numbers, where an expression table was expected.")
-    for column in np.flatnonzero(is_text.any(axis=1)):
+    for column in np.flatnonzero(is_text.any(axis=1)).tolist():
         if column in columns:
-            raise table.not_a_number(column, is_text[column].argmax())
+            raise table.not_a_number(column, is_text[column])
 
     across = table.header and [table.title(column) for column in columns]
     values = values if len(columns) == table.width else values[columns]

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
-from pathlib import Path
 from typing import Any, Self
 
 from grncore.io.prepare import Options
-from grncore.io.source import File, check_choice
+from grncore.io.source import File, as_file, check_choice
 from grncore.io.vocabulary import COLUMN_ROLES
 from grncore.model import InputError
 
@@ -46,9 +45,10 @@ class Inputs:
                 raise InputError(f"--read takes NAME=VALUE or FILE:NAME=VALUE, not {assignment!r}.")
             where, name, text = match.groups()
             check_choice("A reading option", name, (*_STUDY_OPTIONS, *_FILE_OPTIONS, *COLUMN_ROLES))
-            value = _parse(name, text)
+            value: Any = _parse(name, text)
             if name in _STUDY_OPTIONS:
-                value = (*inputs.options.drop_samples, value) if name == "drop_samples" else value
+                if name == "drop_samples":
+                    value = (*inputs.options.drop_samples, value)
                 inputs = replace(inputs, options=replace(inputs.options, **{name: value}))
             else:
                 inputs = inputs._with_file_option(where, name, value)
@@ -74,21 +74,16 @@ class Inputs:
         return replace(self, **roles)
 
     def arguments(self, command: str = "infer") -> list[str]:
-        """The arguments that make `grncore COMMAND` read these files so, from their folder.
-
-        For refine they leave out the network, which is the command's first argument.
-        """
-        words, options = [], []
-        for role, file in self.files():
-            if role == "gold" and command in ("infer", "refine", "audit"):
-                continue
-            if command == "refine" and role in ("expression", "samples"):
-                continue
-            if command == "refine" and role == "regulators" and self.expression:
-                continue
-            if role == "expression":
+        """The arguments that make `grncore infer` or `refine` read these files, in their folder."""
+        first = "network" if command == "refine" else "expression"
+        words: list[str] = []
+        options = []
+        for role, file in sorted(self.files(), key=lambda entry: entry[0] != first):
+            if role == first:
                 words.append(f"./{file.name}" if file.name.startswith("-") else file.name)
-            elif role != "network":
+            elif role == "network":
+                continue
+            else:
                 words += [f"--{role.replace('_', '-')}", file.name]
             where = role if len(getattr(self, role)) == 1 else file.name
             changes = _changed(file) | dict(file.columns)
@@ -109,11 +104,14 @@ class Inputs:
 
 
 ROLES = tuple(entry.name for entry in fields(Inputs) if entry.name != "options")
+KEYWORDS = (*ROLES, *_STUDY_OPTIONS)
 
 
 def _changed(value: Any) -> dict[str, Any]:
     """The fields that were set, the source aside."""
-    defaults = {f.name: {} if f.default is MISSING else f.default for f in fields(value)}
+    defaults: dict[str, Any] = {
+        f.name: {} if f.default is MISSING else f.default for f in fields(value)
+    }
     defaults.pop("source", None)
     return {
         name: getattr(value, name) for name in defaults if getattr(value, name) != defaults[name]
@@ -122,8 +120,7 @@ def _changed(value: Any) -> dict[str, Any]:
 
 def _python_source(file: File) -> str:
     options = "".join(f", {name}={value!r}" for name, value in _changed(file).items())
-    name = Path(file.name).name
-    return f"grncore.File({name!r}{options})" if options else repr(name)
+    return f"grncore.File({file.name!r}{options})" if options else repr(file.name)
 
 
 def _parse(name: str, text: str) -> Any:
@@ -135,3 +132,18 @@ def _parse(name: str, text: str) -> Any:
     except ValueError:
         kind = "a whole number" if _NUMBERS[name] is int else "a number"
         raise InputError(f"{name} must be {kind}, not {text!r}.") from None
+
+
+def make_inputs(**given: Any) -> Inputs:
+    """From a source for each role (or a list, for expression and prior) and reading options."""
+    for name in given:
+        check_choice("A source or reading option", name, KEYWORDS)
+    roles: dict[str, Any] = {}
+    for role in ROLES:
+        source = given.pop(role, None)
+        several = role in ("expression", "prior") and isinstance(source, list | tuple)
+        if several and not any(isinstance(item, list | tuple) for item in source):
+            roles[role] = tuple(map(as_file, source))
+        elif source is not None:
+            roles[role] = (as_file(source),)
+    return Inputs(**roles, options=Options(**given))

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from grncore.io.source import Log, counted
-from grncore.model import name_some
+from grncore.model import InputError, name_some
 
 # A spreadsheet runs text that starts so as a formula, and we would skip it as a comment. Such
 # text is written behind an apostrophe, which is taken off again on reading.
@@ -106,12 +106,12 @@ class Matcher:
                 matched[name] = name
             elif spellings[name.casefold()] == 1:
                 key = self._key(name)
-                found = self._by_key.get(key) or self._by_alias.get(key, ())
+                found = self._by_key.get(key) or self._by_alias.get(key, set())
                 if len(found) == 1:
                     [matched[name]] = found
         return matched
 
-    def mismatch(self, names: Iterable[str], log: Log, what: str) -> Exception:
+    def mismatch(self, names: Iterable[str], log: Log, what: str) -> InputError:
         return log.error(
             f"{what} This file has names like {name_some(dict.fromkeys(names))}; the data have "
             f"names like {name_some(self.known)}. If these are two kinds of name for the same "

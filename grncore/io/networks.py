@@ -1,6 +1,6 @@
 """Turns a table of edges into a prior, a gold standard or an outside network."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from dataclasses import replace
 
 import numpy as np
@@ -37,7 +37,7 @@ def source_label(file: File) -> str:
 
 def rename(edges: pd.DataFrame, matcher: Matcher, log: Log) -> pd.DataFrame:
     """The edges under the matcher's names. Names that it does not know stay as they are."""
-    renamed, all_matched = {}, {}
+    renamed, all_matched = {}, dict[str, str]()
     for end in PAIR:
         names = edges[end].cat.categories.tolist()
         matched = matcher.match(names)
@@ -56,7 +56,7 @@ def note_coverage(
     unknown = [name for name in edge_names(edges) if name not in matcher.known]
     if not measured.any():
         raise matcher.mismatch(unknown, log, "None of its edges joins two measured genes.")
-    listed = edges["value"] != 0
+    listed = (edges["value"] != 0) & ~_pair_numbers(edges).duplicated()
     if unknown:
         log.note(
             f"{(measured & listed).sum():,} of its {listed.sum():,} edges join measured genes. "
@@ -105,8 +105,7 @@ def as_non_edges(edges: pd.DataFrame, log: Log) -> pd.DataFrame:
     return edges.assign(value=0.0)
 
 
-def to_network(edges: pd.DataFrame, log: Log, genes: Iterable[str] = ()) -> Network:
-    """The network covers its own names, and `genes` too."""
+def to_network(edges: pd.DataFrame, log: Log) -> Network:
     values = edges["value"]
     if values.isna().all():
         log.note("It has no scores, so all its edges rank equally.")
@@ -116,7 +115,7 @@ def to_network(edges: pd.DataFrame, log: Log, genes: Iterable[str] = ()) -> Netw
         values = values.where(values > 0, min(LEAST_SCORE, values[values > 0].min() / 2))
     edges = _merge_repeats(edges.assign(value=values), log)
     regulators = sorted(edges["regulator"].cat.categories)
-    names = sorted({*edge_names(edges), *genes})
+    names = sorted(edge_names(edges))
     try:
         check_network_size(len(regulators), len(names), "Keep only the edges of known regulators.")
     except InputError as error:
@@ -129,10 +128,14 @@ def to_network(edges: pd.DataFrame, log: Log, genes: Iterable[str] = ()) -> Netw
     return Network(tuple(regulators), tuple(names), scores, signs, notices=tuple(log.notices))
 
 
+def _pair_numbers(edges: pd.DataFrame) -> pd.Index:
+    regulator, target = (edges[end].cat.codes.to_numpy(np.int64) for end in PAIR)
+    return pd.Index(regulator << 32 | target)
+
+
 def _merge_repeats(edges: pd.DataFrame, log: Log) -> pd.DataFrame:
     """An edge listed twice keeps its highest value. Opposite signs leave it unsigned."""
-    regulator, target = (edges[end].cat.codes.to_numpy(np.int64) for end in PAIR)
-    pair = pd.Index(regulator << 32 | target)
+    pair = _pair_numbers(edges)
     if not (repeated := pair.duplicated()).any():
         return edges
     groups = edges.groupby(pair, sort=False)
@@ -141,7 +144,7 @@ def _merge_repeats(edges: pd.DataFrame, log: Log) -> pd.DataFrame:
     names = name_some(
         map(" → ".join, zip(examples["regulator"], examples["target"], strict=True)), 3
     )
-    opposed = np.count_nonzero(lowest * highest < 0)
+    opposed = int(np.count_nonzero(lowest * highest < 0))
     log.note(
         f"Merged {counted(repeated.sum(), 'repeated row')}, keeping the highest value: {names}."
         + (f" Opposite signs left {counted(opposed, 'edge')} unsigned." if opposed else "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,7 +48,7 @@ class Options:
         object.__setattr__(self, "drop_samples", tuple(dropped))
 
 
-def by_rows(values: Array, reduce: Callable[[Array], Array]) -> Array:
+def by_rows(values: Array, reduce: Callable[[Array], Any]) -> Array:
     """`reduce` over blocks of rows, so that its temporary arrays stay small."""
     step = max(1, _BLOCK_VALUES // max(1, values.shape[1]))
     return np.concatenate([reduce(values[at : at + step]) for at in range(0, len(values), step)])
@@ -77,7 +78,7 @@ def _refuse_edge_matrix(part: Measurements, log: Log) -> None:
 
 
 def _are_counts(values: Array) -> bool:
-    def broken(block: Array) -> Array:
+    def broken(block: Array) -> Any:
         return ((block < 0) | (block > np.floor(block))).any(axis=1)
 
     if broken(values[:1]).any() or by_rows(values, broken).any():

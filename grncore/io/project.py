@@ -118,7 +118,7 @@ def _encode(value: Any, arrays: list[Array]) -> Any:
     """JSON in which every object has a "type". Arrays are left in `arrays` and referred to."""
     kind = type(value).__name__
     if _RECORDS.get(kind) is type(value):
-        names = value._fields if isinstance(value, tuple) else [f.name for f in fields(value)]
+        names = getattr(value, "_fields", None) or [entry.name for entry in fields(value)]
         return {"type": kind} | {name: _encode(getattr(value, name), arrays) for name in names}
     if isinstance(value, np.ndarray):
         arrays.append(np.ascontiguousarray(value, value.dtype.newbyteorder("<")))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -72,10 +73,9 @@ def _apply_table(design: pd.DataFrame, table: Table, *, named: bool) -> None:
         )
     described = describe_rows(table)
     used = described.attrs["columns"]
-    rows = _match_rows(design, described, table, named=named)
+    rows, name_column = _match_rows(design, described, table, named=named)
     if used:
-        said = ", ".join(f"{role} from {title}" for role, title in used.items())
-        table.log.note(f"Read {said}.")
+        table.note_columns(used | {"sample": name_column})
     else:
         table.log.note(
             "It was not used: no column has a name such as time, series, experiment or knockout.",
@@ -98,13 +98,16 @@ def _apply_table(design: pd.DataFrame, table: Table, *, named: bool) -> None:
 
 def _match_rows(
     design: pd.DataFrame, described: pd.DataFrame, table: Table, *, named: bool
-) -> Array:
-    """Each sample's row in the table, or -1: by name, or in order if either side has no names."""
+) -> tuple[Array, int | None]:
+    """Each sample's row in the table, or -1, and the column of names.
+
+    Rows are matched by name, or in order if either side has no names.
+    """
     log, samples = table.log, design["name"].tolist()
     matcher = Matcher(samples, key=sample_key)
     labelled = table.find("sample")
     used = described.attrs["columns"].values()
-    columns = [c for c in range(table.width) if table.title(c) not in used]
+    columns = [c for c in range(table.width) if c not in used]
     if "sample" in table.file.columns or "condname" in table.keys:
         columns = [] if labelled is None else [labelled]
     matches = {column: matcher.match(table.names(column)) for column in columns if named}
@@ -121,14 +124,14 @@ def _match_rows(
             )
         if len(table) != len(samples) or not used:
             raise log.error(
-                f"Its {counted(len(table), 'row')} cannot be matched to the {len(samples):,} samples. "
+                f"Its {counted(len(table), 'row')} cannot be matched to {len(samples):,} samples. "
                 "A sample table names its samples or has a row for each, in order, and has "
                 "columns such as time, series or knockout."
             )
         log.note("Its rows were matched to the samples in order, for want of names on both sides.")
         if labelled is not None:
             design["name"] = number_repeats(table.names(labelled))
-        return np.arange(len(samples))
+        return np.arange(len(samples)), labelled
 
     names = pd.Series(np.asarray(table.names(column)))
     distinct = described.assign(name=names)[~described.assign(name=names).duplicated()]
@@ -145,7 +148,7 @@ def _match_rows(
         log.note(
             f"Kept, though it has no row for them: {count} ({name_some(absent)}).", warning=True
         )
-    return np.array([row_of.get(name, -1) for name in samples])
+    return np.array([row_of.get(name, -1) for name in samples]), column
 
 
 def _earlier_samples(rows: Array, previous: Array) -> Array:
@@ -185,7 +188,7 @@ def find_perturbations(
 ) -> list[Perturbation]:
     """Where no kind is stated, a gene above its median was overexpressed, else knocked out."""
     row_of = {gene: row for row, gene in enumerate(genes)}
-    found, unknown, guessed = [], {}, 0
+    found, unknown, guessed = [], dict[str, None](), 0
     for sample, entries in enumerate(cells):
         for cell, stated in entries:
             names = [cell] if matcher.match([cell]) else re.findall(r"[^,;+|\s]+", cell)
@@ -195,7 +198,7 @@ def find_perturbations(
                 levels = values[row_of[gene]]
                 raised = not stated and levels[sample] > np.median(levels)
                 guessed += not stated
-                kind = stated or ("overexpression" if raised else "knockout")
+                kind: Any = stated or ("overexpression" if raised else "knockout")
                 found.append(Perturbation(sample, gene, kind))
     if unknown:
         log.note(f"These perturbed genes are not measured: {name_some(unknown)}.", warning=True)

@@ -1,7 +1,7 @@
 """Reads all of a study's files, each in the light of the others, and matches their names."""
 
 from collections.abc import Iterable
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from grncore.io.dataset import build_dataset, keep_most_variable, match_list
 from grncore.io.edges import edge_names, read_edges
 from grncore.io.expression import Clues, read_expression
-from grncore.io.inputs import ROLES, Inputs
+from grncore.io.inputs import ROLES, Inputs, make_inputs
 from grncore.io.lists import name_columns, read_aliases
 from grncore.io.names import Matcher, gene_key, number_repeats, sample_key
 from grncore.io.networks import (
@@ -22,43 +22,27 @@ from grncore.io.networks import (
 )
 from grncore.io.prepare import Options
 from grncore.io.project import is_project, read_project
-from grncore.io.source import File, Log, Source, as_file, check_choice
+from grncore.io.source import File, Log, Source
 from grncore.io.tables import read_table
 from grncore.model import Dataset, InputError, Network, Notice, Prior, Study
 
 _EDGE_ROLES = ("prior", "non_edges", "gold", "network")
+_LATE_OPTIONS = ("exact_names", "most_variable", "regulators_from_prior")
 
 
 def load(expression: Source = None, **given: Any) -> Study:
-    """Read a study. Every source is optional, but expression or a network must be given.
-
-    The sources are `expression` (one or a list), `samples`, `regulators`, `prior` (one or a
-    list), `non_edges`, `known_regulators`, `non_regulators`, `gold`, `network` and `aliases`.
-    Any other keyword is one of `Options`. A saved project can stand in place of `expression`.
-    """
+    """Read a study. The keywords are the roles of `Inputs` and the fields of `Options`."""
     return load_inputs(make_inputs(expression=expression, **given))
-
-
-def make_inputs(**given: Any) -> Inputs:
-    for name in given:
-        check_choice(
-            "A source or reading option", name, (*ROLES, *(f.name for f in fields(Options)))
-        )
-    roles: dict[str, Any] = {}
-    for role in ROLES:
-        source = given.pop(role, None)
-        several = role in ("expression", "prior") and isinstance(source, list | tuple)
-        if several and not any(isinstance(item, list | tuple) for item in source):
-            roles[role] = tuple(map(as_file, source))
-        elif source is not None:
-            roles[role] = (as_file(source),)
-    return Inputs(**roles, options=Options(**given))
 
 
 def load_inputs(inputs: Inputs) -> Study:
     if not inputs.expression and not inputs.network:
         raise InputError("Give expression data, or a network from another tool.")
     return _Loader(inputs).study()
+
+
+def _is_loaded(file: File) -> bool:
+    return isinstance(file.source, Study | Dataset) or is_project(file)
 
 
 class _Loader:
@@ -83,12 +67,18 @@ class _Loader:
     def log(self, role: str, file: File) -> Log:
         return Log(file.name, self.notices[role])
 
+    @property
+    def _data_log(self) -> Log:
+        first, *others = self.inputs.expression
+        name = f"{first.name} and {len(others)} more" if others else first.name
+        return Log(name, self.notices["expression"])
+
     def matcher(self, known: Iterable[str]) -> Matcher:
         return Matcher(known, self.aliases, str if self.options.exact_names else gene_key)
 
     def study(self) -> Study:
         inputs, dataset = self.inputs, self.saved.dataset
-        if inputs.expression and not is_project(inputs.expression[0]):
+        if inputs.expression and not _is_loaded(inputs.expression[0]):
             dataset = self._dataset()
         measured = None if dataset is None else self.matcher(dataset.genes)
         if dataset is not None and measured is not None:
@@ -109,11 +99,19 @@ class _Loader:
 
     def _saved_study(self) -> Study:
         files = self.inputs.expression
-        if not any(map(is_project, files)):
+        if not any(map(_is_loaded, files)):
             return Study("")
-        if len(files) > 1 or self.inputs.samples:
-            raise InputError("A saved project cannot be joined with more expression or samples.")
-        return read_project(files[0]).study
+        preparing = replace(
+            self.options, **{name: getattr(Options, name) for name in _LATE_OPTIONS}
+        )
+        if len(files) > 1 or self.inputs.samples or preparing != Options():
+            raise InputError(
+                "The data of a saved project or a loaded study are final: they take no more "
+                f"expression, no sample table, and no options but {', '.join(_LATE_OPTIONS)}."
+            )
+        if isinstance(source := files[0].source, Dataset):
+            return Study("", source)
+        return source if isinstance(source, Study) else read_project(files[0]).study
 
     def _keys(self, names: Iterable[str]) -> set[str]:
         """The keys of these names and of their aliases."""
@@ -149,8 +147,7 @@ class _Loader:
                 read_expression(file, self.log("expression", file), Clues(genes, sample_keys))
             )
             genes = genes | set(map(gene_key, parts[0].genes if len(inputs.expression) > 1 else ()))
-        log = Log(" + ".join(file.name for file in inputs.expression), self.notices["expression"])
-        return build_dataset(parts, table, self.aliases, self.matcher, self.options, log)
+        return build_dataset(parts, table, self.aliases, self.matcher, self.options, self._data_log)
 
     def _outside(self, measured: Matcher | None) -> Network | None:
         for file, edges in zip(self.inputs.network, self.edges["network"], strict=True):
@@ -198,7 +195,8 @@ class _Loader:
             read += self.listed
         for (kind, file), columns in zip(lists, read, strict=True):
             found, absent = match_list(columns, names, self.log("prior", file))
-            parts.append(replace(Prior(), **{kind: frozenset(found + absent)}))
+            members: dict[str, Any] = {kind: frozenset(found + absent)}
+            parts.append(Prior(**members))
         if dataset is not None and parts and inputs.regulators:
             denied = frozenset().union(*(part.non_regulators for part in parts))
             parts.append(Prior(regulators=frozenset(dataset.regulators) - denied))
@@ -218,7 +216,7 @@ class _Loader:
 
     def _narrow(self, dataset: Dataset, prior: Prior | None) -> Dataset:
         """Take the prior's regulators as the list and keep the most variable genes, if asked."""
-        log = Log(self.inputs.expression[0].name, self.notices["expression"])
+        log = self._data_log
         known = set() if prior is None else {*prior.pairs["regulator"], *prior.regulators}
         known &= set(dataset.genes)
         if self.options.regulators_from_prior:

@@ -1,7 +1,7 @@
 """A table whose cells are all still text, and how they become names and numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -77,6 +77,19 @@ class Table:
             return None
         raise self.log.error(f"It has no column {choice!r}, only {name_some(titles, 10)}.")
 
+    def note_columns(self, used: Mapping[str, int | None]) -> None:
+        """Say which column serves which role, unless its name says so, and which serve none."""
+        roles = [
+            f"{self.title(column)} as {role}"
+            for role, column in used.items()
+            if column is not None and self.keys[column] != role
+        ]
+        unused = [self.title(column) for column in range(self.width) if column not in used.values()]
+        said = [f"Read {', '.join(roles)}."] * bool(roles)
+        said += [f"Not used: {name_some(unused)}."] * bool(unused)
+        if said:
+            self.log.note(" ".join(said))
+
     def names(self, column: int) -> pd.Categorical:
         """A column's text, tidied. Nothing is taken for a number or for a missing value."""
         encoded = self.body.column(column).combine_chunks().dictionary_encode()
@@ -117,7 +130,7 @@ class Table:
         return _floats(_without(cells, other)), np.asarray(pc.and_not(other, missing))
 
     def _with_decimal_points(self, cells: pa.Array) -> pa.Array:
-        """1,234 may be one and a bit, or over a thousand. It stays text unless something decides."""
+        """1,234 may be one and a bit or over a thousand, so it stays text until that is clear."""
 
         def count(pattern: str) -> int:
             return pc.sum(pc.match_substring_regex(cells, pattern)).as_py() or 0
@@ -134,10 +147,12 @@ class Table:
             return cells
         return pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
 
-    def not_a_number(self, column: int, row: int, wanted: str = "a number") -> InputError:
-        cell = clean_name(self.body.column(column)[int(row)].as_py())
+    def not_a_number(self, column: int, cells: Array, wanted: str = "a number") -> InputError:
+        """The error for the first of the column's cells that the mask `cells` marks."""
+        row = int(cells.argmax())
+        cell = clean_name(self.body.column(column)[row].as_py())
         where = f"Row {self.lines[row]}"
-        if column > 0 and (first := clean_name(self.body.column(0)[int(row)].as_py())):
+        if column > 0 and (first := clean_name(self.body.column(0)[row].as_py())):
             where += f" ({first[:40]})"
         title = self.title(column)
         advice = ""

@@ -1,0 +1,35 @@
+"""What `import grncore` offers."""
+
+from grncore.api.analyses import (
+    audit,
+    experiment,
+    hold_out,
+    infer,
+    load,
+    precision_cut,
+    refine,
+    score,
+    suggest_weight,
+)
+from grncore.api.saving import save
+from grncore.examples import load_example
+from grncore.examples.simulator import simulate
+from grncore.io import File
+from grncore.model import InputError
+
+__all__ = [
+    "File",
+    "InputError",
+    "audit",
+    "experiment",
+    "hold_out",
+    "infer",
+    "load",
+    "load_example",
+    "precision_cut",
+    "refine",
+    "save",
+    "score",
+    "simulate",
+    "suggest_weight",
+]

@@ -1,0 +1,99 @@
+"""One command's arguments, checked before any long work begins."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from grncore.api.analyses import LOGGER, make_recipe, report
+from grncore.api.saving import check_format, content
+from grncore.cli.signals import handling
+from grncore.cli.terminal import showing_progress
+from grncore.evaluate import Recipe
+from grncore.evaluate.precision import check_precision
+from grncore.io import load_inputs, make_inputs, write_file
+from grncore.io.inputs import ROLES
+from grncore.methods import Run
+from grncore.model import InputError, Study
+
+STANDARD_OUTPUT = "-"
+
+
+class Request:
+    """An argument that this command does not have reads as None."""
+
+    def __init__(self, arguments: dict[str, Any]) -> None:
+        self._arguments = arguments
+        sources = {role: self[role] or None for role in ROLES}
+        self.inputs = make_inputs(**sources).with_options(self["read"] or ())
+        if self["min_precision"] is not None:
+            check_precision(self["min_precision"])
+
+    def __getitem__(self, name: str) -> Any:
+        return self._arguments.get(name)
+
+    @property
+    def settings(self) -> dict[str, str]:
+        pairs = [text.partition("=") for text in self["settings"] or ()]
+        for name, equals, _ in pairs:
+            if not equals:
+                raise InputError(f"--set takes NAME=VALUE, such as g=2, not {name!r}.")
+        return {name.strip(): value for name, _, value in pairs}
+
+    @property
+    def top(self) -> int | None:
+        text = (self["top"] or "all").lower()
+        if text == "all":
+            return None
+        if not text.isdecimal() or int(text) == 0:
+            raise InputError(f"--top must be a whole number above 0, or all, not {text!r}.")
+        return int(text)
+
+    def recipe(self) -> Recipe:
+        return make_recipe(self["method"], self["algorithm"], self.top, self.settings)
+
+    def load(self, result_type: type | None = None) -> Study:
+        """The study, once it is clear that a result of this type can be saved."""
+        if result_type is not None and self["out"] not in (None, STANDARD_OUTPUT):
+            self._check_output(result_type)
+        study = load_inputs(self.inputs)
+        report(study.notices)
+        return study
+
+    def _check_output(self, result_type: type) -> None:
+        name, path = self["out"], Path(self["out"]).expanduser().resolve()
+        if path.is_dir():
+            raise InputError(f"{name}: This is a folder, where --out needs a file's name.")
+        check_format(result_type, name)
+        if not path.parent.is_dir():
+            raise InputError(f"{name}: Its folder does not exist.")
+        if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+            raise InputError(f"{name}: It cannot be written (permission denied).")
+        sources = (Path(file.source).expanduser() for _, file in self.inputs.files())
+        if path.exists() and any(source.exists() and source.samefile(path) for source in sources):
+            raise InputError(f"{name}: This is one of the inputs. Choose another name for --out.")
+
+    @contextmanager
+    def running(self) -> Iterator[Run]:
+        with ExitStack() as stack:
+            executor = None
+            if self["scheduler"]:
+                from grncore.methods.cluster import connect
+
+                executor = stack.enter_context(connect(self["scheduler"]))
+            progress = stack.enter_context(showing_progress(quiet=self["quiet"]))
+            yield Run(self["threads"], executor, progress)
+
+    def save(self, result: Any, top: int | None = None, study: Study | None = None) -> None:
+        out = self["out"]
+        if out == STANDARD_OUTPUT:
+            sys.stdout.buffer.writelines(content(result, "tsv", top, study))
+        elif out is not None:
+            chunks = content(result, check_format(type(result), out), top, study)
+            # As an exception, an interrupt lets the unfinished draft be removed.
+            with handling(signal.default_int_handler, signal.SIGINT, signal.SIGTERM):
+                write_file(out, chunks)
+            LOGGER.info("Wrote %s.", out)
