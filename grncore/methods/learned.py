@@ -83,8 +83,8 @@ def _notices(trust: Trust, edges: int) -> tuple[Notice, ...]:
         )
         return (Notice(text, warning=True),)
     text = (
-        f"The prior taught {trust.share:.0%} of the ranking, and the consensus gave the rest. "
-        f"Left out one at a time, its {edges:,} edges rank {trust.z:.0f} standard errors above chance."
+        f"The prior taught {trust.share:.0%} of the ranking, and the consensus gave the rest. Left "
+        f"out one at a time, its {edges:,} edges rank {trust.z:.0f} standard errors above chance."
     )
     if trust.by_data.z > CHANCE_Z / 2:
         return (Notice(text),)

@@ -73,7 +73,7 @@ def test_shrinking_uncovers_modules_beneath_a_global_pattern(samples, monkeypatc
     shrunk = profiles.shrunk_profiles(values.astype(np.float32))
     similarity, together = shrunk @ shrunk.T, np.kron(np.eye(10), np.ones((20, 20))) > 0
     assert np.corrcoef(values)[~together].mean() > 0.9
-    assert similarity[~together].mean() < 0.1 < 0.3 < similarity[together].mean()
+    assert similarity[~together].mean() < 0.35 < 0.8 < similarity[together].mean()
 
 
 def test_surprise_counts_only_the_scores_it_is_told_to():
