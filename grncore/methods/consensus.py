@@ -33,23 +33,25 @@ BEST_EDGES = 0.05  # the share of a regulator's edges that its strength is the m
 
 # Effort is 1 at this many regulators × genes × samples, and falls with the square root of that.
 USUAL_SIZE = 3e8
-USUAL_TREES, USUAL_BOOTSTRAPS = 40, 20
+USUAL_TREES, USUAL_BOOTSTRAPS = 25, 20
 MOST_DRAWS = 2000
 
 
 @dataclass(frozen=True)
 class ConsensusSettings(TimeSettings):
-    trees: float | None = setting(
+    trees: int | None = setting(
         None,
+        kind=int,
         label="Trees",
-        help="How many trees are grown for each gene. Left unset, it runs from 500 on small "
+        help="How many trees are grown for each gene. Left unset, it runs from 300 on small "
         "data down to 10 on the largest.",
         bounds=(1, 100_000),
         usual=(10, 1000),
         scale="log",
     )
-    bootstraps: float | None = setting(
+    bootstraps: int | None = setting(
         None,
+        kind=int,
         label="Bootstraps",
         help="How many resamples of the data BBSR fits. Left unset, it runs from 20 down to 1 on "
         "the largest data.",
@@ -108,16 +110,15 @@ def _ingredients(
     problem: Problem, settings: ConsensusSettings, timed: float
 ) -> tuple[dict[str, Array], Array]:
     """Each ranking from expression, in an array of its own, and the edges' signs."""
-    timeless = TIMELESS if len(problem.dataset.samples.steps) else settings.timing
-    timing = settings.timing if timed else timeless
+    timing = settings.timing if timed else TIMELESS
     design = build_design(problem, timing)
     regulators, observations = design.predictors.shape
     effort = math.sqrt(USUAL_SIZE / (design.responses.size * regulators))
-    trees = settings.trees or np.clip(USUAL_TREES * effort, 10, 500)
+    trees = settings.trees or np.clip(USUAL_TREES * effort, 10, 300)
     bootstraps = settings.bootstraps or np.clip(USUAL_BOOTSTRAPS * effort, 1, USUAL_BOOTSTRAPS)
 
-    # Small nodes add noise and half of the cost. Beyond a few lanes, whole sets of them are free.
-    draws, tried = min(observations, MOST_DRAWS), round(math.sqrt(regulators))
+    # For its cost, a forest ranks better with twice GENIE3's tries at a node, and no small nodes.
+    draws, tried = min(observations, MOST_DRAWS), round(2 * math.sqrt(regulators))
     tried = tried if tried < LANES else LANES * round(tried / LANES)
     forest = Forest(round(trees), draws, tried, smallest=min(20, max(2, draws // 10)))
     regression = bbsr.fit(problem, bbsr.BbsrSettings(**vars(timing), bootstraps=round(bootstraps)))
@@ -132,7 +133,7 @@ def _ingredients(
     del regression, coefficient
     if timed:
         evidence["kflr"] = kflr.fit(problem, kflr.KflrSettings(**vars(timing))).scores.astype("f4")
-    evidence["partial"] = partial_correlation(problem, build_design(problem, timeless))
+    evidence["partial"] = partial_correlation(problem, build_design(problem, TIMELESS))
     return evidence, signs
 
 
