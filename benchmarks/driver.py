@@ -15,6 +15,9 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Locator, Route, expect, sync_playwright
 
+from grncore.evaluate import split_prior
+from grncore.io import read_prior
+
 PATIENCE_MS = 120_000  # a first run compiles kernels
 expect.set_options(timeout=30_000)
 
@@ -154,3 +157,19 @@ class Tab:
 
 def _is_elsewhere(url: str) -> bool:
     return urlsplit(url).hostname not in ("127.0.0.1", None)
+
+
+def upload_bsubtilis(tab: Tab, public_data: Path, scratch: Path) -> None:
+    """On the Data page, its four files and a random half of its gold standard as the prior."""
+    folder, prior = public_data / "bsubtilis", scratch / "half_of_gold.tsv"
+    half, _ = split_prior(read_prior(folder / "gold_standard.tsv.gz"), seed=1)
+    half.pairs[["regulator", "target", "sign"]].to_csv(prior, sep="\t", index=False)
+    files = {
+        "expression": folder / "expression.tsv.gz",
+        "samples": folder / "meta_data.tsv",
+        "regulators": folder / "tf_names.tsv",
+        "gold": folder / "gold_standard.tsv.gz",
+        "prior": prior,
+    }
+    for role, path in files.items():
+        tab.upload(f"upload-{role}", path).settle()

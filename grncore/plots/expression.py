@@ -18,7 +18,7 @@ def expression_plot(dataset: Dataset, regulator: str, target: str) -> go.Figure:
     group[perturbed] = 2
     stride = -(-len(samples) // MOST_POINTS)
     shown = (np.arange(len(samples)) % stride == 0) | (group == 2)
-    styles = (("Steady state", BLUE, 6), ("Time series", GREY, 5), ("Regulator perturbed", RED, 10))
+    styles = (("Steady state", BLUE, 6), ("Time series", GREY, 5), ("Perturbed", RED, 10))
     traces = [
         go.Scatter(
             x=across[members],
@@ -37,5 +37,12 @@ def expression_plot(dataset: Dataset, regulator: str, target: str) -> go.Figure:
         *traces,
         xaxis={"title": {"text": plain(regulator) + thinned}},
         yaxis={"title": {"text": plain(target)}},
-        height=280,
+        legend={
+            "font": {"size": 12},
+            "itemwidth": 30,
+            "indentation": -10,
+            "xref": "container",
+            "x": 0,
+        },
+        height=300,
     )

@@ -1,6 +1,6 @@
 """A network as the browser draws it. What is shown, and where, is decided in assets/graph.js."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -76,6 +76,7 @@ def graph_view(
         "kinds": {**KINDS, **(kinds or {})},
         "picked": [],
         "selected": None,
+        "path": [],
     }
 
 
@@ -88,7 +89,10 @@ def _strengths(edges: pd.DataFrame) -> list[int]:
 
 
 def marked(
-    view: Mapping[str, Any], picked: Iterable[Sequence[str]], selected: Sequence[str] | None = None
+    view: Mapping[str, Any],
+    picked: Sequence[Sequence[str]],
+    selected: Sequence[str] | None = None,
+    path: Sequence[Sequence[str]] = (),
 ) -> dict[str, Any]:
-    """The view with all but the `picked` pairs faded, and one gene or pair selected."""
-    return {**view, "picked": [list(pair) for pair in picked], "selected": selected}
+    """The view with all faded but the `selected` gene or pair and its `path`, or else the `picked`."""
+    return {**view, "picked": picked, "selected": selected, "path": path}

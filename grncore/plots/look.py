@@ -17,10 +17,15 @@ ALGORITHM_COLOURS = {"Normal": GREY, "Basic": ORANGE, "Advanced": BLUE}
 _RULE = "rgba(128,128,128,0.22)"
 _CLEAR = "rgba(0,0,0,0)"
 _LINES = {"gridcolor": _RULE, "linecolor": _RULE}
-_AXIS = {**_LINES, "zerolinecolor": _RULE, "automargin": True, "title": {"standoff": 8}}
+_AXIS = {
+    **_LINES,
+    "zerolinecolor": _RULE,
+    "automargin": True,
+    "title": {"standoff": 8, "font": {"size": 14}},
+}
 _TEMPLATE = {
     "layout": {
-        "font": {"family": '"Source Sans", system-ui, sans-serif', "size": 14},
+        "font": {"family": '"Source Sans", system-ui, sans-serif', "size": 13},
         "title": {"font": {"size": 15}, "x": 0, "xref": "container", "automargin": True},
         "colorway": SERIES,
         "paper_bgcolor": _CLEAR,

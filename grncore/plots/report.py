@@ -40,7 +40,9 @@ def report_page(
 
 def score_table(scores: Mapping[str, Scores]) -> pd.DataFrame:
     rows = [[name, *(getattr(row, metric) for metric in METRICS)] for name, row in scores.items()]
-    return pd.DataFrame(rows, columns=["Result", *METRICS.values()]).round(4)
+    return pd.DataFrame(rows, columns=["Result", *METRICS.values()]).round(
+        dict.fromkeys(METRICS.values(), 3) | {METRICS["specificity"]: 5}
+    )
 
 
 def methods_paragraph(network: Network, study: Study) -> str:

@@ -14,7 +14,7 @@ _RELATIVE_COLOURS = dict(
         (*SERIES[:7], "#7b5fc0", "#8c6d46", "#2f5d8a", "#6fae5a", "#b0485f", "#4aa6a6"),
         strict=True,
     )
-) | {STRANGER: "rgba(138,148,160,0.45)"}
+) | {STRANGER: GREY}
 _DASHES = ("solid", "dash", "dot")
 
 
@@ -41,7 +41,13 @@ def radar(
             **style,
         }
 
-    disc = {"fill": "toself", "fillcolor": "rgba(138,148,160,0.18)", "hoveron": "points"}
+    disc = {
+        "fill": "toself",
+        "fillcolor": "rgba(138,148,160,0.18)",
+        "hoveron": "points",
+        "showlegend": baseline != "Normal",
+    }
+    below = {"yref": "paper", "y": -0.1, "yanchor": "top", "x": 0.5, "xanchor": "center"}
     return new_figure(
         ring(baseline, [0.0] * len(spokes), line={"color": GREY, "width": 1}, **disc),
         *(
@@ -50,6 +56,7 @@ def radar(
             if only in (None, name)
         ),
         polar={
+            "domain": {"x": [0.2, 0.8]},
             "radialaxis": {"range": [-1.15, 1.05], "tickvals": [-1, 0, 1], "visible": False},
             "angularaxis": {
                 "rotation": 90,
@@ -58,8 +65,9 @@ def radar(
                 "ticks": "",
             },
         },
-        legend={"font": {"size": 12}, "indentation": -8},
-        margin={"l": 60, "r": 60, "t": 22, "b": 50},
+        legend={"font": {"size": 12}, **below},
+        margin={"l": 0, "r": 0, "t": 22, "b": 22},
+        showlegend=True,
         height=height,
     )
 

@@ -1,5 +1,6 @@
 """What a question comes to: the network shown, and how it and its variants score."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import pandas as pd
 from grncore.evaluate import Scores
 from grncore.methods.explain import explain
 from grncore.model import Network, Prior
+from grncore.model.arrays import digest
 from grncore.plots.graph import edges_by_kind, graph_view
 from grncore.refinement import explain_path
 from grncore.ui.choices import OUTSIDE
@@ -49,7 +51,9 @@ class Answer:
 
     @cached_property
     def view(self) -> dict[str, Any]:
-        return graph_view(self.edges, scene=self.question.scene)
+        question = self.question
+        version = digest(question.variant_key(question.variant, self.top))
+        return {**graph_view(self.edges, scene=question.scene), "version": version}
 
     @property
     def basis(self) -> str:
@@ -67,6 +71,17 @@ class Answer:
             return "Against the gold standard."
         treatment = "left out" if judgement.left_out else "counted"
         return f"Against the gold standard, prior edges {treatment}."
+
+    def rows(self, regulator: str, target: str) -> pd.DataFrame:
+        """The pair's row of `edges`, if it has one."""
+        return self.edges[(self.edges["regulator"] == regulator) & (self.edges["target"] == target)]
+
+    def path(self, regulator: str, target: str) -> list[tuple[str, str]]:
+        """The edges along which a removed edge was explained away."""
+        witnesses = self.rows(regulator, target).filter(["witness"]).dropna().to_numpy().ravel()
+        parts = re.split(" ([←→⇢]) ", "".join(witnesses))
+        steps = zip(parts[::2], parts[1::2], parts[2::2], strict=False)
+        return [(end, start) if arrow == "←" else (start, end) for start, arrow, end in steps]
 
     def with_reasons(self, edges: pd.DataFrame) -> pd.DataFrame:
         """`edges` with `why` each is there or was removed, and the targets that it `resembles`."""

@@ -23,7 +23,7 @@ def overlaps(pins: Mapping[str, Pin]) -> pd.DataFrame:
         columns=["result", "edges", "shared"],
     )
     either = table["edges"] + len(first) - table["shared"]
-    return table.assign(overlap=table["shared"] / either.clip(lower=1))
+    return table.assign(overlap=(table["shared"] / either.clip(lower=1)).round(3))
 
 
 def differences(current: Pin, pinned: Pin) -> pd.DataFrame:

@@ -31,9 +31,12 @@ def show_graph(
     name: str,
     *,
     height: int = 560,
-    on_click: Callable[[list[str]], None] | None = None,
+    on_click: Callable[[list[str] | None], None] | None = None,
 ) -> None:
-    """An interactive network from `graph_view`. `on_click` gets [gene] or [regulator, target]."""
+    """An interactive network from `graph_view`.
+
+    `on_click` gets [gene], [regulator, target], or None for a click that clears the selection.
+    """
     data = {"view": view, "name": name, "height": height, "clickable": on_click is not None}
     _mount("graph", name, data, height, on_click)
 

@@ -9,7 +9,7 @@ from grncore.io import Inputs
 from grncore.io.project import EXTENSION
 from grncore.methods import METHODS
 from grncore.model.settings import describe_settings
-from grncore.refinement import ALGORITHMS
+from grncore.refinement import ALGORITHMS, RefinementSettings
 from grncore.ui.answer import Answer
 from grncore.ui.choices import NORMAL, OUTSIDE
 
@@ -56,22 +56,27 @@ def python_code(answer: Answer, origin: Origin) -> str:
         lines.append(f"network = grncore.infer(study, {_keywords(arguments)}).top({answer.top})")
     if question.variant in ALGORITHMS:
         keywords = _keywords({"algorithm": question.variant, **_weights(answer)})
-        lines.append(f"network = grncore.refine(\n    network, study.prior, {keywords}\n)")
+        lines.append(f"network = grncore.refine(network, study.prior, {keywords})")
     return "\n".join([*lines, f"grncore.save(network, {OUTPUT!r})"])
 
 
 def _settings(answer: Answer) -> dict[str, Any]:
-    """The weight, and whatever else is not at its default."""
     question = answer.question
+    return _changed(METHODS[question.method].settings, question.settings, always=question.weight)
+
+
+def _weights(answer: Answer) -> dict[str, Any]:
+    question = answer.question
+    changed = _changed(RefinementSettings, question.refinement, always="weight_prior")
+    return {name: value for name, value in changed.items() if name in ALGORITHMS[question.variant]}
+
+
+def _changed(settings_type: type, values: Mapping[str, Any], always: str | None) -> dict[str, Any]:
     return {
-        entry.name: question.settings[entry.name]
-        for entry in describe_settings(METHODS[question.method].settings)
-        if entry.name == question.weight or question.settings[entry.name] != entry.default
+        entry.name: values[entry.name]
+        for entry in describe_settings(settings_type)
+        if entry.name == always or values[entry.name] != entry.default
     }
-
-
-def _weights(answer: Answer) -> dict[str, float]:
-    return {name: answer.question.refinement[name] for name in ALGORITHMS[answer.question.variant]}
 
 
 def _assignments(values: Mapping[str, Any]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the app adds to Streamlit's server: its scripts, and a prompt stop."""
+"""What the app adds to Streamlit's server: its scripts, a head start, and a prompt stop."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,8 +8,9 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
+from grncore.methods import Run
 from grncore.plots.scripts import SCRIPTS
-from grncore.ui.jobs import cancel_every_job
+from grncore.ui.jobs import Jobs, cancel_every_job
 
 
 def _script(request: Request) -> Response:
@@ -22,9 +23,20 @@ def _script(request: Request) -> Response:
 ROUTES = [Route("/{base:path}scripts/{name}", _script)]
 
 
+def _warm_up(run: Run) -> None:
+    """Works out the first example while the browser starts, loading or compiling its kernels."""
+    from grncore.ui.session import Session
+
+    session = Session()
+    question, what_if = session.question, session.what_if
+    what_if.answer(question, what_if.fit(question, run), run)
+
+
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     address, port = st.get_option("server.address"), st.get_option("server.port")
     print(f"grncore is at http://{address}:{port} (Ctrl-C stops it)", flush=True)
+    jobs = Jobs()
+    jobs.request("warm up", None, _warm_up)
     yield
     cancel_every_job()

@@ -29,7 +29,7 @@ _HELD_OUT = " (held out)"
 class Session:
     """`pages` is for what a page keeps of its own. `answer` is the last that Explore drew.
 
-    `selected` is the gene or the pair being looked at, and `relative` the slice of the pie.
+    Its panel shows the `selected` gene or pair, or a `tool`. `relative` is a slice of the pie.
     """
 
     def __init__(self) -> None:
@@ -49,6 +49,7 @@ class Session:
         self.answer: Answer | None = None
         self.selected: list[str] | None = None
         self.relative: str | None = None
+        self.tool: str | None = None
 
     def open(self, study: Study, *, recipe: Inputs | None = None) -> None:
         """Take the user's own study. The same data read again keep choices, pins and edits."""
@@ -118,10 +119,13 @@ class Session:
         return True
 
     def select(self, genes: list[str] | None) -> None:
-        self.selected = genes
+        self.selected, self.tool = genes, None
+
+    def use(self, tool: str) -> None:
+        self.selected, self.tool = None, tool if tool != self.tool else None
 
     def pick(self, relative: str | None) -> None:
-        self.selected, self.relative = None, relative if relative != self.relative else None
+        self.relative = relative if relative != self.relative else None
 
 
 def _genes(study: Study) -> tuple[str, ...]:

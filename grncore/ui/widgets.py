@@ -20,6 +20,7 @@ def controlled(
     label: str,
     value: Any,
     change: Callable[[Any], None],
+    /,
     *,
     key: str,
     **options: Any,

@@ -32,7 +32,9 @@ export async function drawFigure(parent, { figure, name }, onClick) {
   const { data, layout } = inked(figure, getComputedStyle(parent).color, "rgba(0,0,0,0)");
   await Plotly.react(plot, data, layout, CONFIG);
   plot.removeAllListeners("plotly_click");
-  if (onClick) plot.on("plotly_click", ({ points }) => onClick(points[0].customdata));
+  // A slice can stand for several points, so a pie gives a list.
+  const about = ({ data, customdata }) => (data.type === "pie" ? customdata[0] : customdata);
+  if (onClick) plot.on("plotly_click", ({ points }) => onClick(about(points[0])));
   plot.dataset.drawn = Number(plot.dataset.drawn ?? 0) + 1;
 }
 

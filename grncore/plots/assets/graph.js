@@ -74,6 +74,7 @@ export class Graph {
     this.network.on("click", ({ nodes, edges }) => {
       if (nodes.length) this.onClick?.([this.nodes.get(nodes[0]).gene]);
       else if (edges.length) this.onClick?.(JSON.parse(edges[0]));
+      else if (this.view.selected) this.onClick?.(null);
     });
     this.network.on("doubleClick", ({ nodes }) => nodes.length && this.focusOn(this.nodes.get(nodes[0]).gene));
     this.network.on("dragEnd", ({ nodes }) => {
@@ -122,20 +123,29 @@ export class Graph {
     for (const edge of this.all) before.delete(edge.id); // a removed edge is drawn as such
     for (const edge of before.values()) this.all.push({ ...edge, kind: "lost", gained: false });
     const moves = `${gained.toLocaleString("en")} gained, ${lost.toLocaleString("en")} lost`;
-    return ` Last change: ${gained || lost ? moves : "the same edges, reweighted"}.`;
+    return ` Last change: ${gained || lost ? moves : "no edge gained or lost"}.`;
+  }
+
+  // A selected gene's edges, or a selected edge and the path that explains it.
+  selection() {
+    const { selected, path } = this.view;
+    if (selected?.length === 1) return this.part.drawn.filter((edge) => [edge.regulator, edge.target].includes(selected[0]));
+    const ids = new Set(selected ? [selected, ...path].map((pair) => edgeId(...pair)) : []);
+    return this.all.filter((edge) => ids.has(edge.id));
   }
 
   styled(colours) {
-    const { drawn } = this.part;
+    const selection = this.selection();
+    const drawn = [...new Set([...this.part.drawn, ...selection])];
+    const lit = new Set([selection, drawn.filter((edge) => edge.picked), drawn].find((edges) => edges.length));
     const regulators = new Set(this.all.filter(stands).map((edge) => edge.regulator));
     const ids = new Set(drawn.map((edge) => edge.id));
-    const picked = drawn.filter((edge) => edge.picked);
-    const genesOf = (edges) => new Set(edges.flatMap((edge) => [edge.regulator, edge.target]));
-    const lit = genesOf(picked.length ? picked : drawn);
+    const genesOf = (edges) => new Set([...edges].flatMap((edge) => [edge.regulator, edge.target]));
+    const litGenes = genesOf(lit);
     return {
-      nodes: [...genesOf(drawn)].map((gene) => nodeStyle(gene, regulators.has(gene), !lit.has(gene), colours)),
+      nodes: [...genesOf(drawn)].map((gene) => nodeStyle(gene, regulators.has(gene), !litGenes.has(gene), colours)),
       edges: drawn.map((edge) => edgeStyle(edge, this.view.kinds[edge.kind], {
-        faded: picked.length > 0 && !edge.picked, curved: ids.has(edgeId(edge.target, edge.regulator)),
+        faded: !lit.has(edge), curved: ids.has(edgeId(edge.target, edge.regulator)),
       })),
     };
   }
@@ -149,16 +159,14 @@ export class Graph {
     const { places } = this.layout;
     afresh ||= 3 * nodes.filter((node) => places.has(node.gene)).length < nodes.length;
     if (afresh) this.nodes.clear();
-    else this.placeNewcomers(sizes);
+    else this.placeNewcomers(sizes, edges);
     reconcile(this.nodes, nodes.map((node) => ({ ...node, ...(afresh ? {} : places.get(node.gene)) })));
     reconcile(this.edges, edges);
     this.draws += 1;
     if (afresh && nodes.length) this.arrange(sizes);
     else if (switched) this.network.moveTo(this.layout.camera ?? {});
-    const [regulator, target] = this.view.selected ?? [];
-    const selected = edgeId(regulator, target);
-    if (this.edges.get(selected)) this.network.selectEdges([selected]);
-    else this.network.selectNodes(this.nodes.get(nodeId(regulator)) && !target ? [nodeId(regulator)] : []);
+    const selected = this.view.selected?.length === 2 ? [edgeId(...this.view.selected)] : [];
+    this.network.selectEdges(selected.filter((id) => this.edges.get(id)));
     this.explain();
   }
 
@@ -172,12 +180,13 @@ export class Graph {
     return true;
   }
 
-  placeNewcomers(sizes) {
+  placeNewcomers(sizes, edges) {
     const { places } = this.layout;
+    const pairs = edges.map((edge) => JSON.parse(edge.id));
     for (const gene of sizes.keys()) {
       if (places.has(gene)) continue;
-      const own = this.part.drawn.filter((edge) => edge.regulator === gene || edge.target === gene);
-      places.set(gene, freePlace(gene, own.flatMap((edge) => [edge.regulator, edge.target]), places, sizes));
+      const neighbours = pairs.filter((pair) => pair.includes(gene)).flat();
+      places.set(gene, freePlace(gene, neighbours, places, sizes));
     }
   }
 

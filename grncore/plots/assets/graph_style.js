@@ -3,7 +3,7 @@
 const FONT = '"Source Sans", system-ui, sans-serif';
 const HEADS = { 1: "arrow", "-1": "bar", 0: "circle" };
 const VERBS = { 1: "activates", "-1": "represses", 0: "regulates" };
-const GAINED = "#00b38366";
+const GAINED = "#00b38355";
 const ruler = document.createElement("canvas").getContext("2d");
 
 // The prefix keeps names such as "7157" and "constructor" from meaning anything to vis-network.
@@ -17,9 +17,9 @@ export const OPTIONS = {
     forceAtlas2Based: { springLength: 60, centralGravity: 0.015 },
     stabilization: false,
   },
-  interaction: { hover: true, tooltipDelay: 250, selectConnectedEdges: true, zoomSpeed: 0.6 },
+  interaction: { hover: true, tooltipDelay: 250, selectConnectedEdges: false, zoomSpeed: 0.6 },
   nodes: { shape: "box", borderWidth: 1, borderWidthSelected: 3, labelHighlightBold: false },
-  edges: { smooth: false, hoverWidth: 1.5, selectionWidth: 3 },
+  edges: { smooth: false, hoverWidth: 1.5, selectionWidth: 1.5 },
 };
 
 export function nodeStyle(gene, isRegulator, faded, { ink, paper }) {
@@ -31,7 +31,7 @@ export function nodeStyle(gene, isRegulator, faded, { ink, paper }) {
     id: nodeId(gene), gene, label, title: gene, margin,
     font: { size, face: FONT, color: faded ? "#8a94a0" : isRegulator ? paper : ink },
     color: { ...colour, highlight: colour, hover: { ...colour, border: ink } },
-    opacity: faded ? 0.25 : 1,
+    opacity: faded ? 0.35 : 1,
     shapeProperties: { borderRadius: isRegulator ? 4 : 8 },
     box: { width: ruler.measureText(label).width + 2 * margin, height: size + 2 * margin },
   };
@@ -42,12 +42,13 @@ export function edgeStyle(edge, kind, { faded, curved }) {
   return {
     id: edge.id, from: nodeId(edge.regulator), to: nodeId(edge.target), width,
     title: `${edge.regulator} ${VERBS[edge.sign]} ${edge.target} (${kind.label.toLowerCase()})`,
-    color: { color: kind.colour, highlight: kind.colour, hover: kind.colour, opacity: faded ? 0.12 : 1 },
+    color: { color: kind.colour, highlight: kind.colour, hover: kind.colour, opacity: faded ? 0.2 : 1 },
     dashes: kind.dashes ?? false,
     arrowStrikethrough: edge.sign < 0,
     arrows: { to: { enabled: true, type: HEADS[edge.sign], scaleFactor: edge.sign < 0 ? 0.6 : 0.5 } },
-    background: { enabled: Boolean(edge.gained) && !faded, color: GAINED, size: 9 },
-    smooth: { enabled: curved, type: "curvedCW", roundness: 0.15 },
+    background: { enabled: Boolean(edge.gained) && !faded, color: GAINED, size: 8 },
+    // vis-network draws a background only behind curves, so a gained edge is a flat one.
+    smooth: { enabled: curved || Boolean(edge.gained), type: "curvedCW", roundness: curved ? 0.15 : 0 },
   };
 }
 

@@ -15,7 +15,7 @@ function addEdge(svg, edge, from, to, box) {
   const length = Math.hypot(dx, dy) * (1 - inside);
   const turn = `translate(${from.x} ${from.y}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`;
   const { color, opacity } = edge.color;
-  const group = add(svg, "g", { transform: `${turn} translate(0 ${edge.smooth.enabled ? 3 : 0})`, opacity });
+  const group = add(svg, "g", { transform: `${turn} translate(0 ${20 * edge.smooth.roundness})`, opacity });
   add(group, "path", {
     d: `M0 0H${length - 2}`, stroke: color, "stroke-width": edge.width, "stroke-dasharray": edge.dashes || "none",
   });

@@ -42,19 +42,27 @@ def show_controls(session: Session, question: Question) -> None:
     if question.prior is not None and question.study.gold is not None:
         view_widgets(names=["count_prior"])
     with st.container(horizontal=True, gap="xsmall"):
-        show_suggestion(session, question)
-        show_editor(session, question)
-        _more(session, question)
+        for name, (label, about, _) in TOOLS.items():
+            if name != "suggest" or (question.weight and question.prior):
+                st.button(
+                    label, key=name, on_click=session.use, args=(name,), size="small", help=about
+                )
+
+
+def obstacles(session: Session) -> dict[str, str | None]:
+    """Why each method cannot run on this study, where it cannot."""
+    dataset, prior = session.study.dataset, session.prior
+    return session.what_if.remember(
+        "obstacles",
+        prior and prior.fingerprint,
+        lambda: {name: obstacle(name, dataset, prior) for name in METHODS} if dataset else {},
+    )
 
 
 def _method(session: Session, question: Question) -> None:
     study = session.study
     names = [OUTSIDE] * (study.outside is not None) + list(METHODS) * (study.dataset is not None)
-    blocked = session.what_if.remember(
-        "obstacles",
-        question.prior and question.prior.fingerprint,
-        lambda: {m: obstacle(m, study.dataset, question.prior) for m in METHODS if study.dataset},
-    )
+    blocked = obstacles(session)
     method = METHODS.get(question.method)
     about = "The network that you brought from another tool, taken whole."
     controlled(
@@ -67,8 +75,6 @@ def _method(session: Session, question: Question) -> None:
         format_func=lambda name: method_title(name) + " (cannot run)" * bool(blocked.get(name)),
         help=literal(f"{method.summary}\n{method.citation}." if method else about),
     )
-    if reason := blocked.get(question.method):
-        st.warning(literal(reason))
 
 
 def _method_settings(
@@ -115,13 +121,23 @@ def _cut(session: Session, question: Question, dataset: Dataset) -> None:
 
 
 def _more(session: Session, question: Question) -> None:
-    more = st.popover(
-        "More", key="more", on_change="rerun", size="small", help="The method's other settings."
-    )
-    if not more.open:
-        return
-    with more:
-        if question.method != OUTSIDE:
-            others = [name for name in question.settings if name != question.weight]
-            _method_settings(session, question, others)
-        settings_widgets(ViewSettings, session.choices.view, key="view", names=["seed"])
+    if question.method != OUTSIDE:
+        others = [name for name in question.settings if name != question.weight]
+        _method_settings(session, question, others)
+    settings_widgets(ViewSettings, session.choices.view, key="view", names=["seed"])
+
+
+# What the buttons at the foot of the sidebar open in the panel: label, help, content.
+TOOLS = {
+    "suggest": (
+        "Suggest a weight",
+        "Hides part of the prior, and looks for the weight that finds it again best.",
+        show_suggestion,
+    ),
+    "edit": (
+        "Edit the prior",
+        "Add, drop or forbid any pair, also one that is not in the network.",
+        show_editor,
+    ),
+    "more": ("More settings", "The method's other settings, and the seed.", _more),
+}

@@ -1,48 +1,63 @@
-"""The panel that opens on a click: an edge, a gene, or a slice of the pie."""
+"""The panel that opens on a click: an edge, a gene, or one of the sidebar's tools."""
 
-from collections.abc import Callable
-
-import pandas as pd
 import streamlit as st
 
 from grncore.model.prior import PAIR
 from grncore.plots.expression import expression_plot
-from grncore.refinement import explain_path
-from grncore.ui.answer import Answer, Judgement
+from grncore.ui.answer import Answer
 from grncore.ui.edits import standing
+from grncore.ui.explore.controls import TOOLS
 from grncore.ui.explore.editing import edit_buttons
 from grncore.ui.explore.perturb import can_perturb, show_response
 from grncore.ui.explore.tables import SIGNS, show_edges
 from grncore.ui.figures import show_figure
+from grncore.ui.question import Question
 from grncore.ui.session import Session
 from grncore.ui.text import literal
 
 _BADGES = {"prior": ":blue-badge[Prior edge]", "new": ":orange-badge[New edge]"}
-_EVIDENCE = {"correlation": "Correlation", "coefficient": "Coefficient", "clr": "CLR"}
+_EVIDENCE = {
+    "stability": ("Stability", ".0%"),
+    "support": ("Support", ".2f"),
+    "correlation": ("Correlation", ".2f"),
+    "coefficient": ("Coefficient", ".2f"),
+}
+_EVIDENCE_HELP = (
+    "Stability is the share of bootstraps that chose the edge. Support is the share of pairs "
+    "outside the prior that it outranks. A coefficient is in standard deviations."
+)
 
 
-def show_details(session: Session, answer: Answer) -> None:
-    selected, judgement = session.selected, answer.judgement
-    place = st.container(key="details")
-    if selected:
-        with place:
-            _heading(" → ".join(selected), lambda: session.select(None))
-            (_edge if len(selected) == 2 else _gene)(session, answer, *selected)
-    elif session.relative and judgement is not None:
-        with place:
-            _heading(f"Wrong edges from a {session.relative}", lambda: session.pick(None))
-            _slice(session, judgement)
+def show_panel(session: Session, question: Question, answer: Answer | None) -> None:
+    with st.container(key="details"):
+        if session.tool:
+            title, _, show = TOOLS[session.tool]
+            _heading(session, title)
+            show(session, question)
+        elif session.selected and answer is not None:
+            _heading(session, " → ".join(session.selected))
+            if len(session.selected) == 2:
+                _edge(session, answer, *session.selected)
+            else:
+                _gene(session, answer, *session.selected)
 
 
-def _heading(title: str, close: Callable[[], None]) -> None:
+def _heading(session: Session, title: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.subheader(literal(title), anchor=False)
-        st.button("Close", key="close", icon=":material/close:", type="tertiary", on_click=close)
+        st.button(
+            "Close",
+            key="close",
+            icon=":material/close:",
+            type="tertiary",
+            on_click=session.select,
+            args=(None,),
+        )
 
 
 def _edge(session: Session, answer: Answer, regulator: str, target: str) -> None:
     network, question = answer.network, answer.question
-    rows = _rows(answer.edges, regulator, target)
+    rows = answer.rows(regulator, target)
     edge = answer.with_reasons(rows).iloc[0] if len(rows) else None
     said = standing(question.prior, regulator, target)
     badges = [":gray-badge[Not in this network]"]
@@ -78,13 +93,12 @@ def _edge(session: Session, answer: Answer, regulator: str, target: str) -> None
 
 def _evidence(answer: Answer, row: int, column: int) -> None:
     values = {name: float(array[row, column]) for name, array in answer.network.evidence.items()}
-    if "stability" in values:
-        share, draws = values["stability"], answer.network.provenance.settings.get("bootstraps")
-        st.markdown(f"Stability: chosen in **{share:.0%}** of {draws or 'the'} bootstraps")
     facts = [
-        f"{label} **{values[name]:.2f}**" for name, label in _EVIDENCE.items() if name in values
+        f"{label} **{values[name]:{form}}**"
+        for name, (label, form) in _EVIDENCE.items()
+        if name in values
     ]
-    st.markdown(" · ".join(facts))
+    st.markdown(" · ".join(facts), help=_EVIDENCE_HELP)
 
 
 def _gene(session: Session, answer: Answer, gene: str) -> None:
@@ -98,19 +112,3 @@ def _gene(session: Session, answer: Answer, gene: str) -> None:
     show_edges(session, edges.loc[acts | is_acted_on, [*PAIR, "kind", "sign"]], key="gene", rows=6)
     if can_perturb(answer) and gene in answer.network.regulators:
         show_response(answer, gene, key="gene")
-
-
-def _slice(session: Session, judgement: Judgement) -> None:
-    wrong = judgement.wrong[judgement.wrong["relative"] == session.relative]
-    text = f"{len(wrong):,} of {len(judgement.wrong):,} wrong edges."
-    if len(wrong) and (best := wrong.iloc[0])["witness"]:
-        path = explain_path(best["relative"], best["witness"])
-        text += f" Take {best['regulator']} → {best['target']}. {path}"
-    if judgement.held_out:
-        text += " They are from the fit on half of the prior; the network shown may lack some."
-    st.markdown(literal(text))
-    show_edges(session, wrong[[*PAIR, "witness"]], key="slice", rows=12)
-
-
-def _rows(edges: pd.DataFrame, regulator: str, target: str) -> pd.DataFrame:
-    return edges[(edges["regulator"] == regulator) & (edges["target"] == target)]

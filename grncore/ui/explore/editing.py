@@ -44,21 +44,17 @@ def undo_button(session: Session) -> None:
 
 
 def show_editor(session: Session, question: Question) -> None:
-    about = "Add, drop or forbid any pair, also one that is not in the network."
-    editor = st.popover("Edit prior", key="editor", on_change="rerun", size="small", help=about)
-    if not editor.open:
-        return
-    with editor:
-        data = question.data
-        regulator = st.selectbox(
-            "Regulator", data.regulators, None, key="edit-regulator", help="The gene that acts."
-        )
-        target = st.selectbox(
-            "Target", data.genes, None, key="edit-target", help="The gene that it acts on."
-        )
-        if regulator is not None and regulator == target:
-            st.caption("A gene's action on itself is never inferred.")
-        elif regulator is not None and target is not None:
-            edit_buttons(session, regulator, target, key="editor")
-        for description, _ in reversed(session.edits[-8:]):
-            st.text(description)
+    data = question.data
+    regulator = st.selectbox(
+        "Regulator", data.regulators, None, key="edit-regulator", help="The gene that acts."
+    )
+    target = st.selectbox(
+        "Target", data.genes, None, key="edit-target", help="The gene that it acts on."
+    )
+    if regulator is not None and regulator == target:
+        st.caption("A gene's action on itself is never inferred.")
+    elif regulator is not None and target is not None:
+        edit_buttons(session, regulator, target, key="editor")
+    st.caption("An edge can also be changed by clicking it, in the network or in a table.")
+    if session.edits:
+        st.text("\n".join(description for description, _ in reversed(session.edits)))

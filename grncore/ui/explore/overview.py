@@ -2,15 +2,19 @@
 
 import math
 
+import pandas as pd
 import streamlit as st
 
 from grncore.evaluate import METRICS, radar_values
 from grncore.methods import Run
+from grncore.model.prior import PAIR
 from grncore.plots.graph import graph_view, marked
 from grncore.plots.scores import radar, relatives_pie
+from grncore.refinement import explain_path
 from grncore.ui.answer import Answer, Judgement
 from grncore.ui.background import in_background
 from grncore.ui.choices import NORMAL
+from grncore.ui.explore.tables import show_edges
 from grncore.ui.figures import show_figure, show_graph
 from grncore.ui.question import Question
 from grncore.ui.session import Session
@@ -20,7 +24,7 @@ GRAPH_HEIGHT = 625
 CHART_HEIGHT = 250
 PATIENCE = 2.0
 _HEADLINES = {
-    "tp": "Edges of the network that the reference has.",
+    "tp": "Edges that the reference has. Prior edges take up places in the cut, scored or not.",
     "fp": "Edges that the reference lacks. Where it is incomplete, some of them are real.",
     "aupr": "The area under the precision-recall curve: 1 if all true edges come first.",
 }
@@ -50,21 +54,24 @@ def latest_answer(session: Session, question: Question) -> Answer | None:
 
 def show_waiting(question: Question) -> None:
     if question.prior is not None and len(pairs := question.prior.pairs):
-        st.caption("This is the prior as it was given. The inferred network will take its place.")
+        st.caption(
+            "This is the prior as it was given. The inferred network takes its place when ready."
+        )
         view = graph_view(pairs.assign(kind="prior"), scene=question.scene)
         show_graph(view, "prior", height=GRAPH_HEIGHT - 30)
     else:
-        st.caption("The network will appear here. The other pages can be used in the meantime.")
+        st.caption(
+            "The network appears here when it is ready. The other pages work in the meantime."
+        )
 
 
 def show_overview(session: Session, answer: Answer) -> None:
     left, right = st.columns([13, 7], gap="medium")
-    judgement, picked = answer.judgement, []
-    if judgement is not None and session.relative:
-        wrong = judgement.wrong[judgement.wrong["relative"] == session.relative]
-        picked = wrong[["regulator", "target"]].to_numpy().tolist()
+    judgement, selected = answer.judgement, session.selected
+    picked = [] if judgement is None else _picked(session, judgement)[PAIR].to_numpy().tolist()
+    path = answer.path(*selected) if selected and len(selected) == 2 else []
     with left:
-        view = marked(answer.view, picked, session.selected)
+        view = marked(answer.view, picked, selected, path)
         show_graph(view, "network", height=GRAPH_HEIGHT, on_click=session.select)
     with right, st.container(key="judgement", gap="xsmall"):
         if judgement is None:
@@ -93,10 +100,31 @@ def _show_judgement(session: Session, answer: Answer, judgement: Judgement) -> N
     _title("Wrong edges, by relative", _PIE_HELP)
     pie = relatives_pie(judgement.wrong, picked=session.relative, height=CHART_HEIGHT - 45)
     show_figure(pie, "wrong-edges-by-relative", on_click=session.pick)
-    if len(judgement.scores) > 1:
+    if session.relative:
+        _show_slice(session, judgement)
+    elif len(judgement.scores) > 1:
         values = radar_values(question.labelled(judgement.scores), normal).iloc[1:]
-        _title("Against Normal", _RADAR_HELP)
+        _title("Against Normal (the grey ring)", _RADAR_HELP)
         show_figure(radar(values, height=CHART_HEIGHT), "radar")
+
+
+def _picked(session: Session, judgement: Judgement) -> pd.DataFrame:
+    return judgement.wrong[judgement.wrong["relative"] == session.relative]
+
+
+def _show_slice(session: Session, judgement: Judgement) -> None:
+    wrong = _picked(session, judgement)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(
+            f"**{len(wrong):,} from the slice “{literal(session.relative)}”**", width="stretch"
+        )
+        st.button("Close", key="close-slice", size="small", on_click=session.pick, args=(None,))
+    if len(wrong) and (best := wrong.iloc[0])["witness"]:
+        path = explain_path(best["relative"], best["witness"])
+        st.caption(literal(f"Take {best['regulator']} → {best['target']}. {path}"))
+    show_edges(session, wrong[[*PAIR, "witness"]], key="slice", rows=5)
+    if judgement.held_out:
+        st.caption("They are from half of the prior, so the network shown may lack some.")
 
 
 def _title(text: str, about: str) -> None:
@@ -108,6 +136,6 @@ _PIE_HELP = (
     "regulator and so move together; a stranger has no short path. Click a slice for its edges."
 )
 _RADAR_HELP = (
-    "Normal is the grey ring, and outward is better. On each spoke the largest gain reaches the "
+    "Outward is better. On each spoke the largest gain reaches the "
     "rim and the largest loss the centre, however small they are: the Scores tab has the figures."
 )

@@ -86,7 +86,9 @@ def _downloads(session: Session, answer: Answer) -> None:
             + ", without your edits" * bool(session.edits)
         )
         with st.container(key="link", width=440):
-            st.code(f"{st.context.url}?{query}", language=None, wrap_lines=True)
+            st.code(
+                f"{(st.context.url or '').rstrip('/')}/?{query}", language=None, wrap_lines=True
+            )
 
 
 def _row(title: str) -> Any:
@@ -97,7 +99,7 @@ def _row(title: str) -> Any:
 
 def _code(session: Session, answer: Answer) -> None:
     origin = None if session.edits else session.example or session.recipe
-    with st.container(key="code", width=640):
+    with st.container(key="code", width=670):
         if origin is None:
             st.markdown("No plain files hold these inputs, so the code reads the saved project.")
             st.download_button(

@@ -1,0 +1,84 @@
+"""What a user does on the Explore page, where the drawing is a canvas."""
+
+import json
+
+_GRAPH = "document.querySelector('.st-key-graph-network .grn-graph').graph"
+
+
+def graph(tab, expression):
+    """Evaluate `expression` with `g` as the drawn graph."""
+    tab.page.wait_for_selector(".st-key-graph-network [data-drawn]", timeout=120_000)
+    return tab.page.evaluate(f"(() => {{ const g = {_GRAPH}; return {expression}; }})()")
+
+
+def drawn(tab, condition="true"):
+    """The drawn edges `e` that meet the condition, as (regulator, target)."""
+    found = graph(
+        tab, f"g.part.drawn.filter((e) => {condition}).map((e) => [e.regulator, e.target])"
+    )
+    return [tuple(pair) for pair in found]
+
+
+def _click_canvas(tab, point):
+    canvas = tab.keyed("graph-network").locator("canvas")
+    canvas.click(position=point)
+    tab.settle(jobs=False)
+
+
+def click_gene(tab, gene):
+    node = json.dumps(f"gene {gene}")
+    _click_canvas(tab, graph(tab, f"g.network.canvasToDOM(g.network.getPosition({node}))"))
+
+
+def click_edge(tab, condition):
+    """Click the first such edge that has a stretch clear of all else, and return it."""
+    pair, point = graph(
+        tab,
+        f"""g.part.drawn.filter((e) => {condition}).flatMap((e) =>
+          [0.5, 0.4, 0.6, 0.3, 0.7].map((share) => {{
+            const at = g.network.canvasToDOM(g.network.body.edges[e.id].edgeType.getPoint(share));
+            return [e.id, {{ x: Math.round(at.x), y: Math.round(at.y) }}];
+          }})).find(([id, at]) => !g.network.getNodeAt(at) && [[0, 0], [1, 1], [-1, -1]].every(
+            ([dx, dy]) => g.network.getEdgeAt({{ x: at.x + dx, y: at.y + dy }}) === id))""",
+    )
+    _click_canvas(tab, point)
+    return tuple(json.loads(pair))
+
+
+def click_slice(tab):
+    """Click the pie's first slice, which begins at the top."""
+    pie = tab.keyed("figure-wrong-edges-by-relative").locator(".pielayer .trace")
+    box = pie.bounding_box()
+    tab.page.mouse.move(box["x"] + box["width"] / 2 + 8, box["y"] + 24)
+    tab.page.mouse.click(box["x"] + box["width"] / 2 + 7, box["y"] + 25)
+    tab.settle(jobs=False)
+
+
+def figure(tab, name, fields):
+    """These fields of each of a figure's traces."""
+    plot = tab.keyed(f"figure-{name}").locator("[data-drawn]")
+    return plot.evaluate("(plot, fields) => plot.data.map((t) => fields.map((f) => t[f]))", fields)
+
+
+def table(tab, key):
+    """The rows in view, from the copy that the table keeps for screen readers."""
+    rows = tab.keyed(key).locator("tbody tr")
+    tab.keyed(key).scroll_into_view_if_needed()
+    rows.first.wait_for(state="attached")
+    tab.page.wait_for_timeout(300)  # that copy lags
+    return rows.evaluate_all("rows => rows.map((r) => [...r.cells].map((c) => c.textContent))")
+
+
+def open_row(tab, key, row=0):
+    tab.keyed(key).scroll_into_view_if_needed()
+    box = tab.keyed(key).bounding_box()
+    x, y = box["x"] + 30, box["y"] + 50 + 30 * row
+    tab.page.mouse.move(x, y)
+    tab.page.wait_for_timeout(100)
+    tab.page.mouse.click(x, y, delay=30)
+    tab.settle(jobs=False)
+
+
+def press(tab, key):
+    tab.keyed(key).locator("button:visible").last.click()
+    return tab.settle(jobs=False)
