@@ -112,7 +112,7 @@ class Tab:
 
     def keyed(self, key: str) -> Locator:
         """The widget, container or figure that has this key."""
-        return self.page.locator(f".st-key-{key}")
+        return self.page.locator(f".st-key-{key}, [class*='st-key-{key}--']")
 
     def click(self, name: str, role: Any = "button") -> Self:
         self.page.get_by_role(role, name=name).first.click()

@@ -94,5 +94,5 @@ def marked(
     selected: Sequence[str] | None = None,
     path: Sequence[Sequence[str]] = (),
 ) -> dict[str, Any]:
-    """The view with all faded but the `selected` gene or pair and its `path`, or else the `picked`."""
+    """The view with only the `selected` gene or pair and its `path` lit, or else the `picked`."""
     return {**view, "picked": picked, "selected": selected, "path": path}

@@ -41,6 +41,7 @@ def follow(name: str, *, patience: float = 0.4) -> T | None:
             place.empty()
         else:
             place.progress(*_status(job))
+    place.empty()
     if job.running:
         with place.container(key=f"job-{name}"):
             _watch(name)

@@ -29,9 +29,24 @@ def controlled(
 
     The value lives with the caller, so it survives a page change and follows a loaded project.
     """
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    widget(label, key=key, on_change=lambda: change(st.session_state[key]), **options)
+    # Setting a widget through the session state is lost if that rerun is cut short, and the browser
+    # then sends back the old value. So a value changed elsewhere gets a new widget instead.
+    generation, shown = st.session_state.get(f"{key} shows", (0, value))
+    generation += shown != value
+    st.session_state[f"{key} shows"] = (generation, value)
+    own_key = f"{key}--{generation}"
+
+    def changed() -> None:
+        st.session_state[f"{key} shows"] = (generation, st.session_state[own_key])
+        change(st.session_state[own_key])
+
+    if widget in (st.selectbox, st.radio):
+        options["index"] = None if value is None else list(options["options"]).index(value)
+    elif widget in (st.segmented_control, st.pills, st.multiselect):
+        options["default"] = value
+    else:
+        options["value"] = value
+    widget(label, key=own_key, on_change=changed, **options)
 
 
 def log_steps(low: float, high: float, *also: float) -> list[float]:
@@ -57,7 +72,7 @@ def settings_widgets(
             controlled(
                 widget,
                 entry.label,
-                value,
+                _as_text(value) if entry.default is None else value,
                 partial(_store, values, entry),
                 key=f"{key}-{entry.name}",
                 help=literal(entry.help),
@@ -66,9 +81,13 @@ def settings_widgets(
             )
 
 
+def _as_text(value: float | None) -> str:
+    return "" if value is None else f"{value:.12g}"
+
+
 def _store(values: MutableMapping[str, Any], entry: Setting, value: Any) -> None:
     try:
-        values[entry.name] = entry.parse(value)
+        values[entry.name] = entry.parse("auto" if value == "" else value)
     except InputError as error:
         st.toast(literal(error), icon=":material/error:")
 
@@ -78,9 +97,12 @@ def _widget_for(entry: Setting, value: Any) -> tuple[Callable[..., Any], dict[st
     if entry.kind is bool:
         return st.toggle, {}
     if entry.default is None:
-        return st.number_input, {"value": None, "placeholder": "automatic", "format": "%g"}
+        return st.text_input, {"placeholder": "automatic"}
     if math.isinf(high):
-        return st.number_input, {"min_value": entry.kind(low), "format": "%g"}
+        return st.number_input, {
+            "min_value": entry.kind(low),
+            "format": "%d" if entry.kind is int else "%g",
+        }
     if entry.scale == "log":
         steps = dict.fromkeys(map(entry.kind, log_steps(low, high, entry.default, value)))
         return st.select_slider, {"options": list(steps), "format_func": "{:g}".format}

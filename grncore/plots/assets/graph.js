@@ -138,7 +138,7 @@ export class Graph {
     const selection = this.selection();
     const drawn = [...new Set([...this.part.drawn, ...selection])];
     const lit = new Set([selection, drawn.filter((edge) => edge.picked), drawn].find((edges) => edges.length));
-    const regulators = new Set(this.all.filter(stands).map((edge) => edge.regulator));
+    const regulators = new Set(this.all.map((edge) => edge.regulator));
     const ids = new Set(drawn.map((edge) => edge.id));
     const genesOf = (edges) => new Set([...edges].flatMap((edge) => [edge.regulator, edge.target]));
     const litGenes = genesOf(lit);
@@ -237,8 +237,8 @@ export class Graph {
     this.find(".grn-legend").replaceChildren(
       ...kinds, ...[...marks, ...signs].map((name) => entry("span", SWATCHES[name], SIGN_NAMES[name] ?? name)));
     const [shown, total] = [drawn.filter(stands).length, this.view.total];
-    const amount = shown === total ? `All ${counted(total, "edge")}.` : `${shown} of ${counted(total, "edge")}.`;
-    const text = about ? `${about}: ${amount.replace("All", "all")}` : amount;
+    const amount = shown === total ? `${counted(total, "edge")}, all shown.` : `${shown} of ${counted(total, "edge")}.`;
+    const text = about ? `${about}: ${amount}` : amount;
     const unknown = this.focus && !drawn.length;
     this.find(".grn-caption").textContent = unknown ? `${about} has no edge in this network.` : text + this.changes;
   }

@@ -1,6 +1,7 @@
 // Which edges of a network are drawn. Edges come best first.
 
-const MOST_EDGES = 260;
+const MOST_GENES = 130;
+const MOST_EDGES = 650;
 const LEADING_REGULATORS = 9;
 const EDGES_A_REGULATOR = 12;
 
@@ -42,16 +43,20 @@ function aroundGene(edges, { gene, mode }) {
   return { drawn: [...drawn, ...bestOf(between, 100)], about: `The ${mode} of ${gene}` };
 }
 
+const fitsWhole = (edges) =>
+  edges.length <= MOST_EDGES && new Set(edges.flatMap((edge) => [edge.regulator, edge.target])).size <= MOST_GENES;
+
 export function choosePart(edges, focus, earlierLeaders) {
   if (focus) return aroundGene(edges, focus);
-  if (edges.filter(stands).length <= MOST_EDGES) {
-    const gone = bestOf(edges.filter((edge) => !stands(edge)), MOST_EDGES / 2);
-    return { drawn: [...edges.filter(stands), ...gone], about: "" };
+  const standing = edges.filter(stands);
+  if (fitsWhole(standing)) {
+    const gone = bestOf(edges.filter((edge) => !stands(edge)), MOST_GENES);
+    return { drawn: [...standing, ...gone], about: "" };
   }
   const picked = edges.filter((edge) => edge.picked);
-  if (picked.length) return { drawn: picked.slice(0, MOST_EDGES / 2), about: "The picked edges", name: "picked" };
+  if (picked.length) return { drawn: picked.slice(0, MOST_GENES), about: "The picked edges", name: "picked" };
   const regulons = groupBy(edges, "regulator");
-  const leaders = leadingRegulators(groupBy(edges.filter(stands), "regulator"), earlierLeaders);
+  const leaders = leadingRegulators(groupBy(standing, "regulator"), earlierLeaders);
   const drawn = leaders.flatMap((gene) => {
     const regulon = regulons.get(gene) ?? [];
     const gone = bestOf(regulon.filter((edge) => !stands(edge)), 2);

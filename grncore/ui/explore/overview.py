@@ -99,7 +99,10 @@ def _show_judgement(session: Session, answer: Answer, judgement: Judgement) -> N
     st.caption(literal(answer.basis))
     _title("Wrong edges, by relative", _PIE_HELP)
     pie = relatives_pie(judgement.wrong, picked=session.relative, height=CHART_HEIGHT - 45)
-    show_figure(pie, "wrong-edges-by-relative", on_click=session.pick)
+    if len(judgement.wrong):
+        show_figure(pie, "wrong-edges-by-relative", on_click=session.pick)
+    else:
+        st.container(height=CHART_HEIGHT - 45, border=False).caption("No edge is wrong.")
     if session.relative:
         _show_slice(session, judgement)
     elif len(judgement.scores) > 1:
