@@ -14,7 +14,7 @@ _RELATIVE_COLOURS = dict(
         (*SERIES[:7], "#7b5fc0", "#8c6d46", "#2f5d8a", "#6fae5a", "#b0485f", "#4aa6a6"),
         strict=True,
     )
-) | {STRANGER: GREY}
+) | {STRANGER: "#76808c"}
 _DASHES = ("solid", "dash", "dot")
 
 
@@ -76,7 +76,7 @@ def relatives_pie(
     wrong: pd.DataFrame, *, picked: str | None = None, height: int = 300
 ) -> go.Figure:
     """Wrong edges by the relative that they come from, out of `wrong_edges`'s table."""
-    counts = wrong["relative"].value_counts().reindex(list(_RELATIVE_COLOURS)).dropna().astype(int)
+    counts = wrong["relative"].value_counts()
     names = counts.index.tolist()
     pie = {
         "type": "pie",
@@ -88,6 +88,7 @@ def relatives_pie(
         "title": {"text": f"{len(wrong):,}<br>wrong", "font": {"size": 14}},
         "hole": 0.42,
         "sort": False,
+        "insidetextfont": {"color": "white"},
         "direction": "clockwise",
         "textposition": "inside",
         "insidetextorientation": "horizontal",
@@ -95,7 +96,7 @@ def relatives_pie(
         "hovertemplate": "%{label}: %{value:,} edges<extra></extra>",
         "domain": {"x": [0, 0.55]},
     }
-    legend = {"orientation": "v", "x": 0.56, "y": 0.45, "yanchor": "middle", "yref": "paper"}
+    legend = {"orientation": "v", "x": 0.56, "y": 0.43, "yanchor": "middle", "yref": "paper"}
     return new_figure(
         pie,
         legend={**legend, "font": {"size": 12}, "itemclick": False, "itemdoubleclick": False},

@@ -65,7 +65,7 @@ class Answer:
             unseen = "refinement" if question.method == OUTSIDE else "fit"
             return (
                 f"No gold standard: scored on {len(judgement.reference.pairs):,} held-out prior "
-                f"edges, by a {unseen} that did not see them. Some “wrong” edges are just unknown."
+                f"edges, by a {unseen} that did not see them."
             )
         if question.prior is None:
             return "Against the gold standard."

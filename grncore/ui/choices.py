@@ -72,7 +72,7 @@ class Choices:
     def from_flat(cls, values: Mapping[str, Any]) -> Self:
         """The reverse of `flat`, for values from a link or a file, which are checked."""
         rest = dict(values)
-        method, variant = str(rest.pop("method", "bbsr")), rest.pop("show", None)
+        method, variant = str(rest.pop("method", None)), rest.pop("show", None)
         if variant not in (None, *VARIANTS):
             raise InputError(f"show must be one of {', '.join(VARIANTS)}, not {variant!r}.")
         refinement, view = (_take(rest, kind) for kind in (RefinementSettings, ViewSettings))

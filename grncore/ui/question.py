@@ -14,11 +14,14 @@ from grncore.ui.choices import FITTED, NORMAL, OUTSIDE, Choices, ViewSettings
 
 T = TypeVar("T")
 EDGES_A_GENE = 1.5
+EDGES_A_PRIOR_EDGE = 1.25
 
 
-def usual_top(dataset: Dataset) -> int:
-    """The cut until the user chooses one: about as dense as known networks are, in two digits."""
-    count = EDGES_A_GENE * len(dataset.genes)
+def usual_top(study: Study) -> int:
+    """The default cut: as dense as known networks are, with room beside the prior."""
+    genes = len(study.dataset.genes) if study.dataset else 1
+    known = len(study.prior.pairs) if study.prior else 0
+    count = max(EDGES_A_GENE * genes, EDGES_A_PRIOR_EDGE * known)
     return int(round(count, min(0, 1 - math.floor(math.log10(count)))))
 
 
@@ -76,7 +79,7 @@ class Question:
         """The cut by count. An outside network is taken whole."""
         if isinstance(self.data, Network):
             return None
-        return int(self.view.top or usual_top(self.data))
+        return int(self.view.top or usual_top(self.study))
 
     @property
     def weight(self) -> str | None:

@@ -61,12 +61,12 @@ class Session:
         if same and edited is not None and edited is not original:
             self.edit_prior("Kept the earlier edits", carry_over(original, edited, study.prior))
 
-    def open_example(self, name: str, choices: Choices | None = None) -> None:
-        self._start(load_example(name), choices or Choices("bbsr"), name, None)
-
-    def open_link(self, parameters: Mapping[str, str]) -> None:
-        values = dict(parameters)
-        self.open_example(values.pop("example"), Choices.from_flat(values))
+    def open_example(self, name: str, values: Mapping[str, Any] | None = None) -> None:
+        """`values` are choices by name, as in a link."""
+        study = load_example(name)
+        # The simulated examples are for playing with g. Real data get the default method.
+        method = "bbsr" if study.gold else Question.ask(study, "", study.prior, Choices()).method
+        self._start(study, Choices.from_flat({"method": method, **(values or {})}), name, None)
 
     def open_project(self, source: Source) -> None:
         project = read_project(source)
@@ -88,7 +88,10 @@ class Session:
             networks[name] = pin.network.unpack()
             if pin.held_out is not None:
                 networks[name + _HELD_OUT] = pin.held_out.unpack()
-        state = {"choices": self.choices.flat(self.question.method)}
+        question = self.question
+        # The default cut follows the prior's size, which the edits may have changed.
+        cut = {"top": question.top} if question.top else {}
+        state = {"choices": self.choices.flat(question.method) | cut}
         return project_bytes(Project(replace(self.study, prior=self.prior), state, networks))
 
     @property
@@ -138,8 +141,8 @@ def current() -> Session:
     if "session" not in st.session_state:
         session = Session()
         try:
-            if "example" in st.query_params:
-                session.open_link(st.query_params.to_dict())
+            if "example" in (values := st.query_params.to_dict()):
+                session.open_example(values.pop("example"), values)
         except InputError as error:
             show_error(f"This link could not be followed. {error}")
         st.session_state["session"] = session

@@ -40,7 +40,7 @@ function aroundGene(edges, { gene, mode }) {
   const near = new Set(drawn.flatMap((edge) => [edge.regulator, edge.target]));
   near.delete(gene);
   const between = mode === "regulon" ? [] : edges.filter((e) => near.has(e.regulator) && near.has(e.target));
-  return { drawn: [...drawn, ...bestOf(between, 100)], about: `The ${mode} of ${gene}` };
+  return { drawn: [...drawn, ...bestOf(between, 20)], about: `The ${mode} of ${gene}` };
 }
 
 const fitsWhole = (edges) =>

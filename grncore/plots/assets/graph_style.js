@@ -29,9 +29,9 @@ export function nodeStyle(gene, isRegulator, faded, { ink, paper }) {
   ruler.font = `${size}px ${FONT}`;
   return {
     id: nodeId(gene), gene, label, title: gene, margin,
-    font: { size, face: FONT, color: faded ? "#8a94a0" : isRegulator ? paper : ink },
+    font: { size, face: FONT, color: isRegulator ? (faded ? ink : paper) : faded ? "#8a94a0" : ink },
     color: { ...colour, highlight: colour, hover: { ...colour, border: ink } },
-    opacity: faded ? 0.35 : 1,
+    opacity: faded ? 0.25 : 1,
     shapeProperties: { borderRadius: isRegulator ? 4 : 8 },
     box: { width: ruler.measureText(label).width + 2 * margin, height: size + 2 * margin },
   };

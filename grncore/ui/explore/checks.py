@@ -28,15 +28,16 @@ def _wanted(session: Session, answer: Answer, name: str, label: str) -> bool:
 def show_verdict(session: Session, answer: Answer) -> None:
     question = answer.question
     data, prior, seed = question.data, question.prior, question.view.seed
+    if question.key != session.question.key:
+        session.jobs.forget("verdict")
+        st.badge("This is still the result of the earlier settings.", color="orange")
+        return
     if prior is None or prior.pairs.empty:
         st.caption("With a prior, this line says whether it helped to find edges that it lacks.")
         return
-    if question.key != session.question.key:
-        session.jobs.forget("verdict")
-        st.caption("Did the prior help? That is checked once the network is ready.")
-        return
     variant = question.variants[1] if question.variant == NORMAL else question.variant
-    key, recipe = question.variant_key(variant, answer.top), question.recipe(variant, answer.top)
+    recipe = question.recipe(variant, answer.top)
+    key = question.variant_key(variant, recipe.top)
     if (job := session.jobs.get("verdict")) is not None and job.key != key:
         session.jobs.forget("verdict")
     if not _wanted(session, answer, "verdict", "Check whether the prior helped"):

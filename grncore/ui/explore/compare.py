@@ -44,7 +44,7 @@ def show_comparison(session: Session, answer: Answer) -> None:
         scored = score_table({name: scores for name, (scores, _) in rated.items()})
         scored = scored.rename(columns={"Result": "result"})
         table = table.merge(scored.drop(columns=["Specificity", "F1"]), how="left")
-    st.dataframe(table, key="overlap", hide_index=True, column_config=_COLUMNS)
+    st.container(key="overlap").dataframe(table, hide_index=True, column_config=_COLUMNS)
 
     left, right = st.columns(2)
     with left:

@@ -105,8 +105,8 @@ def _refinement(session: Session, question: Question) -> None:
 
 def _cut(session: Session, question: Question, dataset: Dataset) -> None:
     entry = describe_settings(ViewSettings)[0]
-    usual, pairs = usual_top(dataset), len(dataset.regulators) * (len(dataset.genes) - 1)
-    most = min(pairs, max(20 * usual, 100_000), int(entry.bounds[1]))
+    usual, pairs = usual_top(question.study), len(dataset.regulators) * (len(dataset.genes) - 1)
+    most = min(pairs, int(entry.bounds[1]), max(10 * usual, 100_000))
     steps = log_steps(min(max(1, usual // 100), most), most, min(usual, most), question.top or 1)
     controlled(
         st.select_slider,

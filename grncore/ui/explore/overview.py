@@ -21,7 +21,7 @@ from grncore.ui.session import Session
 from grncore.ui.text import literal
 
 GRAPH_HEIGHT = 625
-CHART_HEIGHT = 250
+CHART_HEIGHT = 240
 PATIENCE = 2.0
 _HEADLINES = {
     "tp": "Edges that the reference has. Prior edges take up places in the cut, scored or not.",
@@ -45,10 +45,6 @@ def latest_answer(session: Session, question: Question) -> Answer | None:
 
             answer = in_background("answer", question.key, work, patience=patience)
             session.answer = answer or session.answer
-    if session.answer is not None and session.answer.question.key != question.key:
-        st.badge("Showing the result of the earlier settings", color="orange")
-    else:
-        st.empty()
     return session.answer
 
 
@@ -98,11 +94,11 @@ def _show_judgement(session: Session, answer: Answer, judgement: Judgement) -> N
             )
     st.caption(literal(answer.basis))
     _title("Wrong edges, by relative", _PIE_HELP)
-    pie = relatives_pie(judgement.wrong, picked=session.relative, height=CHART_HEIGHT - 45)
+    pie = relatives_pie(judgement.wrong, picked=session.relative, height=CHART_HEIGHT - 35)
     if len(judgement.wrong):
         show_figure(pie, "wrong-edges-by-relative", on_click=session.pick)
     else:
-        st.container(height=CHART_HEIGHT - 45, border=False).caption("No edge is wrong.")
+        st.container(height=CHART_HEIGHT - 35, border=False).caption("No edge is wrong.")
     if session.relative:
         _show_slice(session, judgement)
     elif len(judgement.scores) > 1:
@@ -118,9 +114,7 @@ def _picked(session: Session, judgement: Judgement) -> pd.DataFrame:
 def _show_slice(session: Session, judgement: Judgement) -> None:
     wrong = _picked(session, judgement)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(
-            f"**{len(wrong):,} from the slice “{literal(session.relative)}”**", width="stretch"
-        )
+        st.markdown(f"**The {len(wrong):,} {literal(session.relative)} edges**", width="stretch")
         st.button("Close", key="close-slice", size="small", on_click=session.pick, args=(None,))
     if len(wrong) and (best := wrong.iloc[0])["witness"]:
         path = explain_path(best["relative"], best["witness"])

@@ -52,9 +52,8 @@ def show_edges(
     )
     if "sign" in shown:
         shown = shown.assign(sign=shown["sign"].map(SIGNS))
-    st.dataframe(
+    st.container(key=key).dataframe(
         shown.assign(open="Open")[["open", *shown.columns]],
-        key=key,
         hide_index=True,
         column_config={**COLUMNS, **(columns or {}), "open": opener},
         row_height=30,

@@ -76,7 +76,7 @@ def _scores(answer: Answer) -> None:
     scores = question.labelled(judgement.scores)
     normal = judgement.scores[NORMAL]
     st.caption(literal(f"{answer.basis} A random ranking has an AUPR of {normal.chance:.3g}."))
-    st.dataframe(score_table(scores), key="scores", hide_index=True)
+    st.container(key="scores").dataframe(score_table(scores), hide_index=True)
     show_curves(question.labelled(judgement.curves), "scores")
     if len(scores) > 1:
         values = radar_values(scores, normal).iloc[1:]
