@@ -18,6 +18,7 @@ from grncore.model.arrays import Array, positions
 from grncore.refinement.numbering import numbered
 
 FOLDS = 3
+Z = 1.645  # one-sided, 95%
 DEPTH_PER_PRIOR_EDGE = 50
 
 
@@ -102,7 +103,7 @@ def _place(network: Network, known: KnownEdges, hidden: Array) -> tuple[Array, A
 
 
 def _fit_falling(depth: Array, is_right: Array) -> tuple[Array, Array]:
-    """The ends of the steps of an isotonic fit, and each step's level less one standard error.
+    """The ends of the steps of an isotonic fit, and the lower Wilson bound of each step's level.
 
     The fit picks its steps from the data, so its levels alone would promise too much at the top.
     """
@@ -114,7 +115,8 @@ def _fit_falling(depth: Array, is_right: Array) -> tuple[Array, Array]:
     share = np.bincount(place, is_right) / pairs
     fit = isotonic_regression(share, weights=pairs, increasing=False)
     level, n = fit.x[fit.blocks[:-1]], fit.weights
-    wilson = (n * level + 0.5 - np.sqrt(n * level * (1 - level) + 0.25)) / (n + 1)
+    margin = Z * np.sqrt(n * level * (1 - level) + Z**2 / 4)
+    wilson = (n * level + Z**2 / 2 - margin) / (n + Z**2)
     return depths[fit.blocks[1:] - 1], wilson
 
 

@@ -8,12 +8,13 @@ from grncore.plots.look import BLUE, GREY, RED, new_figure
 from grncore.refinement import RELATIVES
 
 _MEMBERS = {"": "target", "U": "parent"} | {path: name for name, path in RELATIVES.items()}
+_BRANCH_AT = (0, 1, 4, 1.5)  # by the steps up before it; leaves room for the labels
 
 
 def _place(path: str) -> tuple[float, float]:
     """A generation is a row, and each side branch a column."""
     ups, downs = path.count("U"), path.count("D")
-    return (ups if downs else 0), ups - downs
+    return (_BRANCH_AT[ups] if downs else 0), ups - downs
 
 
 def family_figure(counts: Mapping[str, int]) -> go.Figure:
@@ -43,9 +44,9 @@ def family_figure(counts: Mapping[str, int]) -> go.Figure:
     return new_figure(
         nodes,
         annotations=[_arrow(path) for path in _MEMBERS if path],
-        xaxis={**axis, "range": [-0.2, 3.2]},
+        xaxis={**axis, "range": [-0.2, 4.2]},
         yaxis={**axis, "range": [-4.4, 4.4]},
-        margin={"l": 170, "r": 160, "t": 10, "b": 10},
+        margin={"l": 185, "r": 100, "t": 10, "b": 10},
         height=460,
     )
 

@@ -1,0 +1,123 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import chi2_contingency
+
+from grncore.evaluate import audit
+from grncore.evaluate.splits import false_edges
+from grncore.evaluate.support import three_stage_test
+from grncore.model import Dataset, InputError, Prior, Samples
+from grncore.numerics import dependence
+from tests.evaluate.networks import hidden_activity, noise_and_random_prior
+from tests.toy import linear_data
+
+
+@pytest.mark.parametrize("samples", [30, 99, 150])
+@pytest.mark.parametrize("quantile", [0.9, 0.999])
+def test_the_g_test_is_scipys(samples, quantile, monkeypatch):
+    monkeypatch.setattr(dependence, "VALUES_AT_ONCE", 500)
+    random = np.random.default_rng(samples)
+    values = (
+        random.normal(size=(12, samples)) + random.normal(size=samples) * random.random((12, 1)) * 2
+    )
+    values[0] = np.maximum(values[0], np.quantile(values[0], 0.8))  # mostly zeros, as in one cell
+    first, second = np.triu_indices(12, 1)
+    thirds = [(pd.Series(row).rank(method="min") - 1) * 3 // samples for row in values]
+    expected = [
+        chi2_contingency(pd.crosstab(thirds[a], thirds[b]), False, "log-likelihood").pvalue
+        < 1 - quantile
+        for a, b in zip(first, second, strict=True)
+    ]
+    found = dependence.dependent(values, np.arange(samples), first, second, quantile)
+    assert found.tolist() == expected
+    assert 0 < found.sum() < len(found)
+
+
+def test_each_stage_finds_what_the_earlier_ones_miss():
+    ramp = np.arange(30.0)
+    cycle = np.tile([0, 15, 30], 10) + ramp / 100  # its thirds are independent of the ramp's
+    rolled = [np.roll(ramp, 10 * turn) for turn in range(3)]  # these cancel out when pooled
+    rows = {
+        "a": [ramp] * 4,
+        "all": [ramp, ramp, ramp, cycle],
+        "constant": [ramp * 0] * 4,
+        "experiment": [*rolled, cycle],
+        "none": [cycle] * 4,
+        "series": [cycle, cycle, cycle, ramp],
+    }
+    samples = Samples.build(
+        [f"s{index}" for index in range(120)],
+        experiment=np.repeat(list("wxyz"), 30).tolist(),
+        time=np.r_[np.full(90, np.nan), ramp],
+    )
+    dataset = Dataset(tuple(rows), np.array([np.concatenate(r) for r in rows.values()]), samples)
+    assert three_stage_test(dataset, np.zeros(5, int), np.arange(1, 6)).tolist() == [
+        "all steady states",
+        "unsupported",
+        "one experiment",
+        "unsupported",
+        "one time series",
+    ]
+
+
+def test_planted_false_edges_are_the_doubtful_ones():
+    dataset, true = hidden_activity()
+    planted = false_edges(dataset, true, 100, np.random.default_rng(0)).assign(source="planted")
+    result = audit(dataset, Prior.combine([true, Prior(planted)]))
+    sources = result.by_source.set_index("source")
+    assert result.edges["support"].is_monotonic_increasing
+    assert sources["edges"].to_dict() == {"planted": 100, "prior": 188}
+    assert sources.loc["planted", "doubtful"] >= 30
+    assert sources.loc["prior", "doubtful"] <= 5
+    assert sources.loc["prior", "supported"] >= 170
+    assert result.by_regulator["doubtful"].sum() == len(result.doubtful)
+    assert f"{len(result.doubtful)} doubtful." in result.summary
+
+
+def test_no_leak_a_random_prior_on_noise_has_the_support_of_random_pairs():
+    result = audit(*noise_and_random_prior())
+    assert result.edges["support"].mean() == pytest.approx(0.5, abs=0.05)
+    assert (result.edges["verdict"] == "supported").mean() == pytest.approx(0.1, abs=0.05)
+    assert result.random_pass_rate == pytest.approx(0.12, abs=0.05)
+
+
+def test_signs_are_checked_only_where_both_sides_have_one():
+    dataset, prior = linear_data()  # a target's first regulator activates, its second represses
+    edges = prior.edges.assign(sign=np.resize([1, -1, 1, 1, 0, 0], len(prior.edges)))
+    merged = edges.merge(audit(dataset, Prior(edges)).edges, on=["regulator", "target"])
+    assert merged["sign_agrees"][:6].tolist() == [True, True, True, False, pd.NA, pd.NA]
+
+
+def test_untestable_edges_are_listed_apart_with_their_reason():
+    dataset, prior = linear_data()
+    odd = {
+        ("absent", "g0020"): "regulator not measured",
+        ("g0001", "absent"): "target not measured",
+        ("g0001", "g0001"): "regulates itself",
+        ("g0030", "g0031"): "not in the regulator list",
+    }
+    again = prior.edges.head(1).assign(source="second")
+    muted = pd.DataFrame({"regulator": ["g0001"], "target": "g0002", "source": "muted"})
+    parts = [
+        prior,
+        Prior(list(odd)),
+        Prior(again),
+        replace(Prior(muted), source_weights={"muted": 0}),
+    ]
+    result = audit(dataset, Prior.combine(parts))
+    reasons = result.untestable.set_index(["regulator", "target"])["reason"].to_dict()
+    assert reasons == odd | {("g0001", "g0002"): "its sources have weight 0"}
+    assert result.edges["source"].value_counts().to_dict() == {"prior": 51, "prior; second": 1}
+    assert "5 more could not be tested" in result.summary
+
+
+def test_a_prior_of_one_edge_can_be_audited():
+    dataset, prior = linear_data()
+    assert audit(dataset, Prior(prior.edges.head(1))).edges["verdict"].tolist() == ["supported"]
+
+
+def test_a_prior_with_no_usable_edge_is_refused():
+    with pytest.raises(InputError, match="nothing to audit"):
+        audit(linear_data()[0], Prior([("absent", "g0020")]))

@@ -1,0 +1,205 @@
+import itertools
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from grncore.evaluate import SPLITS, Recipe, hold_out, score, split_prior, suggest_weight
+from grncore.evaluate.hidden import SCOPES, halves
+from grncore.evaluate.holdout import clearly_above
+from grncore.evaluate.splits import KnownEdges, false_edges, shuffle_targets
+from grncore.methods import Cancelled, Run, infer
+from grncore.model import Dataset, InputError, Prior, Samples
+from tests.evaluate.networks import hidden_activity, noise_and_random_prior
+from tests.toy import linear_data
+
+
+def pairs_of(table):
+    return set(zip(table["regulator"], table["target"], strict=True))
+
+
+def aupr_by_ranking(result, scope="annotated", measure="aupr"):
+    return result.summary.set_index(["scope", "ranking"]).loc[scope, measure]
+
+
+def test_a_split_parts_the_usable_edges_and_survives_an_edit():
+    dataset, prior = linear_data()
+    prior = prior.with_edges([("absent", "g0020"), ("g0001", "g0001")])
+    shown, hidden = split_prior(prior, dataset)
+    assert pairs_of(shown.pairs) | pairs_of(hidden.pairs) == pairs_of(prior.pairs)
+    assert pairs_of(shown.pairs).isdisjoint(pairs_of(hidden.pairs))
+    assert {("absent", "g0020"), ("g0001", "g0001")} <= pairs_of(shown.pairs)
+    assert 15 < len(hidden.pairs) < 37
+    edited = split_prior(prior.without(hidden.pairs.head(1)), dataset)[1]
+    assert pairs_of(edited.pairs) == pairs_of(hidden.pairs[1:])
+    assert pairs_of(split_prior(prior, dataset, seed=1)[1].pairs) != pairs_of(hidden.pairs)
+
+
+def test_a_full_list_of_non_edges_does_not_give_hidden_edges_away():
+    dataset, prior = noise_and_random_prior(genes=80)
+    others = set(itertools.product(dataset.regulators, dataset.genes)) - pairs_of(prior.pairs)
+    full = Prior(prior.edges, sorted(others))
+    assert len(split_prior(full, dataset)[0].non_edges) == pytest.approx(len(others) / 2, rel=0.1)
+    recipe = Recipe("correlation", algorithm="basic")
+    pd.testing.assert_frame_equal(*(hold_out(dataset, p, recipe).runs for p in (full, prior)))
+
+
+@pytest.mark.parametrize("split", SPLITS)
+def test_what_is_hidden_is_neither_shown_nor_half_shown(split):
+    dataset, prior = hidden_activity()
+    known = KnownEdges.of(dataset, prior, 4)
+    groups = known.groups(split, 0, Run())
+    for half in halves(known, split, 3, 0, Run()):
+        hidden = known.pairs[half.hidden]
+        assert pairs_of(half.shown.pairs) == pairs_of(prior.pairs) - pairs_of(hidden)
+        assert set(groups[half.hidden]).isdisjoint(groups[~half.hidden])
+        assert split == "edge" or set(hidden["target"]).isdisjoint(half.shown.pairs["target"])
+
+
+def test_clusters_keep_genes_with_one_profile_together():
+    random = np.random.default_rng(0)
+    family = np.arange(80) % 4
+    values = random.normal(size=(4, 30))[family] + 0.05 * random.normal(size=(80, 30))
+    names = tuple(f"g{index:02}" for index in range(80))
+    dataset = Dataset(names, values, Samples.build([f"s{index}" for index in range(30)]))
+    known = KnownEdges.of(dataset, Prior([(names[0], name) for name in names[1:]]), 4)
+    assert len(set(zip(known.groups("cluster", 0, Run()), family[1:], strict=True))) == 4
+
+
+def test_the_pooled_area_is_that_of_score():
+    dataset, prior = linear_data(noise=2)
+    half = halves(KnownEdges.of(dataset, prior, 4), "edge", 1, 0, Run())[0]
+    expected = score(infer(dataset, half.shown, method="bbsr"), prior, exclude=half.shown)
+    first = hold_out(dataset, prior, Recipe("bbsr"), repeats=2).runs.iloc[0]
+    assert (first.aupr, first.auroc) == pytest.approx((expected.aupr, expected.auroc))
+
+
+def test_a_shuffled_prior_keeps_every_degree():
+    _, prior = linear_data()
+    targets = np.array(sorted(set(prior.pairs["target"])), dtype=object)
+    shuffled = shuffle_targets(prior, targets, np.random.default_rng(0)).pairs
+    assert shuffled["regulator"].tolist() == prior.pairs["regulator"].tolist()
+    assert len(pairs_of(shuffled) & pairs_of(prior.pairs)) < len(shuffled) / 2
+
+
+def test_false_edges_are_false_distinct_and_run_out():
+    dataset, prior = linear_data()
+    every = false_edges(dataset, prior, 10**6, np.random.default_rng(0))
+    assert len(every) == len(pairs_of(every) - pairs_of(prior.pairs)) == 14 * 39 - 52
+    assert len(false_edges(dataset, prior, 100, np.random.default_rng(0))) == 100
+
+
+@pytest.mark.parametrize("split", SPLITS)
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        Recipe("learned"),
+        Recipe("bbsr", {"activities": True, "bootstraps": 3}, "advanced", top=2000),
+    ],
+    ids=["learned", "bbsr with advanced"],
+)
+def test_no_leak_noise_and_a_random_prior_score_chance(recipe, split):
+    result = hold_out(*noise_and_random_prior(), recipe, split=split, repeats=3)
+    assert result.outcome != "helped"
+    for scope in SCOPES:
+        areas = aupr_by_ranking(result, scope)
+        assert areas["with the prior"] == pytest.approx(areas["chance"], rel=0.25)
+        auroc = aupr_by_ranking(result, scope, "auroc")["with the prior"]
+        assert auroc == pytest.approx(0.5, abs=0.05)
+
+
+def test_a_prior_that_reveals_hidden_activities_helps():
+    result = hold_out(*hidden_activity(), Recipe("learned"), split="gene", repeats=3)
+    areas = aupr_by_ranking(result)
+    assert result.outcome == "helped"
+    assert result.verdict.startswith("Yes") and f"{areas['with the prior']:.3f}" in result.verdict
+    assert areas["with the prior"] > 3 * areas.drop("with the prior").max()
+
+
+def test_a_gain_from_hubs_alone_is_not_called_help():
+    dataset, prior = noise_and_random_prior(edges=30)
+    hubs = prior.with_edges([(dataset.regulators[0], gene) for gene in dataset.genes[20::2]])
+    result = hold_out(dataset, hubs, Recipe("correlation", algorithm="advanced"), split="gene")
+    assert result.outcome == "degree only"
+
+
+def test_a_prior_that_buries_true_edges_is_called_harm():
+    dataset, prior = linear_data(genes=200)
+    weights = {"weight_direct": 0, "weight_infer": 9, "weight_indirect": 9}
+    chained = prior.with_edges(list(itertools.permutations(dataset.regulators, 2))[::3])
+    recipe = Recipe("correlation", algorithm="advanced", refinement=weights)
+    assert hold_out(dataset, chained, recipe).outcome == "harmed"
+
+
+def test_a_method_that_ignores_the_prior_says_so():
+    result = hold_out(*linear_data(), Recipe("clr"))
+    areas = aupr_by_ranking(result)
+    assert result.outcome == "unused"
+    assert areas["with the prior"] == areas["no prior"] == areas["shuffled prior"]
+
+
+def test_an_outside_network_can_be_refined_and_held_out():
+    dataset, prior = linear_data()
+    inferred = infer(dataset, method="correlation").top(100)
+    outside = replace(inferred, provenance=type(inferred.provenance)(), evidence={})
+    wider = prior.with_edges([("elsewhere", "g0020")])
+    areas = aupr_by_ranking(hold_out(outside, wider, Recipe(algorithm="advanced")))
+    assert areas["with the prior"] > 3 * areas["chance"]
+    with pytest.raises(InputError, match="need expression"):
+        hold_out(outside, prior, split="cluster")
+
+
+def test_a_gain_must_outweigh_its_spread_and_be_worth_having():
+    base = np.full(5, 0.3)
+    assert clearly_above(base + np.array([0.10, 0.11, 0.09, 0.10, 0.12]), base)
+    assert not clearly_above(base + np.array([0.3, -0.1, 0.2, 0.0, 0.1]), base)
+    assert not clearly_above(base + 0.001, base)
+
+
+def test_progress_counts_repeats_and_cancel_stops():
+    seen, cancel = [], threading.Event()
+
+    def note(progress):
+        seen.append((progress.stage, progress.done, progress.total))
+        if progress.done == 2:
+            cancel.set()
+
+    with pytest.raises(Cancelled):
+        hold_out(*linear_data(), Recipe("bbsr"), run=Run(progress=note, cancel=cancel))
+    assert sorted(set(seen)) == [("Hiding half of the prior", done, 5) for done in range(3)]
+
+
+@pytest.mark.parametrize(
+    ("method", "setting", "default"), [("bbsr", "g", 1.6), ("men", "theta", 0.5)]
+)
+def test_the_suggested_weight_is_the_top_of_its_curve(method, setting, default):
+    dataset, prior = linear_data(noise=2)
+    recipe = Recipe(method, {"bootstraps": 3})
+    result = suggest_weight(dataset, prior, recipe)
+    curve = result.curve.set_index("weight")["aupr"]
+    assert (result.setting, len(curve)) == (setting, 7)
+    assert curve[result.best] == curve.max() > curve.min()
+    held_out = aupr_by_ranking(hold_out(dataset, prior, recipe, repeats=3))
+    assert (curve[default], result.no_prior) == pytest.approx(held_out[:2].tolist())
+
+
+def test_a_method_without_a_weight_is_refused():
+    with pytest.raises(InputError, match="clr has no prior weight"):
+        suggest_weight(*linear_data(), Recipe("clr"))
+
+
+def test_too_small_a_prior_is_refused():
+    with pytest.raises(InputError, match="at least 4 measured genes; the prior has them into 1"):
+        hold_out(linear_data()[0], Prior([("g0001", "g0020"), ("g0001", "absent")]))
+
+
+def test_an_unknown_split_is_refused():
+    with pytest.raises(InputError, match="no split 'operon'"):
+        hold_out(*linear_data(), Recipe("clr"), split="operon")
+
+
+def test_one_repeat_is_refused():
+    with pytest.raises(InputError, match="at least 2 repeats"):
+        hold_out(*linear_data(), Recipe("clr"), repeats=1)

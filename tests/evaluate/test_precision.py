@@ -1,0 +1,63 @@
+import pytest
+
+from grncore.evaluate import Recipe, estimate_precision, precision_cut, score
+from grncore.evaluate.recipe import Maker
+from grncore.examples.simulator import simulate
+from grncore.methods import Run, infer
+from grncore.model import InputError, Prior
+from tests.evaluate.networks import noise_and_random_prior
+from tests.toy import linear_data
+
+
+def half_of_the_genes(gold):
+    return Prior(gold.edges[gold.edges["target"].isin(gold.edges["target"].unique()[::2])])
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        Recipe("clr"),
+        Recipe("bbsr"),
+        Recipe("learned"),
+        Recipe("clr", algorithm="advanced", top=3000),
+    ],
+    ids=lambda recipe: recipe.algorithm or recipe.method,
+)
+def test_new_edges_kept_at_fifty_percent_are_right_that_often(recipe):
+    study = simulate(500, 30, 120)
+    prior = half_of_the_genes(study.gold)
+    network = Maker(study.dataset, prior, recipe, 0, Run()).with_prior(prior)
+    cut = precision_cut(study.dataset, network, 0.5)
+    kept = score(network.top(cut.top), study.gold, exclude=prior)
+    assert kept.tp + kept.fp == cut.new_edges >= 50
+    assert kept.precision >= 0.45
+    assert "lower bound" in cut.text
+
+
+def test_a_lower_precision_keeps_more():
+    dataset, gold = linear_data(genes=200, noise=2)
+    prior = half_of_the_genes(gold)
+    estimate = estimate_precision(dataset, prior, Recipe("correlation"))
+    network = infer(dataset, prior, method="correlation")
+    tops = [estimate.cut(network, precision).top for precision in (0.8, 0.5, 0.1)]
+    assert tops == sorted(set(tops))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_noise_earns_no_new_edge(seed):
+    dataset, prior = noise_and_random_prior(seed=seed)
+    cut = precision_cut(dataset, infer(dataset, prior, method="correlation"))
+    assert cut.new_edges == 0
+    assert cut.text.startswith("No new edge reaches")
+
+
+def test_a_cut_without_a_prior_is_refused():
+    dataset, _ = linear_data()
+    with pytest.raises(InputError, match="needs a prior"):
+        precision_cut(dataset, infer(dataset, method="correlation"))
+
+
+def test_a_percentage_in_place_of_a_share_is_refused():
+    dataset, prior = linear_data()
+    with pytest.raises(InputError, match="below 1, not 50"):
+        precision_cut(dataset, infer(dataset, prior, method="correlation"), 50)
