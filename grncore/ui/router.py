@@ -32,9 +32,6 @@ def main() -> None:
     logo = str(_OWN_ASSETS / "logo.svg")
     st.set_page_config(page_icon=logo, layout="wide", initial_sidebar_state=310)
     st.html(f"<style>{_STYLES}</style>")
-    chosen = st.navigation(
-        [page(name) for name in PAGES if (APP_ROOT / "pages" / f"{name}.py").exists()],
-        position="top",
-    )
+    chosen = st.navigation([page(name) for name in PAGES], position="top")
     st.set_page_config(page_title=f"{chosen.title} · grncore")
     chosen.run()

@@ -18,6 +18,7 @@ from grncore.ui.edits import carry_over
 from grncore.ui.jobs import Jobs
 from grncore.ui.pins import MOST_PINS, Packed, Pin, describe
 from grncore.ui.question import Question
+from grncore.ui.reproduce import Origin
 from grncore.ui.text import show_error
 from grncore.ui.whatif import WhatIf
 
@@ -98,6 +99,11 @@ class Session:
     def prior(self) -> Prior | None:
         """The prior with the user's edits."""
         return self.edits[-1][1] if self.edits else self.study.prior
+
+    @property
+    def origin(self) -> Origin:
+        """Where code can find these inputs."""
+        return None if self.edits else self.example or self.recipe
 
     @property
     def question(self) -> Question:

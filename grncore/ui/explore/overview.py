@@ -68,7 +68,14 @@ def show_overview(session: Session, answer: Answer) -> None:
     path = answer.path(*selected) if selected and len(selected) == 2 else []
     with left:
         view = marked(answer.view, picked, selected, path)
-        show_graph(view, "network", height=GRAPH_HEIGHT, on_click=session.select)
+        show_graph(
+            view,
+            "network",
+            height=GRAPH_HEIGHT - 70 * bool(answer.cut_note),
+            on_click=session.select,
+        )
+        if answer.cut_note:
+            st.container(key="cut-note").caption(literal(answer.cut_note))
     with right, st.container(key="judgement", gap="xsmall"):
         if judgement is None:
             st.info(f"{answer.basis} So do the pie and the radar. Add either on the Data page.")

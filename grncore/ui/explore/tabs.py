@@ -53,7 +53,7 @@ def _edges(session: Session, answer: Answer) -> None:
             help="List only the edges of genes whose names hold this.",
         ).strip()
         tally = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
-        st.caption(literal(f"{tally or 'No edges'}. {answer.cut_note}"))
+        st.caption(f"{tally or 'No edges'}.")
     if kinds:
         edges = edges[edges["kind"].isin(kinds)]
     if text:

@@ -98,7 +98,7 @@ def _row(title: str) -> Any:
 
 
 def _code(session: Session, answer: Answer) -> None:
-    origin = None if session.edits else session.example or session.recipe
+    origin = session.origin
     with st.container(key="code", width=670):
         if origin is None:
             st.markdown("No plain files hold these inputs, so the code reads the saved project.")

@@ -1,0 +1,175 @@
+import gc
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from grncore.evaluate import score
+from grncore.examples import load_example
+from grncore.methods import Cache, Run, default_method, infer, infer_normal
+from grncore.model import Prior
+from grncore.model.prior import PAIR
+from grncore.refinement import refine
+from grncore.ui import whatif
+from grncore.ui.comparison import differences, overlaps, rate
+from grncore.ui.edits import edited
+from grncore.ui.pins import Pin
+from grncore.ui.session import Session
+from tests.ui.asking import answer, opened
+
+SMALL = load_example("small")
+
+
+def pairs(table):
+    return set(map(tuple, table[PAIR].to_numpy()))
+
+
+def test_every_variant_equals_a_cold_computation_after_other_settings_were_tried():
+    session = Session()
+    for g, weight, top in ((1.6, 2.0, 150), (8.0, 2.0, 150), (8.0, 0.3, 150), (8.0, 0.3, 200)):
+        session.choices.settings_of("bbsr")["g"] = g
+        session.choices.refinement["weight_prior"] = weight
+        session.choices.view["top"] = top
+        answer(session)
+    cold = {"method": "bbsr", "settings": {"g": 8}, "run": Run(cache=Cache())}
+    fitted = infer(SMALL.dataset, SMALL.prior, **cold).top(200)
+    expected = {"normal": infer_normal(SMALL.dataset, **cold).top(200), "fitted": fitted}
+    for name in ("basic", "advanced"):
+        expected[name] = refine(fitted, SMALL.prior, algorithm=name, settings={"weight_prior": 0.3})
+    for variant, network in expected.items():
+        session.choices.variant = variant
+        shown = answer(session)
+        assert np.array_equal(shown.network.scores, network.scores)
+        assert shown.judgement.scores[variant] == score(network, SMALL.gold, exclude=SMALL.prior)
+        assert len(shown.judgement.wrong) == shown.judgement.scores[variant].fp
+
+
+def test_a_change_redoes_only_the_stages_after_it(monkeypatch):
+    session, calls = Session(), []
+    answer(session)
+
+    def spy(name):
+        real = getattr(whatif, name)
+
+        def noted(*arguments, **options):
+            calls.append(options.get("algorithm", name))
+            return real(*arguments, **options)
+
+        monkeypatch.setattr(whatif, name, noted)
+
+    for name in ("infer", "infer_normal", "refine"):
+        spy(name)
+
+    def redone(values, **change):
+        calls.clear()
+        values.update(change)
+        answer(session)
+        return sorted(calls)
+
+    choices = session.choices
+    assert redone(choices.view) == []
+    assert redone(choices.refinement, weight_indirect=1.0) == ["advanced"]
+    assert redone(choices.refinement, weight_prior=1.0) == ["advanced", "basic"]
+    assert redone(choices.view, top=100) == ["advanced", "basic"]
+    assert redone(choices.settings_of("bbsr"), g=5.0) == ["advanced", "basic", "infer"]
+    assert "infer_normal" in redone(choices.view, seed=1)
+
+
+def test_without_a_gold_standard_the_scored_fit_never_saw_what_it_is_scored_on():
+    session = opened(gold=None)
+    session.choices.settings_of("bbsr")["g"] = 100.0
+    shown = answer(session)
+    judgement = shown.judgement
+    hidden, seen = pairs(judgement.reference.pairs), pairs(judgement.network.prior.pairs)
+    assert hidden and not hidden & seen
+    assert hidden | seen == pairs(SMALL.prior.pairs)
+    assert hidden <= pairs(shown.network.edges())  # the network shown uses the whole prior
+    assert judgement.scores["advanced"].recall < 0.8
+    assert "held-out" in shown.basis
+
+
+def test_counting_the_prior_credits_its_true_edges():
+    session = Session()
+    left_out = answer(session).judgement.scores["advanced"]
+    session.choices.view["count_prior"] = True
+    counted = answer(session).judgement.scores["advanced"]
+    assert counted.tp - left_out.tp == len(pairs(SMALL.prior.pairs) & pairs(SMALL.gold.pairs))
+
+
+def test_with_neither_prior_nor_gold_there_is_a_network_and_no_scores():
+    shown = answer(opened(prior=None, gold=None))
+    assert (shown.question.variants, shown.judgement) == (("normal",), None)
+    assert shown.edges["kind"].tolist() == ["new"] * 150
+
+
+def test_the_users_own_data_open_on_the_default_method():
+    session = Session()
+    session.open(SMALL)
+    assert session.question.method == default_method(SMALL.dataset, SMALL.prior) != "bbsr"
+
+
+def test_an_outside_network_is_taken_whole():
+    outside = answer(opened(prior=None)).network
+    session = opened(dataset=None, outside=outside)
+    session.choices.view["top"], session.choices.variant = 10, "normal"
+    assert answer(session).network.edge_count == outside.edge_count
+
+
+def test_a_removed_edges_path_is_made_of_edges_that_the_network_has():
+    session = Session()
+    session.choices.view["top"] = 400
+    session.choices.refinement |= {"weight_indirect": 2.0, "weight_direct": 0.0}
+    shown = answer(session)
+    removed = shown.network.removed.query("reason == 'indirect'")
+    assert len(removed) > 10
+    for regulator, target in removed[PAIR].to_numpy():
+        path = shown.path(regulator, target)
+        assert set(path) <= pairs(shown.edges)
+        assert target in path[0] and regulator in path[-1]
+
+
+def test_fifty_moves_leave_memory_where_the_cache_bounds_it():
+    session, run = Session(), Run(cache=Cache(3_000_000))
+
+    def after_moving(values):
+        for g in values:
+            session.choices.settings_of("bbsr")["g"] = float(g)
+            answer(session, run)
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0] - run.cache.used_bytes
+
+    after_moving([1.1])
+    tracemalloc.start()
+    try:
+        before, after = after_moving([1.2, 1.3]), after_moving(range(2, 52))
+    finally:
+        tracemalloc.stop()
+    assert run.cache.used_bytes <= run.cache.max_bytes
+    assert after - before < 1_000_000  # keeping each result would take several times that
+
+
+@pytest.mark.parametrize("gold", [SMALL.gold, None])
+def test_pins_are_compared_on_pairs_that_none_of_their_priors_held(gold):
+    session = opened(gold=gold)
+    full = answer(session)
+    session.edit_prior("Halved", Prior(SMALL.prior.edges.iloc[::2]))
+    half = answer(session)
+    pins = {"half": Pin.of(half), "full": Pin.of(full)}
+    ours, theirs = pairs(half.network.edges()), pairs(full.network.edges())
+    assert overlaps(pins)["shared"].tolist() == [len(ours), len(ours & theirs)]
+    assert pairs(differences(*pins.values())) == ours ^ theirs
+    rated = rate(pins, half.judgement)
+    assert rated["full"][0] == score(
+        full.judgement.network, half.judgement.reference, exclude=full.judgement.left_out
+    )
+    assert rated["half"][0].pairs == rated["full"][0].pairs
+
+
+def test_a_forbidden_edge_goes_and_undo_brings_it_back():
+    session = Session()
+    before = answer(session)
+    pair = tuple(before.edges.query("kind == 'new'")[PAIR].iloc[0])
+    session.edit_prior("Forbade", edited(session.prior, "forbid", *pair))
+    assert answer(session).rows(*pair)["kind"].tolist() == ["removed"]
+    session.undo()
+    assert answer(session).edges.equals(before.edges)
