@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from scipy import sparse
 
 T = TypeVar("T")
-DEFAULT_BYTES = 1_500_000_000
+DEFAULT_BYTES = 2_000_000_000  # holds all that `learned` reuses at 20,000 genes × 1,500 regulators
 
 
 def size_in_bytes(value: Any) -> int:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from grncore.methods.cache import SHARED_CACHE
 from grncore.methods.learning.data_features import gene_profiles
+from grncore.methods.runner import single_threaded_blas
 from grncore.model import Dataset, Network, Prior
 from grncore.model.arrays import Array, positions
 
@@ -47,7 +48,8 @@ def explain(network: Network, dataset: Dataset | None, edges: pd.DataFrame) -> p
                 reasons[edge].append(phrase(value))
     resembles = np.full(len(edges), "", dtype=object)
     if network.prior is not None and dataset is not None:
-        _name_resembled(network.prior, dataset, edges, resembles)
+        with single_threaded_blas():
+            _name_resembled(network.prior, dataset, edges, resembles)
     return edges.assign(why=["; ".join(parts) + "." for parts in reasons], resembles=resembles)
 
 

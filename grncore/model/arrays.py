@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,4 +38,12 @@ def positions(names: Iterable[str], among: Iterable[str]) -> Array:
 
 
 def _index(names: Iterable[str]) -> pd.Index:
-    return names if isinstance(names, pd.Index) else pd.Index(list(names), dtype="str")
+    return names if isinstance(names, pd.Index) else _shared_index(tuple(names))
+
+
+@lru_cache(maxsize=16)
+def _shared_index(names: tuple[str, ...]) -> pd.Index:
+    """The same genes are looked up over and over, and an index keeps its hash table."""
+    index = pd.Index(names, dtype="str")
+    index.get_indexer(index[:1])  # builds that table before other threads can see the index
+    return index

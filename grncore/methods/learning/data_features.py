@@ -10,7 +10,6 @@ from grncore.methods.cache import Cache
 from grncore.methods.correlation import design_correlation
 from grncore.methods.design import build_design
 from grncore.methods.method import Problem
-from grncore.methods.runner import single_threaded_blas
 from grncore.model import Dataset
 from grncore.model.arrays import Array
 from grncore.numerics.profiles import shrunk_profiles
@@ -43,11 +42,8 @@ class DataFeatures:
 
 
 def gene_profiles(dataset: Dataset, cache: Cache) -> Array:
-    def compute() -> Array:
-        with single_threaded_blas():
-            return shrunk_profiles(dataset.expression)
-
-    return cache.get_or_compute((dataset.fingerprint, "profiles"), compute)
+    key = (dataset.fingerprint, "profiles")
+    return cache.get_or_compute(key, lambda: shrunk_profiles(dataset.expression))
 
 
 def data_features(problem: Problem, settings: consensus.ConsensusSettings) -> DataFeatures:
