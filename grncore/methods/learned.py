@@ -20,7 +20,6 @@ from grncore.numerics.surprise import surprise
 
 UNTAUGHT_DISCOUNT = 3.0  # regulators that a prior leaves out tend to have fewer targets
 TIE_BREAK = 1e-7
-PRIOR_ODDS = 30.0  # being in the prior multiplies an edge's odds by this, or its square if trusted
 
 
 def fit(problem: Problem, settings: consensus.ConsensusSettings) -> Ranking:
@@ -35,13 +34,16 @@ def fit(problem: Problem, settings: consensus.ConsensusSettings) -> Ranking:
         standing = trust.share * surprise(odds) + (1 - trust.share) * standing
 
     known = problem.prior.strength.tocoo()
+    support = _support(standing, known.coords)
     # The consensus orders what `surprise` rounded into ties.
     log_odds = standing + TIE_BREAK * plain.scores.astype(np.float64)
     log_odds -= np.log(len(standing))
-    log_odds[known.coords] += (1 + trust.share) * np.log1p(PRIOR_ODDS * known.data)
+    log_odds[known.coords] += np.log1p(
+        known.data * _true_odds(support[known.coords]) * len(standing)
+    )
     scores = expit(log_odds, out=log_odds)
     scores[problem.prior.non_edges.nonzero()] = 0
-    evidence = {"support": _support(standing, known.coords), **plain.evidence}
+    evidence = {"support": support, **plain.evidence}
     return Ranking(scores, plain.signs, evidence, plain.notices + _notices(trust, known.nnz))
 
 
@@ -72,6 +74,12 @@ def _support(standing: Array, known: tuple[Array, Array]) -> Array:
     comparable[np.unique(known[0])] = True
     comparable[known] = False
     return -np.expm1(-surprise(standing, among=comparable))
+
+
+def _true_odds(support: Array) -> float:
+    """The odds that a prior edge is real, if real ones have support 1 and false ones average ½."""
+    real = max(float(np.sum(2 * support - 1, dtype=np.float64)), 0)
+    return (real + 1) / (len(support) - real + 1)
 
 
 def _notices(trust: Trust, edges: int) -> tuple[Notice, ...]:
