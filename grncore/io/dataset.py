@@ -96,7 +96,7 @@ def keep_most_variable(
     dataset: Dataset, count: int, regulators: Iterable[str], log: Log
 ) -> Dataset:
     """The `count` genes of greatest variance, and the regulators whatever theirs."""
-    variance = prepare.by_rows(dataset.expression, lambda block: block.var(axis=1, dtype=float))
+    variance = prepare.variances(dataset.expression)
     kept = np.isin(dataset.genes, list(regulators))
     kept[np.argsort(-variance, kind="stable")[:count]] = True
     if kept.all():

@@ -45,6 +45,9 @@ def describe_rows(table: Table, *, restarts: bool = False) -> pd.DataFrame:
     pseudotimes = [c for c, key in enumerate(table.keys) if PSEUDOTIME.fullmatch(key)]
     if (clock := column("time")) is not None:
         time = _times(table, clock)
+        untimed = np.isnan(time) & np.isin(labels, np.array(labels)[~np.isnan(time)])
+        if series is not None and (lines := table.lines[untimed & (np.array(labels) != "")]).size:
+            table.log.note(f"Taken as steady states, for want of a time: rows {name_some(lines)}.")
         if restarts and series is None and replicate is None:
             labels = [f"{a} {b}".strip() for a, b in zip(labels, _runs(time), strict=True)]
     elif "time" in table.file.columns:
@@ -143,8 +146,10 @@ def _chains(table: Table) -> tuple[list[str], Array, Array]:
         time, ancestor = time + time[ancestor], ancestor[ancestor]
     if (looped := previous[ancestor] >= 0).any():
         raise table.log.error(f"prevCol runs in a circle at {names[looped.argmax()]}.")
-    own = np.array([rows[name] for name in names])
-    own = np.where(previous >= 0, np.arange(len(names)), own)
+    # A sample that starts a branch is listed again. Both rows say the same, and the first counts.
+    own = np.where(previous >= 0, np.arange(len(names)), [rows[name] for name in names])
+    _, first, name_numbers = np.unique(names, return_index=True, return_inverse=True)
+    previous = np.where(previous >= 0, first[name_numbers[previous]], -1)
     return [names[row] for row in ancestor[own]], time[own], previous[own]
 
 

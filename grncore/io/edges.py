@@ -42,7 +42,7 @@ def read_edges(
         edges = _from_list(table, ends, scored)
     whole = (edges["regulator"] != "") & (edges["target"] != "")
     if not whole.any():
-        raise log.error("It holds no edges.")
+        raise log.error("No row has both a regulator and a target.")
     if not whole.all():
         ends_given = edges.loc[~whole, ["regulator", "target"]].astype(str).sum(axis=1)
         log.note(
@@ -112,11 +112,15 @@ def _is_sif(table: Table) -> bool:
 
 
 def _is_matrix(table: Table) -> bool:
-    if table.header is None or table.width < 2 or table.file.columns:
+    if table.header is None or table.width < 2 or table.file.columns or _holds_values(table, 1):
         return False
     [second], [is_text] = table.numbers([1])
     numbered_genes = table.width <= 4 and bool(np.all((second > 1) & (second == second.round())))
     return is_text.mean() < 0.5 and not (numbered_genes and table.file.orientation is None)
+
+
+def _holds_values(table: Table, column: int) -> bool:
+    return has_role(table.keys[column], "score") or has_role(table.keys[column], "sign")
 
 
 def _frame(regulator: Any, target: Any, value: Array, sign: Array) -> pd.DataFrame:
@@ -125,16 +129,18 @@ def _frame(regulator: Any, target: Any, value: Array, sign: Array) -> pd.DataFra
 
 
 def _from_list(table: Table, ends: tuple[int, int] | None, scored: bool) -> pd.DataFrame:
-    if table.width < 2:
-        raise table.log.error(
-            "It has one column, where edges need two: a regulator and a target on each row."
-        )
-    row_names = [0] if table.header and not table.header[0] and table.width > 2 else []
     if ends is None:
-        regulator, target = table.find("regulator"), table.find("target")
-        free = (c for c in range(table.width) if c not in (regulator, target, *row_names))
-        regulator = next(free) if regulator is None else regulator
-        ends = regulator, next(free) if target in (None, regulator) else target
+        named = table.find("regulator"), table.find("target", [table.find("regulator")])
+        row_names = table.header is not None and not table.header[0] and table.width > 2
+        others = (c for c in range(row_names, table.width) if c not in named)
+        free = (column for column in others if not _holds_values(table, column))
+        regulator, target = (next(free, None) if column is None else column for column in named)
+        if regulator is None or target is None:
+            raise table.log.error(
+                "It has one column of names, where edges need two: a regulator and a target on "
+                "each row."
+            )
+        ends = regulator, target
     value, sign = edge_values(table, ends, scored)
     return _frame(table.names(ends[0]), table.names(ends[1]), value, sign)
 

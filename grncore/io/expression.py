@@ -13,7 +13,7 @@ from grncore.io.lists import best_column
 from grncore.io.names import clean_name, gene_key, note_dates, sample_key
 from grncore.io.source import File, Log, counted
 from grncore.io.table import Table
-from grncore.io.tables import read_table
+from grncore.io.tables import frame_table, read_table
 from grncore.io.unpack import unpacked_bytes
 from grncore.io.vocabulary import ANNOTATION, has_role, is_label, label_key
 from grncore.model import name_some
@@ -22,7 +22,9 @@ from grncore.model.arrays import Array
 _SUMMARY_ROW = re.compile(
     r"(?i:(grand )?totals?:?)|Sum|__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)"
 )
-_DESIGN_LABEL = re.compile("time.*|series|replicate|experiment|batch|pseudotime")
+_DESIGN_LABEL = re.compile(
+    "time.*|hours?|minutes?|days?|series|replicate|experiment|batch|pseudotime"
+)
 _NUMBER_LIKE = re.compile(r"[-−(]?\d[\d.,\s]*[-)%]?")
 
 
@@ -61,6 +63,9 @@ def read_expression(file: File, log: Log, clues: Clues) -> Measurements:
     else:
         found = _from_table(read_table(file, log, data), clues)
     note_dates(found.genes, log)
+    if label_key(found.genes[0]) == "time":
+        design = frame_table(pd.DataFrame({"time": found.values[0]}), file, log)
+        return replace(found, genes=found.genes[1:], values=found.values[1:], design=design)
     return found
 
 
@@ -96,11 +101,12 @@ def _from_table(table: Table, clues: Clues) -> Measurements:
     across = table.header and [table.header[column] for column in numeric]
     genes_in_rows = _genes_in_rows(file, log, down, across, corner, clues)
 
-    described = {c for c in numeric if _describes_rows(table, c, genes_in_rows)}
+    described = {c for c in numeric if _describes_rows(table, c, values[c], genes_in_rows)}
     columns = [column for column in numeric if column not in described]
     aside = sorted((worded | described) - {name_column})
     if aside:
-        log.note(f"Not taken as expression: the columns {name_some(map(table.title, aside), 8)}.")
+        what = "annotation" if genes_in_rows else "facts about the samples"
+        log.note(f"Taken as {what}, not as expression: {name_some(map(table.title, aside), 8)}.")
     kept = np.array([bool(n) and not _SUMMARY_ROW.fullmatch(n) for n in down or "x" * len(table)])
     if down is not None and not kept.all():
         lines = name_some(f"row {line}" for line in table.lines[~kept])
@@ -109,7 +115,9 @@ def _from_table(table: Table, clues: Clues) -> Measurements:
         )
         down = [name for name, keep in zip(down, kept, strict=True) if keep]
         table, values, is_text = table.rows(kept), values[:, kept], is_text[:, kept]
-    if not columns or not len(table):
+    if not len(table):
+        raise log.error("None of its rows has a name.")
+    if not columns:
         raise log.error("It holds no numbers, where an expression table was expected.")
     for column in np.flatnonzero(is_text.any(axis=1)).tolist():
         if column in columns:
@@ -170,7 +178,8 @@ def _name_column(table: Table, values: Array, worded: set[int], clues: Clues) ->
         usable.pop(0)
     usable = [c for c in usable if not _is_sample_label(table.keys[c])]
     if not usable:
-        return None
+        numbered_samples = table.width > 1 and table.keys[1].isdecimal()
+        return 0 if 0 in worded and (numbered_samples or not is_label(key)) else None
     usable.sort(key=lambda column: ANNOTATION.fullmatch(table.keys[column]) is not None)
     return usable[best_column([names[column] for column in usable], set(clues.genes))]
 
@@ -179,13 +188,15 @@ def _names_rows(key: str) -> bool:
     return has_role(key, "gene") or has_role(key, "sample")
 
 
-def _describes_rows(table: Table, column: int, genes_in_rows: bool) -> bool:
+def _describes_rows(table: Table, column: int, values: Array, genes_in_rows: bool) -> bool:
     """Whether a column of numbers is about its rows, as Length or Time is, and no measurement."""
     key = table.keys[column]
     if table.title(column) in table.file.columns.values():
         return True
     if table.header is not None and not table.header[column]:
         return column == 0
+    if genes_in_rows and key in ("start", "end"):  # a sample may be called so, too
+        return not (values % 1 > 0).any()
     if genes_in_rows:
         return bool(ANNOTATION.fullmatch(key)) or has_role(key, "gene")
     return bool(_DESIGN_LABEL.fullmatch(key)) and is_label(key)

@@ -60,6 +60,8 @@ def anndata_matrix(cells: Any, file: File, log: Log, known: Set[str]) -> Matrix:
     samples = [clean_name(str(name)) for name in cells.obs_names]
     if file.orientation == "rows":
         genes, samples = samples, genes
+    if not (genes and samples):
+        raise log.error("It is empty: it has no genes or no cells.")
     try:
         check_expression_size(len(genes), len(samples))
     except InputError as error:

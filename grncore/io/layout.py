@@ -1,6 +1,7 @@
 """Finds a table in the first lines of a text: its delimiter, its header, where its rows start."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -73,8 +74,13 @@ def find_delimiter(lines: Sequence[str]) -> str:
             if delimiter == "\t":
                 return delimiter
             width, count = Counter(several).most_common(1)[0]
-            fits.append((count, delimiter != " ", width, delimiter))
+            decimal = delimiter == "," and all(map(_has_decimal_commas, lines[-2:]))
+            fits.append((0 if decimal else count, delimiter != " ", width, delimiter))
     return max(fits)[-1] if fits else "\t"
+
+
+def _has_decimal_commas(line: str) -> bool:
+    return not line.strip() or re.search(r'[ ;]"?-?\d+,\d+"?\s*$', line) is not None
 
 
 def find_layout(rows: list[Row], commented: Row | None, header_row: int | None, log: Log) -> Layout:

@@ -1,5 +1,7 @@
 """Lists of genes, and alias tables."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -9,10 +11,11 @@ from grncore.io.table import Table
 from grncore.io.tables import read_table
 
 
-def read_names(source: Source) -> tuple[str, ...]:
-    """One name a line, a table's column of names, or a Python collection of names."""
+def read_names(source: Source, among: Iterable[str] = ()) -> tuple[str, ...]:
+    """One name a line, a Python collection, or the column of a table that best fits `among`."""
     file = as_file(source)
-    return tuple(name_columns(file, Log(file.name))[0])
+    columns = name_columns(file, Log(file.name))
+    return tuple(columns[best_column(columns, set(map(gene_key, among)))])
 
 
 def name_columns(file: File, log: Log) -> list[list[str]]:

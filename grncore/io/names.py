@@ -59,7 +59,7 @@ def number_repeats(names: Iterable[str], only: Callable[[str], bool] = bool) -> 
 
 def gene_key(name: str) -> str:
     """A gene's name without its case or an Ensembl version."""
-    return _ENSEMBL_VERSION.sub(r"\1", name.casefold())
+    return _ENSEMBL_VERSION.sub(r"\1", unicodedata.normalize("NFKC", name).casefold())
 
 
 def sample_key(name: str) -> str:

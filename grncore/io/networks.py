@@ -54,8 +54,11 @@ def note_coverage(
     """Say how many edges lie among the measured genes, and refuse a file that has none there."""
     measured = edges["regulator"].isin(matcher.known) & edges["target"].isin(matcher.known)
     unknown = [name for name in edge_names(edges) if name not in matcher.known]
-    if not measured.any():
-        raise matcher.mismatch(unknown, log, "None of its edges joins two measured genes.")
+    # Among thousands of names a few coincide, even between species.
+    reached = edges["target"][measured].nunique()
+    if measured.mean() < 0.01 and reached < 0.01 * len(matcher.known):
+        amount = "Almost none" if reached else "None"
+        raise matcher.mismatch(unknown, log, f"{amount} of its edges join two measured genes.")
     listed = (edges["value"] != 0) & ~_pair_numbers(edges).duplicated()
     if unknown:
         log.note(
@@ -78,6 +81,8 @@ def to_prior(edges: pd.DataFrame, label: str, weight: float | None, log: Log) ->
     if (largest := values.max()) > 1:
         log.note(f"Confidences were divided by the largest, {largest:g}, to lie from 0 to 1.")
         values = values / largest
+    if 0 < (blank := int(values.isna().sum())) < len(values):
+        log.note(f"Took a confidence of 1 for {counted(blank, 'row')} without one.")
     rows = edges.assign(value=values.fillna(1.0))
     listed = _merge_repeats(rows[rows["value"] > 0], log)
     denied = rows.loc[rows["value"] == 0, PAIR].drop_duplicates()

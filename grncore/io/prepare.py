@@ -54,6 +54,10 @@ def by_rows(values: Array, reduce: Callable[[Array], Any]) -> Array:
     return np.concatenate([reduce(values[at : at + step]) for at in range(0, len(values), step)])
 
 
+def variances(values: Array) -> Array:
+    return by_rows(values, lambda block: block.var(axis=1, dtype=float))
+
+
 def choose_scale(parts: list[Measurements], options: Options, log: Log) -> str:
     """What `normalise` comes to for these files: counts, log or none."""
     for part in parts:
@@ -71,7 +75,7 @@ def choose_scale(parts: list[Measurements], options: Options, log: Log) -> str:
 
 def _refuse_edge_matrix(part: Measurements, log: Log) -> None:
     if not part.values.size:
-        raise log.error("It holds no values.")
+        raise log.error("It holds no genes.")
     shared = len(set(part.genes) & set(part.samples or ()))
     if 2 * shared > min(part.values.shape) and np.isin(part.values, (-1, 0, 1)).all():
         raise log.error("This looks like a matrix of edges, where expression was expected.")

@@ -14,10 +14,21 @@ from grncore.io.names import Matcher, number_repeats, sample_key
 from grncore.io.source import Log, counted
 from grncore.io.table import Table
 from grncore.io.tables import frame_table
+from grncore.io.vocabulary import is_label
 from grncore.model import Perturbation, Samples, name_some
 from grncore.model.arrays import Array
 
 _GENOTYPE = re.compile(r"(.+)\(([-+])/-\)")
+
+
+def possible_sample_keys(table: Table) -> set[str]:
+    """The keys of what may be sample names: not of perturbed genes, times or other known things."""
+    named = table.find("sample")
+    unknown = [
+        c for c, key in enumerate(table.keys[:3]) if key in ("id", "name") or not is_label(key)
+    ]
+    columns = unknown if named is None else [named]
+    return {sample_key(name) for column in columns for name in table.names(column).categories}
 
 
 def list_samples(parts: list[Measurements], table: Table | None, log: Log) -> pd.DataFrame:

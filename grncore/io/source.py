@@ -91,10 +91,13 @@ class Log:
     notices: list[Notice] = field(default_factory=list)
 
     def note(self, text: str, *, warning: bool = False) -> None:
-        self.notices.append(Notice(f"{self.name}: {text}", warning))
+        self.notices.append(Notice(self._about_file(text), warning))
 
     def error(self, text: str) -> InputError:
-        return InputError(f"{self.name}: {text}")
+        return InputError(self._about_file(text))
+
+    def _about_file(self, text: str) -> str:
+        return f"{self.name}: {text.replace('….', '…')}"
 
     def about(self, name: str) -> "Log":
         """A log for another file, whose notices join this one's."""

@@ -11,7 +11,7 @@ from grncore.io.edges import edge_names, read_edges
 from grncore.io.expression import Clues, read_expression
 from grncore.io.inputs import ROLES, Inputs, make_inputs
 from grncore.io.lists import name_columns, read_aliases
-from grncore.io.names import Matcher, gene_key, number_repeats, sample_key
+from grncore.io.names import Matcher, gene_key, number_repeats
 from grncore.io.networks import (
     as_non_edges,
     note_coverage,
@@ -22,12 +22,13 @@ from grncore.io.networks import (
 )
 from grncore.io.prepare import Options
 from grncore.io.project import is_project, read_project
+from grncore.io.samples import possible_sample_keys
 from grncore.io.source import File, Log, Source
 from grncore.io.tables import read_table
 from grncore.model import Dataset, InputError, Network, Notice, Prior, Study
 
 _EDGE_ROLES = ("prior", "non_edges", "gold", "network")
-_LATE_OPTIONS = ("exact_names", "most_variable", "regulators_from_prior")
+LATE_OPTIONS = ("exact_names", "most_variable", "regulators_from_prior")
 
 
 def load(expression: Source = None, **given: Any) -> Study:
@@ -39,6 +40,10 @@ def load_inputs(inputs: Inputs) -> Study:
     if not inputs.expression and not inputs.network:
         raise InputError("Give expression data, or a network from another tool.")
     return _Loader(inputs).study()
+
+
+def make_matcher(known: Iterable[str], aliases: list[tuple[str, str]], options: Options) -> Matcher:
+    return Matcher(known, aliases, str if options.exact_names else gene_key)
 
 
 def _is_loaded(file: File) -> bool:
@@ -74,7 +79,7 @@ class _Loader:
         return Log(name, self.notices["expression"])
 
     def matcher(self, known: Iterable[str]) -> Matcher:
-        return Matcher(known, self.aliases, str if self.options.exact_names else gene_key)
+        return make_matcher(known, self.aliases, self.options)
 
     def study(self) -> Study:
         inputs, dataset = self.inputs, self.saved.dataset
@@ -101,13 +106,11 @@ class _Loader:
         files = self.inputs.expression
         if not any(map(_is_loaded, files)):
             return Study("")
-        preparing = replace(
-            self.options, **{name: getattr(Options, name) for name in _LATE_OPTIONS}
-        )
+        preparing = replace(self.options, **{name: getattr(Options, name) for name in LATE_OPTIONS})
         if len(files) > 1 or self.inputs.samples or preparing != Options():
             raise InputError(
                 "The data of a saved project or a loaded study are final: they take no more "
-                f"expression, no sample table, and no options but {', '.join(_LATE_OPTIONS)}."
+                f"expression, no sample table, and no options but {', '.join(LATE_OPTIONS)}."
             )
         if isinstance(source := files[0].source, Dataset):
             return Study("", source)
@@ -135,8 +138,7 @@ class _Loader:
         inputs, table, sample_keys = self.inputs, None, set()
         for file in inputs.samples:
             table = read_table(file, self.log("samples", file))
-            columns = (table.names(column).categories for column in range(min(table.width, 30)))
-            sample_keys = {sample_key(name) for names in columns for name in names}
+            sample_keys = possible_sample_keys(table)
         tables = [
             e for role in _EDGE_ROLES for e in self.edges[role] if isinstance(e, pd.DataFrame)
         ]
@@ -162,11 +164,9 @@ class _Loader:
 
     def _sources(self, role: str, names: Matcher, dataset: Dataset | None) -> list[Prior]:
         files = getattr(self.inputs, role)
-        labels = number_repeats(map(source_label, (*self.inputs.prior, *files)))[-len(files) :]
-        if role != "non_edges":
-            labels = number_repeats(map(source_label, files))
+        labels = number_repeats(map(source_label, files))
         priors = []
-        for file, edges, label in zip(files, self.edges[role], labels, strict=False):
+        for file, edges, label in zip(files, self.edges[role], labels, strict=True):
             if isinstance(edges, Prior):
                 priors.append(edges)
                 continue

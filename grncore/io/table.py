@@ -135,17 +135,17 @@ class Table:
         def count(pattern: str) -> int:
             return pc.sum(pc.match_substring_regex(cells, pattern)).as_py() or 0
 
+        cells = pc.replace_substring_regex(cells, r"(\d)[\x{a0}\x{202f}](\d{3})", r"\1\2")
         decimal = self.file.decimal
-        if decimal is not None:
-            separator = "," if decimal == "point" else "."
-            grouped = pc.match_substring_regex(cells, rf"^-?\d{{1,3}}([{separator}]\d{{3}})+(\D|$)")
-            cells = pc.if_else(grouped, pc.replace_substring(cells, separator, ""), cells)
-        elif (commas := count(r"^-?\d*,\d+(e[-+]?\d+)?$")) > count(r"^-?\d*\.\d+$"):
-            doubtful = count(r"^-?[1-9]\d{0,2},\d{3}$") == commas and self.delimiter != ";"
+        if decimal is None and (commas := count(r"\d,\d+(e[-+]?\d+)?$")) > count(r"\.\d+$"):
+            doubtful = count(r"^-?[1-9]\d{0,2}(,\d{3})+$") == commas and self.delimiter != ";"
             decimal = None if doubtful else "comma"
-        if decimal != "comma":
-            return cells
-        return pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
+        if decimal == "comma":
+            for old, new in (("_", "?"), (".", "_"), (",", "."), ("_", ",")):
+                cells = pc.replace_substring(cells, old, new)
+        fraction = r"\.\d+" if self.file.decimal is None else r"(\.\d+)?"
+        grouped = pc.match_substring_regex(cells, rf"^-?\d{{1,3}}(,\d{{3}})+{fraction}$")
+        return pc.if_else(grouped, pc.replace_substring(cells, ",", ""), cells)
 
     def not_a_number(self, column: int, cells: Array, wanted: str = "a number") -> InputError:
         """The error for the first of the column's cells that the mask `cells` marks."""

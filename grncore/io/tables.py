@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -61,8 +62,7 @@ def frame_table(frame: pd.DataFrame, file: File, log: Log) -> Table:
     numbered = frame.index.name is None and frame.index.dtype.kind in "iu"
     all_numbers = all(dtype.kind in "biuf" for dtype in frame.dtypes)
     if not numbered or (header and all_numbers and not isinstance(frame.index, pd.RangeIndex)):
-        levels = frame.index.to_frame(allow_duplicates=True)
-        columns = [column for _, column in levels.items()] + columns
+        columns = [column for _, column in frame.index.to_frame().items()] + columns
         header = header and [name or "" for name in frame.index.names] + header
     body = _arrow_table([_as_text(column) for column in columns])
     names = header and [clean_name(str(name)) for name in header]
@@ -83,7 +83,9 @@ def _utf8(data: bytes, log: Log) -> bytes:
     if not data.isascii():
         from charset_normalizer import from_bytes
 
-        found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        # Almost any bytes are valid Windows-1252, so it comes last however plausible it looks.
+        valid = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+        found = min(valid, key=lambda match: match.encoding == "cp1252", default=None)
         data = b"\0\0" if found is None else str(found).encode()
     if data.count(b"\0", 0, 1000) > 1:
         raise log.error("This is not a table in text (UTF-8, UTF-16, Windows-1252) or a workbook.")

@@ -12,7 +12,7 @@ from grncore.io.source import File, Log, Upload
 from grncore.model import InputError
 
 MAX_BYTES = 2_000_000_000
-_STEP = 1 << 26
+_KEPT_BYTES = 1 << 26
 ZIP_MAGIC = b"PK\x03\x04"
 
 
@@ -75,9 +75,9 @@ def _only_member(data: bytes, log: Log) -> bytes:
 def _read_within_limit(open_stream: Callable[[], IO[bytes] | Any], log: Log) -> bytes:
     """A large stream is measured first and read again, so that a refusal takes no memory."""
     stream = open_stream()
-    start = stream.read(_STEP)
+    start = stream.read(_KEPT_BYTES)
     size = len(start)
-    while step := len(stream.read(_STEP)):
+    while step := len(stream.read(1 << 20)):
         size += step
         check_bytes(size, log)
     check_bytes(size, log)

@@ -31,7 +31,11 @@ def sheet_text(data: bytes, file: File, log: Log) -> bytes:
         names = workbook.sheet_names
         if file.sheet is not None and file.sheet not in names:
             raise log.error(f"It has no sheet {file.sheet!r}, only {name_some(names, 10)}.")
-        sheets = map(workbook.get_sheet_by_name, [file.sheet] if file.sheet else names)
+        sheets = (
+            workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in names
+            if file.sheet in (None, name)
+        )
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         rows = sheet.to_python(skip_empty_area=False)
     if len(names) > 1 and file.sheet is None:

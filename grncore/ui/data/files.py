@@ -1,0 +1,160 @@
+"""The Files tab: one file's cells as they were split, what was decided, and how to override it."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from grncore.io import File
+from grncore.io.edges import edge_table
+from grncore.io.source import FILE_CHOICES, Log
+from grncore.model import InputError
+from grncore.ui.data.desk import Desk
+from grncore.ui.data.uploads import SLOTS
+from grncore.ui.text import show_notices
+from grncore.ui.widgets import controlled
+
+AUTOMATIC = "automatic"
+_PREVIEW = 5, 40
+_EDGE_COLUMNS = ("regulator", "target", "score", "sign")
+_COLUMNS = {
+    "expression": ("gene", "sample", "time"),
+    "samples": (
+        "sample",
+        "series",
+        "replicate",
+        "time",
+        "experiment",
+        "knockout",
+        "knockdown",
+        "overexpression",
+        "perturbed",
+    ),
+    **dict.fromkeys(("prior", "gold", "network", "non_edges"), _EDGE_COLUMNS),
+    **dict.fromkeys(("regulators", "known_regulators", "non_regulators"), ("gene",)),
+}
+_HELP = {
+    "delimiter": "What separates the cells of a row.",
+    "decimal": "Whether one and a half is 1.5 or 1,5. The other mark then groups thousands.",
+    "header": "The row that holds the column names, counted from 1. Give 0 if there is none.",
+    "sheet": "The name of the workbook's sheet. Left empty, the largest is read.",
+    "layer": "X, raw, or the name of one of the layers.",
+}
+
+
+def show_files(desk: Desk) -> None:
+    files = [(role, file) for role, file in desk.draft.files() if file.is_stored]
+    if not files:
+        show_notices(desk.study.notices)
+        return
+    at_fault = [i for i, (_, f) in enumerate(files) if (desk.error or "").startswith(f"{f.name}: ")]
+    titles = [f"{SLOTS[role][0]}: {file.name}" for role, file in files]
+    index = st.selectbox(
+        "File",
+        range(len(files)),
+        index=(at_fault or [0])[0],
+        format_func=titles.__getitem__,
+        key=f"file--{hash(tuple(titles))}",
+        help="The file to look at.",
+    )
+    role, file = files[index]
+    preview = desk.keep(("preview", index), partial(_preview, file))
+    if preview is not None:
+        st.dataframe(preview, key="preview")
+    if desk.error is None:
+        prefixes = (f"{file.name}: ", f"{file.name} and ")
+        show_notices(notice for notice in desk.study.notices if notice.text.startswith(prefixes))
+    st.subheader("Read it another way", anchor=False)
+    with st.container(horizontal=True, key="reading"):
+        _file_options(desk, role, file)
+    with st.container(horizontal=True, key="columns"):
+        for column in _COLUMNS.get(role, ()) if preview is not None else ():
+            _choice(
+                f"{column.capitalize()} column",
+                ["none", *preview.columns] if preview is not None else [],
+                file.columns.get(column),
+                partial(_set_column, desk, role, file, column),
+                key=f"column-{column}",
+                help=f"The column that gives each row's {column}.",
+            )
+
+
+def _preview(file: File) -> pd.DataFrame | None:
+    """None if the file is no table, or cannot be split into one."""
+    try:
+        table = edge_table(file, Log(file.name))
+    except InputError:
+        return None
+    rows, columns = _PREVIEW
+    cells = {
+        table.title(column): table.body.column(column)[:rows].to_pylist()
+        for column in range(min(columns, table.width))
+    }
+    return pd.DataFrame(cells, index=pd.Index(table.lines[:rows], name="row"))
+
+
+def _file_options(desk: Desk, role: str, file: File) -> None:
+    def setter(option: str) -> Any:
+        return lambda value: desk.change(role, file, **{option: None if value == "" else value})
+
+    def typed(widget: Any, label: str, option: str, **more: Any) -> None:
+        value, details = getattr(file, option), {"placeholder": AUTOMATIC, "width": 150, **more}
+        value = (value or "") if widget is st.text_input else value
+        controlled(
+            widget,
+            label,
+            value,
+            setter(option),
+            key=f"read-{option}",
+            help=_HELP[option],
+            **details,
+        )
+
+    if role == "expression" or _COLUMNS.get(role) == _EDGE_COLUMNS:
+        what = "Genes" if role == "expression" else "Regulators"
+        _choice(
+            f"{what} are in",
+            FILE_CHOICES["orientation"],
+            file.orientation,
+            setter("orientation"),
+            key="read-orientation",
+            help=f"Whether the {what.lower()} of a matrix are its rows or its columns.",
+        )
+    if file.extension == "h5ad":
+        typed(st.text_input, "Layer", "layer")
+        return
+    if file.extension.startswith("xls"):
+        typed(st.text_input, "Sheet", "sheet")
+    for option, label in (("delimiter", "Delimiter"), ("decimal", "Decimal mark")):
+        value = getattr(file, option)
+        _choice(
+            label,
+            FILE_CHOICES[option],
+            value,
+            setter(option),
+            key=f"read-{option}",
+            help=_HELP[option],
+        )
+    typed(st.number_input, "Header row", "header", min_value=0, value=None)
+
+
+def _set_column(desk: Desk, role: str, file: File, column: str, title: str | None) -> None:
+    chosen = {**file.columns, column: title}
+    desk.change(role, file, columns={name: title for name, title in chosen.items() if title})
+
+
+def _choice(
+    label: str, options: Sequence[str], value: str | None, change: Any, **more: Any
+) -> None:
+    """A list that starts with "automatic", which stands for None."""
+    controlled(
+        st.selectbox,
+        label,
+        value or AUTOMATIC,
+        lambda chosen: change(None if chosen == AUTOMATIC else chosen),
+        options=list(dict.fromkeys([AUTOMATIC, *options, value or AUTOMATIC])),
+        width=150,
+        **more,
+    )

@@ -1,0 +1,71 @@
+"""The Samples tab: a PCA to spot outliers, and the time series and perturbations as read."""
+
+import pandas as pd
+import streamlit as st
+
+from grncore.model import Samples, name_some
+from grncore.plots.samples import sample_pca
+from grncore.ui.data.desk import Desk
+from grncore.ui.figures import show_figure
+from grncore.ui.widgets import controlled
+
+_TABLE_HEIGHT = 250
+
+
+def show_samples(desk: Desk) -> None:
+    dataset = desk.study.dataset
+    if dataset is None:
+        st.info("Samples come with expression data, and there are none.")
+        return
+    dropped = desk.draft.options.drop_samples
+    drawn, chosen = st.columns([3, 2], gap="large")
+    with drawn:
+        show_figure(desk.keep("pca", lambda: sample_pca(dataset)), "sample-pca")
+    with chosen:
+        st.caption(
+            "Each point is a sample, placed by its first two principal components. Samples far "
+            "from the rest are named. Leave out a failed library, but not an unusual condition: "
+            "it may be your most informative sample."
+        )
+        controlled(
+            st.multiselect,
+            "Leave out these samples",
+            list(dropped),
+            lambda names: desk.set_options(drop_samples=tuple(names)),
+            options=list(dict.fromkeys([*dropped, *dataset.samples.names])),
+            key="drop-samples",
+            disabled=desk.is_project,
+            help="They are left out before anything is normalised.",
+        )
+    series, perturbations = st.columns([3, 2], gap="large")
+    with series:
+        _show_table(
+            "Time series",
+            _series_table(dataset.samples),
+            "None: every sample is a steady state. They need a Time column in the expression "
+            "file, or a sample table with series and time.",
+        )
+    with perturbations:
+        rows = [(dataset.samples.names[row], *rest) for row, *rest in dataset.samples.perturbations]
+        _show_table(
+            "Perturbations",
+            pd.DataFrame(rows, columns=["Sample", "Gene", "Kind"]),
+            "None. They need a sample table with a knockout, knockdown or overexpression column.",
+        )
+
+
+def _show_table(title: str, table: pd.DataFrame, if_empty: str) -> None:
+    st.subheader(title if table.empty else f"{title} ({len(table):,})", anchor=False)
+    if table.empty:
+        st.caption(if_empty)
+    else:
+        st.dataframe(table, hide_index=True, height=_TABLE_HEIGHT if len(table) > 6 else "auto")
+
+
+def _series_table(samples: Samples) -> pd.DataFrame:
+    timed = pd.DataFrame({"series": samples.series, "time": samples.time})[~samples.steady]
+    rows = [
+        (name, len(times), name_some(map("{:g}".format, sorted(times)), 12))
+        for name, times in timed.groupby("series", sort=False)["time"]
+    ]
+    return pd.DataFrame(rows, columns=["Series", "Points", "Times"])

@@ -1,0 +1,111 @@
+"""The sidebar: a place to drop each kind of file, and the files that are there."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from grncore.io import Upload
+from grncore.ui.data.desk import Desk
+from grncore.ui.text import literal
+
+SLOTS = {
+    "expression": (
+        "Expression",
+        "A table of genes and samples, either way round: CSV, TSV, Excel, GEO series matrix, "
+        "featureCounts or .h5ad, gzipped or not. Choose several files at once to join them.",
+    ),
+    "samples": (
+        "Sample table",
+        "Optional. A row for each sample, with columns such as series, time, experiment and "
+        "knockout.",
+    ),
+    "regulators": (
+        "Regulators",
+        "Optional. The genes that may regulate, one a line. Without it, every gene may.",
+    ),
+    "prior": (
+        "Prior",
+        "Optional. Regulations that you know or suspect: an edge list, a matrix, SIF or GraphML. "
+        "Each file is a source with its own weight.",
+    ),
+    "gold": ("Gold standard", "Optional. The true edges. They only score results."),
+    "network": (
+        "Network from another tool",
+        "A ranked edge list, such as GENIE3's, to refine with your prior and to score. It needs no "
+        "expression data.",
+    ),
+    "aliases": (
+        "Aliases",
+        "Two columns of names for the same genes, for when the prior has symbols and the data "
+        "have locus tags or Ensembl ids.",
+    ),
+    "non_edges": ("Known non-edges", "Pairs of genes that are known not to be regulations."),
+    "known_regulators": (
+        "Known regulators",
+        "Genes known to regulate, besides those of the regulator list. Advanced uses them.",
+    ),
+    "non_regulators": (
+        "Known non-regulators",
+        "Genes known not to regulate. Advanced removes their edges.",
+    ),
+}
+_MAIN_SLOTS = 6
+_STYLE = """<style>
+[class*=st-key-upload-] [data-testid=stFileUploaderDropzone] {
+    padding: 0.3rem 0.5rem; height: auto; min-height: 0
+}
+[class*=st-key-upload-] [data-testid=stFileUploaderDropzoneInstructions] {display: none}
+[class*=st-key-upload-] [data-testid=stFileUploaderDropzone] button {min-height: 1.9rem}
+[class*=st-key-upload-] [data-testid=stButton] button {min-height: 1.4rem; text-align: left}
+[class*=st-key-upload-] {margin-bottom: 0.4rem}
+</style>"""
+
+
+def show_uploads(desk: Desk) -> None:
+    st.html(_STYLE)
+    roles = list(SLOTS)
+    for role in roles[:_MAIN_SLOTS]:
+        _slot(desk, role)
+    with st.container(key="upload-project"):
+        _drop_zone(
+            "project",
+            "Saved project",
+            "A .grncore file saved from Explore. It replaces all that is loaded.",
+            lambda uploads: desk.open_project(uploads[0]),
+        )
+    st.subheader("More knowledge", anchor=False)
+    for role in roles[_MAIN_SLOTS:]:
+        _slot(desk, role)
+
+
+def _slot(desk: Desk, role: str) -> None:
+    with st.container(key=f"upload-{role}", gap="xsmall"):
+        _drop_zone(role, *SLOTS[role], partial(desk.add, role))
+        for index, file in enumerate(getattr(desk.draft, role)):
+            origin = " (example)" if file.is_stored and desk.is_borrowed(file) else ""
+            st.button(
+                literal(file.name + origin) if file.is_stored else "from the project",
+                key=f"remove-{role}-{index}",
+                icon=":material/close:",
+                type="tertiary",
+                help="Take this file out.",
+                on_click=desk.remove,
+                args=(role, file),
+            )
+
+
+def _drop_zone(name: str, label: str, help: str, take: Callable[[list[Upload]], None]) -> None:
+    """An uploader forgets its files on a page change, so they are taken and it starts afresh."""
+    turn = st.session_state.setdefault(f"turn-{name}", 0)
+    key, several = f"drop-{name}-{turn}", name in ("expression", "prior")
+
+    def received() -> None:
+        dropped = st.session_state[key]
+        if dropped:
+            take(
+                [Upload(file.name, file.getvalue()) for file in (dropped if several else [dropped])]
+            )
+            st.session_state[f"turn-{name}"] = turn + 1
+
+    st.file_uploader(label, key=key, help=help, accept_multiple_files=several, on_change=received)
