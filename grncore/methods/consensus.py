@@ -3,8 +3,10 @@
 With s(·) = −ln(share of pairs that rank as high), and φ the share of observations that are time
 steps (0 where those show no delays):
 
-    mean  = [s(trees) + s(bbsr) + s(clr) + 2φ·s(kflr) + 3(1 − φ)·s(partial)] / (6 − φ)
-    score = mean × (strength of the regulator's best edges)^(φ/2) + s(perturbation)
+    mean  = [s(trees) + s(bbsr) + ½·s(clr) + 2φ·s(kflr) + 3(1 − φ)·s(partial)] / (5½ − φ)
+    score = mean × (strength of the regulator's best edges)^(φ/2) + 2·ln(1 + z²/2)
+
+where z is how far the gene moves when the regulator is perturbed.
 """
 
 import math
@@ -15,7 +17,7 @@ import numpy as np
 from grncore.methods import bbsr, kflr
 from grncore.methods.correlation import design_correlation
 from grncore.methods.delay import delayed_share
-from grncore.methods.design import TimeSettings, build_design
+from grncore.methods.design import Design, TimeSettings, build_design
 from grncore.methods.genie3 import design_importance
 from grncore.methods.method import Method, Problem, Ranking
 from grncore.methods.partial import partial_correlation
@@ -24,17 +26,15 @@ from grncore.model import Notice, Prior
 from grncore.model.arrays import Array
 from grncore.model.settings import setting
 from grncore.numerics.forest import Forest
-from grncore.numerics.lanes import LANES
 from grncore.numerics.surprise import surprise
 
 TIMELESS = TimeSettings(max_gap=0.0)  # every step breaks its series
 LEAST_DELAYED_SHARE = 0.2
 BEST_EDGES = 0.05  # the share of a regulator's edges that its strength is the mean of
-
-# Effort is 1 at this many regulators × genes × samples, and falls with the square root of that.
-USUAL_SIZE = 3e8
-USUAL_TREES, USUAL_BOOTSTRAPS = 25, 20
-MOST_DRAWS = 2000
+SHORTLIST = 32
+MOST_DRAWS = 2000  # samples a tree
+TREE_BUDGET = 3e7  # trees × genes × samples
+BOOTSTRAP_BUDGET = 2e11  # bootstraps × regulators × genes × samples
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class ConsensusSettings(TimeSettings):
         kind=int,
         label="Trees",
         help="How many trees are grown for each gene. Left unset, it runs from 300 on small "
-        "data down to 10 on the largest.",
+        "data down to 15 on the largest.",
         bounds=(1, 100_000),
         usual=(10, 1000),
         scale="log",
@@ -69,25 +69,36 @@ def fit(problem: Problem, settings: ConsensusSettings) -> Ranking:
 
 
 def _consensus(problem: Problem, settings: ConsensusSettings) -> Ranking:
+    dataset = problem.dataset
     timed, notices = _timed_share(problem, settings)
-    evidence, signs = _ingredients(problem, settings, timed)
-    weights = {"trees": 1, "bbsr": 1, "clr": 1, "kflr": 2 * timed, "partial": 3 * (1 - timed)}
+    timing = settings.timing if timed else TIMELESS
+    design = build_design(problem, timing)
+    evidence, signs = _regress(problem, design, timing, settings.bootstraps)
+    if timed:
+        filtering = kflr.KflrSettings(**vars(timing))
+        evidence["kflr"] = kflr.fit(problem, filtering).scores.astype(np.float32)
+    evidence["partial"] = partial_correlation(problem, build_design(problem, TIMELESS))
+
+    weights = {"bbsr": 1, "clr": 0.5, "kflr": 2 * timed, "partial": 3 * (1 - timed)}
     scores = np.zeros(signs.shape, np.float32)
     for name, values in evidence.items():
-        values[np.arange(len(values)), problem.dataset.regulator_rows] = 0
-        scores += np.float32(weights[name] / sum(weights.values())) * surprise(values)
+        values[np.arange(len(values)), dataset.regulator_rows] = 0
+        scores += np.float32(weights[name]) * surprise(values)
+    evidence["trees"] = _grow_forests(problem, design, scores, settings.trees)
+    scores += surprise(evidence["trees"])
+    scores /= 1 + sum(weights.values())
 
-    # Without time's direction, a regulator with many strong edges may only share their cause.
-    best = math.ceil(BEST_EDGES * len(problem.dataset.genes))
+    # Only time's direction tells a hub from a regulator that shares a cause with many genes.
+    best = math.ceil(BEST_EDGES * len(dataset.genes))
     strength = np.partition(scores, -best, axis=1)[:, -best:].mean(axis=1, keepdims=True)
     scores *= (strength / strength.mean()) ** (timed / 2)
 
-    if problem.dataset.samples.perturbations:
-        effects = np.abs(perturbation_effects(problem.dataset))
-        if (tested := effects.any(axis=1)).any():
-            evidence["perturbation"] = effects
-            scores[tested] += surprise(effects[tested])
-            scores[~tested] += 1  # the mean surprise of a pair that nothing is known about
+    if dataset.samples.perturbations and (effects := perturbation_effects(dataset)).any():
+        evidence["perturbation"], tested = np.abs(effects, out=effects), effects.any(axis=1)
+        # The surprise under Student's t with three degrees of freedom, as noise has outliers.
+        added = 2 * np.log1p(effects[tested] ** 2 / 2)
+        scores[tested] += added
+        scores[~tested] += added.mean()
     return Ranking(scores, signs, evidence, notices)
 
 
@@ -106,35 +117,28 @@ def _timed_share(problem: Problem, settings: TimeSettings) -> tuple[float, tuple
     return 0.0, (Notice(f"{reason}, so the consensus took every sample as a steady state."),)
 
 
-def _ingredients(
-    problem: Problem, settings: ConsensusSettings, timed: float
+def _regress(
+    problem: Problem, design: Design, timing: TimeSettings, bootstraps: int | None
 ) -> tuple[dict[str, Array], Array]:
-    """Each ranking from expression, in an array of its own, and the edges' signs."""
-    timing = settings.timing if timed else TIMELESS
-    design = build_design(problem, timing)
-    regulators, observations = design.predictors.shape
-    effort = math.sqrt(USUAL_SIZE / (design.responses.size * regulators))
-    trees = settings.trees or np.clip(USUAL_TREES * effort, 10, 300)
-    bootstraps = settings.bootstraps or np.clip(USUAL_BOOTSTRAPS * effort, 1, USUAL_BOOTSTRAPS)
+    """BBSR's and CLR's scores, in arrays of their own, and the edges' signs."""
+    affordable = BOOTSTRAP_BUDGET / (design.responses.size * len(design.predictors))
+    bootstraps = bootstraps or round(np.clip(affordable, 1, 20))
+    found = bbsr.fit(problem, bbsr.BbsrSettings(**vars(timing), bootstraps=bootstraps))
+    coefficient = found.evidence["coefficient"]
+    signs = np.sign(np.where(coefficient, coefficient, design_correlation(problem, design)))
+    evidence = {"bbsr": found.scores.astype(np.float32), "clr": found.evidence["clr"].copy()}
+    return evidence, signs.astype(np.int8)
 
-    # For its cost, a forest ranks better with twice GENIE3's tries at a node, and no small nodes.
-    draws, tried = min(observations, MOST_DRAWS), round(2 * math.sqrt(regulators))
-    tried = tried if tried < LANES else LANES * round(tried / LANES)
-    forest = Forest(round(trees), draws, tried, smallest=min(20, max(2, draws // 10)))
-    regression = bbsr.fit(problem, bbsr.BbsrSettings(**vars(timing), bootstraps=round(bootstraps)))
-    evidence = {
-        "trees": design_importance(problem, design, forest).copy(),
-        "bbsr": regression.scores.astype(np.float32),
-        "clr": regression.evidence["clr"].copy(),
-    }
-    signs = np.sign(design_correlation(problem, design)).astype(np.int8)
-    coefficient = regression.evidence["coefficient"]
-    np.copyto(signs, np.sign(coefficient), where=coefficient != 0, casting="unsafe")
-    del regression, coefficient
-    if timed:
-        evidence["kflr"] = kflr.fit(problem, kflr.KflrSettings(**vars(timing))).scores.astype("f4")
-    evidence["partial"] = partial_correlation(problem, build_design(problem, TIMELESS))
-    return evidence, signs
+
+def _grow_forests(problem: Problem, design: Design, scores: Array, trees: int | None) -> Array:
+    """Forests on each gene's best regulators so far, where a few trees are enough to rank."""
+    listed = min(SHORTLIST, len(scores))
+    shortlisted = scores >= np.partition(scores, -listed, axis=0)[-listed]
+    trees = trees or round(np.clip(TREE_BUDGET / design.responses.size, 15, 300))
+    draws = min(len(design.earlier), MOST_DRAWS)
+    # Small nodes add noise, and half of the cost.
+    forest = Forest(trees, draws, math.ceil(listed / 2), smallest=min(20, max(2, draws // 10)))
+    return design_importance(problem, design, forest, shortlisted)
 
 
 CONSENSUS = Method(

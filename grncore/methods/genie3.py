@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,40 +27,52 @@ class Genie3Settings(TimeSettings):
     )
 
 
-def design_importance(problem: Problem, design: Design, forest: Forest) -> Array:
-    """The share of each response's variance that a regulator explains, as regulators × genes."""
+def design_importance(problem: Problem, design: Design, forest: Forest, allowed: Array) -> Array:
+    """The share of each response's variance that a regulator explains, as regulators × genes.
 
-    def compute() -> Array:
-        bins, genes = quantile_bins(design.predictors), len(design.responses)
-        # With many samples one gene's forest is too long for a block, so it is grown in rounds.
-        rounds = min(forest.trees, math.ceil(forest.operations / (4 * BLOCK_OPERATIONS)))
-        total = np.zeros((len(bins), genes), np.float32)
-        for done in range(rounds):
-            part = forest._replace(trees=(forest.trees + done) // rounds)
-            seeds = np.random.SeedSequence([problem.seed, done]).generate_state(genes, np.uint64)
-            by_target = problem.run.map_targets(
-                "Growing trees" + f", round {done + 1} of {rounds}" * (rounds > 1),
-                _forest_block,
-                (bins, design.responses, design.own_row, seeds, part),
-                genes,
-                operations=part.operations,
-            )
-            total += by_target.T * np.float32(part.trees / forest.trees)
-        return total
+    A gene's forest uses the regulators that `allowed` marks, but never the gene itself.
+    """
+    (regulators, observations), genes = design.predictors.shape, len(design.responses)
+    bins = problem.run.map_targets(
+        "Binning", _bin_block, design.predictors, regulators, operations=200 * observations
+    )
+    # With many samples one gene's forest is too long for a block, so it is grown in rounds.
+    rounds = min(forest.trees, math.ceil(forest.operations / (4 * BLOCK_OPERATIONS)))
+    total = np.zeros(allowed.shape, np.float32)
+    for done in range(rounds):
+        part = forest._replace(trees=(forest.trees + done) // rounds)
+        seeds = np.random.SeedSequence([problem.seed, done]).generate_state(genes, np.uint64)
+        by_target = problem.run.map_targets(
+            "Growing trees" + f", round {done + 1} of {rounds}" * (rounds > 1),
+            _forest_block,
+            (bins, design.responses, design.own_row, allowed, seeds, part),
+            genes,
+            operations=part.operations,
+        )
+        by_target *= part.trees / forest.trees
+        total += by_target.T
+    return total
 
-    return problem.cached(("forests", design.key, forest), compute)
+
+def _bin_block(predictors: Array, rows: Array) -> Array:
+    return quantile_bins(predictors[rows])
 
 
-def _forest_block(shared: tuple[Array, Array, Array, Array, Forest], targets: Array) -> Array:
-    bins, responses, own_row, seeds, forest = shared
-    return forest_importance(bins, responses[targets], own_row[targets], seeds[targets], forest)
+def _forest_block(shared: tuple[Any, ...], targets: Array) -> Array:
+    bins, responses, own_row, allowed, seeds, forest = shared
+    usable = allowed.T[targets] & (own_row[targets, None] != np.arange(len(bins)))
+    return forest_importance(bins, responses[targets], usable, seeds[targets], forest)
 
 
 def fit(problem: Problem, settings: Genie3Settings) -> Ranking:
     design = build_design(problem, settings)
     regulators, observations = design.predictors.shape
     forest = Forest(settings.trees, observations, tried=round(math.sqrt(regulators)))
-    return Ranking(design_importance(problem, design, forest))
+    everyone = np.ones((regulators, len(design.responses)), bool)
+    key = ("genie3", design.key, forest)
+    return Ranking(
+        problem.cached(key, lambda: design_importance(problem, design, forest, everyone))
+    )
 
 
 GENIE3 = Method(

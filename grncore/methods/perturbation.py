@@ -40,7 +40,7 @@ def perturbation_effects(dataset: Dataset) -> Array:
             control = elsewhere
             if others := members.sum() - here.sum():
                 if label not in totals:
-                    totals[label] = values.sum(axis=1, dtype=np.float64, where=members)
+                    totals[label] = values.compress(members, axis=1).sum(axis=1, dtype=np.float64)
                 control = (totals[label] - perturbed[:, here].sum(axis=1)) / others
             change -= dose[here].sum() * control
         effects[row] = change / np.linalg.norm(dose)

@@ -34,18 +34,18 @@ def quantile_bins(values: Array) -> Array:
 
 
 def forest_importance(
-    bins: Array, responses: Array, own: Array, seeds: Array, forest: Forest
+    bins: Array, responses: Array, allowed: Array, seeds: Array, forest: Forest
 ) -> Array:
     """Responses × predictors, as float32. Rows of `bins` and `responses` are variables.
 
-    Response i does not use predictor `own[i]`, and its forest follows from `seeds[i]` (uint64).
+    Response i uses the predictors that `allowed[i]` marks. `seeds[i]` (uint64) fixes its forest.
     """
     scores = standardise(responses)
     # The greatest scale at which the sum over any resample fits in 32 bits.
     scale = 2**30 / forest.draws / np.maximum(np.abs(scores).max(axis=1, keepdims=True), 1)
     levels = np.rint(scores * scale).astype(np.int64)
     gains = np.zeros((len(responses), len(bins)))
-    _grow_forests(bins, (levels << 32) + 1, own, seeds, forest, workspace(*bins.shape), gains)
+    _grow_forests(bins, (levels << 32) + 1, allowed, seeds, forest, workspace(*bins.shape), gains)
     return (gains / scale**2 / (forest.trees * forest.draws)).astype(np.float32)
 
 
@@ -53,7 +53,7 @@ def forest_importance(
 def _grow_forests(
     bins: Array,
     once: Array,
-    own: Array,
+    allowed: Array,
     seeds: Array,
     forest: Forest,
     work: Workspace,
@@ -64,7 +64,7 @@ def _grow_forests(
         usable = 0
         for predictor in range(len(bins)):
             work.pool[usable] = predictor
-            usable += predictor != own[response]
+            usable += allowed[response, predictor]
         tried, state = min(forest.tried, usable), seeds[response]
         for _ in range(forest.trees if usable else 0):
             state = _resample(once[response], forest.draws, state, work)
