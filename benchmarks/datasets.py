@@ -7,8 +7,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
+from grncore.evaluate.experiments.pirgazi import add_noise
 from grncore.io import load
 from grncore.model import InputError, Study
 
@@ -70,7 +69,4 @@ def irma(switch: str) -> Study:
 def with_noise(study: Study, share: float = 0.1, seed: int = 0) -> Study:
     """With Gaussian noise whose standard deviation is `share` of each gene's own."""
     assert study.dataset is not None
-    values = study.dataset.expression
-    noise = np.random.default_rng(seed).normal(size=values.shape)
-    noisy = values + share * values.std(axis=1, keepdims=True) * noise
-    return replace(study, dataset=replace(study.dataset, expression=noisy))
+    return replace(study, dataset=add_noise(study.dataset, share, seed))
