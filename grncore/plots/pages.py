@@ -6,7 +6,8 @@ take only its copy of vis-network.
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import jinja2
 import pandas as pd
@@ -17,7 +18,7 @@ from grncore.plots.graph import MOST_EDGES, edges_by_kind, graph_view
 from grncore.plots.look import figure_json
 from grncore.plots.scripts import ASSETS, SCRIPTS
 
-Content = Network | go.Figure | pd.DataFrame | Iterable[str]
+Content: TypeAlias = Network | go.Figure | pd.DataFrame | Iterable[str]
 _LIBRARIES = {"graph": "vis-network.js", "figure": "plotly.js"}
 
 
@@ -52,5 +53,5 @@ def _lay_out(heading: str, content: Content) -> tuple[str, Any]:
     return "text", [content] if isinstance(content, str) else list(content)
 
 
-def _read(path: Any) -> str:
+def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8")

@@ -78,7 +78,7 @@ class Choices:
         refinement, view = (_take(rest, kind) for kind in (RefinementSettings, ViewSettings))
         settings = {}
         if method != OUTSIDE:
-            checked = build_settings(get_method(method).settings, rest, method)
+            checked: Any = build_settings(get_method(method).settings, rest, method)
             settings = {name: getattr(checked, name) for name in rest}
         return cls(method, variant, {method: settings}, refinement, view)
 

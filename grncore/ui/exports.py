@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from grncore.evaluate import Audit, HoldOut, radar_values
+from grncore.evaluate import Audit, radar_values
 from grncore.evaluate.support import UNSUPPORTED
 from grncore.io import EDGE_FORMATS, table_bytes
 from grncore.model.prior import PAIR
@@ -18,7 +18,7 @@ from grncore.ui.choices import NORMAL
 
 
 def exports(
-    answer: Answer, verdict: HoldOut | None = None, audit: Audit | None = None
+    answer: Answer, verdict: str | None = None, audit: Audit | None = None
 ) -> dict[str, Callable[[], bytes]]:
     """By file name, a function that makes the file."""
     files: dict[str, Callable[[], bytes]] = {
@@ -41,11 +41,11 @@ def _edge_file(answer: Answer, extension: str) -> bytes:
     return table_bytes(edges if extension == "sif" else answer.with_reasons(edges), extension)
 
 
-def _findings(answer: Answer, verdict: HoldOut | None, audit: Audit | None) -> dict[str, Content]:
+def _findings(answer: Answer, verdict: str | None, audit: Audit | None) -> dict[str, Content]:
     question, judgement = answer.question, answer.judgement
     findings: dict[str, Content] = {}
     if verdict is not None:
-        findings["Did the prior help?"] = [verdict.verdict]
+        findings["Did the prior help?"] = [verdict]
     if answer.cut_note:
         findings["The cut"] = [answer.cut_note]
     if judgement is not None:

@@ -21,10 +21,10 @@ Origin = str | Inputs | None
 
 
 def command_line(answer: Answer, origin: Origin) -> str | None:
-    """None for an outside network as it came, which no command has to make."""
+    """None where there is nothing to make: an outside network as it came, or a cut to nothing."""
     question, lines = answer.question, []
     command = "refine" if question.method == OUTSIDE else "infer"
-    if command == "refine" and question.variant == NORMAL:
+    if (command == "refine" and question.variant == NORMAL) or answer.top == 0:
         return None
     if isinstance(origin, str):
         lines = [f"grncore example {origin} --out {origin}", f"cd {origin}"]

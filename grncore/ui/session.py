@@ -19,7 +19,7 @@ from grncore.ui.jobs import Jobs
 from grncore.ui.pins import MOST_PINS, Packed, Pin, describe
 from grncore.ui.question import Question
 from grncore.ui.reproduce import Origin
-from grncore.ui.text import show_error
+from grncore.ui.text import literal
 from grncore.ui.whatif import WhatIf
 
 FIRST_EXAMPLE = "small"
@@ -127,6 +127,9 @@ class Session:
         self.pins[next(name for name in names if name not in self.pins)] = Pin.of(answer)
         return True
 
+    def unpin(self, name: str) -> None:
+        self.pins.pop(name, None)
+
     def select(self, genes: list[str] | None) -> None:
         self.selected, self.tool = genes, None
 
@@ -150,6 +153,6 @@ def current() -> Session:
             if "example" in (values := st.query_params.to_dict()):
                 session.open_example(values.pop("example"), values)
         except InputError as error:
-            show_error(f"This link could not be followed. {error}")
+            st.toast(literal(f"This link could not be followed. {error}"), duration="infinite")
         st.session_state["session"] = session
     return st.session_state["session"]

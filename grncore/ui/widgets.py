@@ -107,5 +107,5 @@ def _widget_for(entry: Setting, value: Any) -> tuple[Callable[..., Any], dict[st
         steps = dict.fromkeys(map(entry.kind, log_steps(low, high, entry.default, value)))
         return st.select_slider, {"options": list(steps), "format_func": "{:g}".format}
     low, high = entry.kind(min(low, value)), entry.kind(max(high, value))
-    step = 1 if entry.kind is int else 10 ** math.floor(math.log10((high - low) / 20))
+    step = 1 if entry.kind is int else 5 * 10 ** math.floor(math.log10((high - low) / 50))
     return st.slider, {"min_value": low, "max_value": high, "step": entry.kind(step)}

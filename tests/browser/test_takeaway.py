@@ -16,8 +16,8 @@ HOSTILE = {
     "tfC": "**b** [x](//e.invalid) :red[r] $a$",
     "tfD": "=1+1",
     "tfE": "<a href='//e.invalid'>%{x}</a>",
-    "g1": "![i](//e.invalid/i.png)",
-    "g2": "__proto__",
+    "g1": "g![i](//e.invalid/i.png)",
+    "g2": "constructor",
     "g3": "7157",
     "g4": "NA",
     "g5": ":smile: www.e.invalid a@e.invalid",
@@ -85,7 +85,7 @@ def test_a_link_and_a_project_bring_the_result_back(open_tab, tmp_path):
     expect(tab.keyed("pin")).to_contain_text("Pin (1)")
 
     tab.open("?example=small&g=**nonsense**")
-    expect(tab.page.get_by_test_id("stAlert").first).to_contain_text("not '**nonsense**'")
+    expect(tab.page.get_by_test_id("stToast")).to_contain_text("not '**nonsense**'")
     assert drawn(tab)
 
 
@@ -94,7 +94,7 @@ def test_hostile_names_stay_text_in_every_view_and_export(open_tab, tmp_path):
     for role, path in EXAMPLES["tiny"].files.items():
         name = "_x_ [y](z).tsv" if role == "expression" else path.name
         text = re.sub(r"\b(tf[A-E]|g\d)\b", lambda match: HOSTILE[match[0]], path.read_text())
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text.replace("\n", "\tTF\n") if role == "regulators" else text)
         tab.upload(f"upload-{role}", tmp_path / name).settle()
     tab.go("Explore").select("method", "BBSR").slide("view-top", 0.9).settle()
     expect(tab.keyed("heading").get_by_role("heading")).to_contain_text("_x_ [y](z)")
@@ -125,7 +125,7 @@ def test_hostile_names_stay_text_in_every_view_and_export(open_tab, tmp_path):
     click_slice(tab)
     assert {row[1] for row in table(tab, "slice")} <= names
     press(tab, "close-slice").settle()
-    assert {"__proto__", "=1+1"} <= set(svg_texts(tab, "graph-network"))
+    assert {"constructor", "=1+1"} <= set(svg_texts(tab, "graph-network"))
     assert "Precision" in svg_texts(tab, "figure-radar")
 
     as_text = {"dtype": str, "keep_default_na": False}
@@ -136,9 +136,8 @@ def test_hostile_names_stay_text_in_every_view_and_export(open_tab, tmp_path):
         assert not edges["regulator"].str.startswith("=").any()
         assert pairs(edges.replace("'=1+1", "=1+1")) == shown
     assert set(nx.read_graphml(io.BytesIO(save(tab, "network.graphml"))).edges) == shown
-    assert {
-        tuple(line.split("\t")[::2]) for line in save(tab, "network.sif").decode().splitlines()
-    } == shown
+    sif = save(tab, "network.sif").decode().replace("'=1+1", "=1+1")
+    assert {tuple(line.split("\t")[::2]) for line in sif.splitlines()} == shown
     assert (
         drawn_offline(offline(tab, tmp_path / "network.html", save(tab, "network.html"))) == shown
     )

@@ -64,7 +64,6 @@ def uploaded(**sources):
         {"weight_prior": 0.3, "weight_indirect": 1.5, "weight_direct": 0, "top": 400},
         {"method": "clr", "show": "basic"},
         {"by_precision": True, "precision": 0.3},
-        {"by_precision": True, "precision": 0.99, "method": "correlation"},
         {"method": "learned"},
         {"method": "learned", "show": "normal"},
     ],

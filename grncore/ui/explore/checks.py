@@ -3,6 +3,8 @@
 import streamlit as st
 
 from grncore.evaluate import hold_out
+from grncore.methods import Run
+from grncore.model import InputError
 from grncore.model.prior import PAIR
 from grncore.ui.answer import Answer
 from grncore.ui.audit import AUDIT_COLUMNS, current_audit
@@ -42,22 +44,22 @@ def show_verdict(session: Session, answer: Answer) -> None:
         session.jobs.forget("verdict")
     if not _wanted(session, answer, "verdict", "Check whether the prior helped"):
         return
+    caveat = " This flatters: the same data chose which prior edges to drop." * has_dropped(session)
+
+    def work(run: Run) -> str:
+        try:
+            return hold_out(data, prior, recipe, seed=seed, run=run).verdict + caveat
+        except InputError as error:
+            return f"Whether the prior helped cannot be told: {error}"
+
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         sentence = st.empty()
-        result = in_background(
-            "verdict",
-            key,
-            lambda run: hold_out(data, prior, recipe, seed=seed, run=run),
-            patience=0,
-            delay=QUIET_SECONDS,
-        )
-    if result is not None:
-        lead, _, figures = result.verdict.partition(": ")
-        if has_dropped(session):
-            figures += " This flatters: the same data chose which prior edges to drop."
-        sentence.markdown(f"**{literal(lead)}:** {literal(figures)}")
-    else:
+        verdict = in_background("verdict", key, work, patience=0, delay=QUIET_SECONDS)
+    if verdict is None:
         sentence.caption("Did the prior help to find edges that it does not contain?")
+    else:
+        lead, _, figures = verdict.partition(": ")
+        sentence.markdown(f"**{literal(lead)}**: {literal(figures)}")
 
 
 def show_unsupported(session: Session, answer: Answer) -> None:

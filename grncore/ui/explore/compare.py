@@ -51,7 +51,7 @@ def show_comparison(session: Session, answer: Answer) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             about = "The pinned result that the list below and the radar compare with."
             name = st.selectbox("Against", list(session.pins), key="against", help=about)
-            st.button("Unpin", key="unpin", on_click=session.pins.pop, args=(name, None))
+            st.button("Unpin", key="unpin", on_click=session.unpin, args=(name,))
         differing = differences(pins[CURRENT], pins[name])
         st.caption(f"{len(differing):,} edges differ.")
         show_edges(session, differing, key="differences", rows=6, columns=_COLUMNS)

@@ -9,9 +9,11 @@ from grncore.plots.report import score_table
 from grncore.plots.scores import radar
 from grncore.ui.answer import Answer
 from grncore.ui.choices import NORMAL
+from grncore.ui.downloads import download_button
 from grncore.ui.explore.compare import show_comparison, show_curves
 from grncore.ui.explore.perturb import show_perturbation
 from grncore.ui.explore.tables import MOST_ROWS, show_edges
+from grncore.ui.exports import exports
 from grncore.ui.figures import show_figure
 from grncore.ui.session import Session
 from grncore.ui.text import literal, show_notices
@@ -54,6 +56,8 @@ def _edges(session: Session, answer: Answer) -> None:
         ).strip()
         tally = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
         st.caption(f"{tally or 'No edges'}.")
+        about = "Every edge that stands, best first. Save, at the top, has other formats."
+        download_button("Download TSV", exports(answer)["network.tsv"], "edges.tsv", about)
     if kinds:
         edges = edges[edges["kind"].isin(kinds)]
     if text:

@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from grncore.ui.answer import Answer
-from grncore.ui.audit.dropping import has_dropped
 from grncore.ui.downloads import download_button
 from grncore.ui.explore.editing import undo_button
 from grncore.ui.exports import exports
@@ -65,9 +64,7 @@ def _downloads(session: Session, answer: Answer) -> None:
         is_current = answer.question.key == session.question.key
         return job.result if job and is_current else None
 
-    files = exports(
-        answer, None if has_dropped(session) else finished("verdict"), finished("audit")
-    )
+    files = exports(answer, finished("verdict"), finished("audit"))
     for title, group in _GROUPS.items():
         with _row(title):
             for file, (label, about) in group.items():
