@@ -1,7 +1,7 @@
 """The one-file report: the network, figures, settings, notices and a paragraph of methods."""
 
 from collections.abc import Mapping
-from importlib.metadata import version
+from importlib.metadata import distributions
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from grncore.model.settings import describe_settings
 from grncore.plots.pages import Content, html_page
 from grncore.refinement import ALGORITHMS, RefinementSettings
 
-LISTED_EDGES = 50
+LISTED_EDGES = 25
 REFINEMENT_CITATION = (
     "Nair and Chetty, Post-inference methods of prior knowledge incorporation in gene regulatory "
     "network inference"
@@ -48,7 +48,8 @@ def score_table(scores: Mapping[str, Scores]) -> pd.DataFrame:
 def methods_paragraph(network: Network, study: Study) -> str:
     made, prior = network.provenance, network.prior
     method, dataset = METHODS.get(made.method), study.dataset
-    software = f"grncore {version('grncore')}"
+    # A checkout that runs without being installed has no version.
+    software = " ".join(["grncore", *{found.version for found in distributions(name="grncore")}])
     if method is None or dataset is None:
         sentences = [f"A network from another tool was read into {software}."]
     else:
@@ -62,10 +63,9 @@ def methods_paragraph(network: Network, study: Study) -> str:
             f"({method.citation}; {values + ', ' if values else ''}seed {made.seed})."
         ]
     if prior is not None and (made.algorithm or (method and method.uses_prior)):
-        sentences.append(
-            f"The prior held {len(prior.pairs):,} edges and {len(prior.non_pairs):,} non-edges, "
-            f"from: {', '.join(prior.sources) or 'no source'}."
-        )
+        sources = f", from {' and '.join(prior.sources)}" * (len(prior.sources) > 1)
+        non_edges = f" and {len(prior.non_pairs):,} non-edges" * bool(len(prior.non_pairs))
+        sentences.append(f"The prior held {len(prior.pairs):,} edges{non_edges}{sources}.")
     else:
         sentences.append("No prior was used.")
     if made.top is not None:

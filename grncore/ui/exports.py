@@ -1,7 +1,6 @@
 """The files that a result can be saved as. Nothing here draws."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -28,7 +27,7 @@ def exports(
     files["network.html"] = lambda: network_page(answer.labelled, study.name)
     files["report.html"] = lambda: report_page(
         answer.network,
-        replace(study, prior=answer.question.prior),
+        study,
         _findings(answer, verdict, audit),
     )
     if answer.network.removed is not None and len(answer.network.removed):

@@ -53,8 +53,9 @@ class Session:
         self.tool: str | None = None
 
     def open(self, study: Study, *, recipe: Inputs | None = None) -> None:
-        """Take the user's own study. The same data read again keep choices, pins and edits."""
-        same = self.example is None and _genes(study) == _genes(self.study)
+        """Take the user's own study. Mostly the same genes keep the choices, pins and edits."""
+        genes, earlier = _genes(study), _genes(self.study)
+        same = 2 * len(genes & earlier) > min(len(genes), len(earlier))
         pins, original, edited = self.pins, self.study.prior, self.prior
         self._start(study, self.choices if same else Choices(), None, recipe)
         if same:
@@ -140,9 +141,9 @@ class Session:
         self.relative = relative if relative != self.relative else None
 
 
-def _genes(study: Study) -> tuple[str, ...]:
+def _genes(study: Study) -> set[str]:
     source = study.dataset or study.outside
-    return source.genes if source else ()
+    return set(source.genes if source else ())
 
 
 def current() -> Session:

@@ -48,9 +48,7 @@ def click_edge(tab, condition):
 def click_slice(tab):
     """Click the pie's first slice, which begins at the top."""
     pie = tab.keyed("figure-wrong-edges-by-relative").locator(".pielayer .trace")
-    box = pie.bounding_box()
-    tab.page.mouse.move(box["x"] + box["width"] / 2 + 8, box["y"] + 24)
-    tab.page.mouse.click(box["x"] + box["width"] / 2 + 7, box["y"] + 25)
+    pie.click(position={"x": pie.bounding_box()["width"] / 2 + 7, "y": 25}, delay=30)
     tab.settle(jobs=False)
 
 

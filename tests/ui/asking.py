@@ -13,10 +13,8 @@ def answer(session, run=None):
     return session.answer
 
 
-def opened(study=None, **changes):
-    """A session on BBSR with this study, or the 100-gene example with parts of it replaced."""
+def opened(**changes):
+    """A session on BBSR with the 100-gene example, parts of it replaced."""
     session = Session()
-    session.open(replace(study or load_example("small"), **changes))
-    if session.study.outside is None:
-        session.choices.method = "bbsr"
+    session.open(replace(load_example("small"), **changes))
     return session

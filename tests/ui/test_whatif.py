@@ -104,8 +104,8 @@ def test_with_neither_prior_nor_gold_there_is_a_network_and_no_scores():
 
 def test_the_users_own_data_open_on_the_default_method():
     session = Session()
-    session.open(SMALL)
-    assert session.question.method == default_method(SMALL.dataset, SMALL.prior) != "bbsr"
+    session.open(study := load_example("tiny"))
+    assert session.question.method == default_method(study.dataset, study.prior) != "bbsr"
 
 
 def test_an_outside_network_is_taken_whole():

@@ -75,8 +75,10 @@ def show_unsupported(session: Session, answer: Answer) -> None:
     audit = current_audit(patience=0, delay=QUIET_SECONDS / 3)
     if audit is None:
         return
-    st.caption(literal(audit.summary))
-    if len(doubted := unsupported(audit)):
+    doubted = unsupported(audit)
+    listed = f" The {len(doubted):,} below are doubtful, or show no dependence in the paper's test."
+    st.caption(literal(audit.summary + listed * bool(len(doubted))))
+    if len(doubted):
         now = answer.edges[answer.edges["kind"] != "removed"].filter(
             [*PAIR, "rank", "score", "stability"]
         )
