@@ -1,16 +1,19 @@
 """Mutual information and mixed CLR over a design, on the data as they are or on resamples."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from grncore.methods.design import Design
 from grncore.methods.method import Problem
+from grncore.methods.runner import BLOCK_OPERATIONS
 from grncore.model.arrays import Array
 from grncore.numerics.clr import background, best_columns, mixed_clr
 from grncore.numerics.mutual_information import mutual_information
 
 CANDIDATES = 10
+BLOCK_TARGETS = 256  # a block first bins all regulators, which costs as much as 50 targets
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ def design_information(problem: Problem, design: Design) -> Array:
             _information_block,
             design,
             len(design.responses),
-            operations=design.predictors.size,
+            operations=_operations(design),
         )
         return np.ascontiguousarray(by_target.T)
 
@@ -44,24 +47,30 @@ def screen_regulators(problem: Problem, design: Design, bootstraps: int) -> Scre
 
     def compute() -> Screening:
         counts = _draw(design.predictors.shape[1], bootstraps, problem.seed)
-        operations = design.predictors.size * len(counts)
-        static = problem.run.map_targets(
-            "Mutual information among regulators",
-            _static_block,
-            (design, counts),
-            len(design.predictors),
-            operations=operations,
-        )
-        candidates, clr = problem.run.map_targets(
-            "Mutual information",
-            _screen_block,
-            (design, counts, static),
-            len(design.responses),
-            operations=operations,
-        )
-        return Screening(counts, candidates, np.ascontiguousarray(clr.T))
+        # On large data a block takes fewer draws at a time, and not fewer targets.
+        at_once = max(1, int(BLOCK_OPERATIONS / (BLOCK_TARGETS * _operations(design))))
+        rounds = np.array_split(counts, -(-len(counts) // at_once))
+        candidates, clr = [], np.zeros((len(design.predictors), len(design.responses)), np.float32)
+        for done, draws in enumerate(rounds):
+            which = f", round {done + 1} of {len(rounds)}" * (len(rounds) > 1)
+            over = partial(problem.run.map_targets, operations=_operations(design) * len(draws))
+            static = over(
+                f"Information among regulators{which}", _static_block, (design, draws), len(clr)
+            )
+            best, total = over(
+                f"Mutual information{which}", _screen_block, (design, draws, static), clr.shape[1]
+            )
+            candidates.append(best)
+            clr += total.T / np.float32(len(counts))
+        return Screening(counts, np.concatenate(candidates, axis=1), clr)
 
     return problem.cached(("screening", design.key, bootstraps), compute)
+
+
+def _operations(design: Design) -> float:
+    """For one target in one draw. A vector addition counts many predictors at once."""
+    regulators, observations = design.predictors.shape
+    return regulators * (observations + 400) / 40
 
 
 def _draw(observations: int, bootstraps: int, seed: int) -> Array:
@@ -92,4 +101,4 @@ def _screen_block(shared: tuple[Design, Array, Array], targets: Array) -> tuple[
         clr = mixed_clr(information, own, background(information, own), static[:, draw].copy())
         candidates[:, draw] = best_columns(clr, CANDIDATES)
         total += clr
-    return candidates, np.maximum(total / len(draws), 0)
+    return candidates, np.maximum(total, 0)
