@@ -5,14 +5,13 @@ import math
 import textwrap
 from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from grncore import evaluate, refinement
-from grncore.api import analyses
-from grncore.api.analyses import LOGGER, need_dataset, need_network, need_prior
+from grncore.api import steps
+from grncore.api.steps import LOGGER, need_dataset, need_network, need_prior
 from grncore.cli.request import STANDARD_OUTPUT, Request
 from grncore.cli.terminal import show, showing_notices
 from grncore.evaluate import METRICS, Audit, HoldOut, Recipe, WeightCurve
@@ -20,7 +19,7 @@ from grncore.evaluate.experiments import EXPERIMENTS, Result, get_experiment
 from grncore.examples import get_example
 from grncore.io import write_file
 from grncore.io.project import is_project
-from grncore.io.source import File, check_choice
+from grncore.io.source import File, check_choice, local_path
 from grncore.methods import METHODS, Run, obstacle
 from grncore.model import Dataset, InputError, Network, Study
 from grncore.model.settings import build_settings, describe_settings
@@ -55,7 +54,7 @@ def infer(arguments: dict[str, Any]) -> None:
         raise InputError(f"{reason} To use them, add --read regulators_from_prior=true.")
     with request.running() as run:
         use_prior = not request["no_prior"]
-        network = analyses.follow(study, recipe, request["seed"], run, use_prior=use_prior)
+        network = steps.follow(study, recipe, request["seed"], run, use_prior=use_prior)
         top = _kept(request, dataset, network, None if recipe.algorithm else recipe.top, run)
     _finish(request, study, network, top, explained=recipe.top is not None)
 
@@ -119,7 +118,7 @@ def audit(arguments: dict[str, Any]) -> None:
         result = evaluate.audit(
             need_dataset(study), need_prior(study), seed=request["seed"], run=run
         )
-    analyses.report(result.notices)
+    steps.report(result.notices)
     LOGGER.info("%s", result.summary)
     request.save(result)
 
@@ -147,7 +146,7 @@ def holdout(arguments: dict[str, Any]) -> None:
     recipe = request.recipe()
     check_choice("--split", request["split"], tuple(evaluate.SPLITS))
     study = request.load(HoldOut)
-    data, how = analyses.subject(study, recipe.method), ("split", "repeats", "seed")
+    data, how = steps.subject(study, recipe.method), ("split", "repeats", "seed")
     with request.running() as run:
         options = {name: request[name] for name in how}
         result = evaluate.hold_out(data, need_prior(study), recipe, run=run, **options)
@@ -173,7 +172,7 @@ def experiment(arguments: dict[str, Any]) -> None:
     study = request.load(Result)
     methods, densities = request["methods"] or (), request["densities"] or ()
     with request.running() as run:
-        result = analyses.conduct(name, study, methods, recipe, densities, request["seed"], run)
+        result = steps.conduct(name, study, methods, recipe, densities, request["seed"], run)
     _present(request, result, result.text, next(iter(result.tables.values())))
 
 
@@ -186,7 +185,7 @@ def _present(request: Request, result: Any, text: str, table: pd.DataFrame) -> N
 
 
 def example(arguments: dict[str, Any]) -> None:
-    chosen, folder = get_example(arguments["name"]), Path(arguments["folder"]).expanduser()
+    chosen, folder = get_example(arguments["name"]), local_path(arguments["folder"])
     copies = {folder / path.name: path.read_bytes() for path in sorted(chosen.folder.iterdir())}
     try:
         folder.mkdir(parents=True, exist_ok=True)

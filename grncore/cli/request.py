@@ -5,17 +5,17 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import Any
 
-from grncore.api.analyses import LOGGER, make_recipe, report
 from grncore.api.saving import check_format, content
+from grncore.api.steps import LOGGER, make_recipe, report
 from grncore.cli.signals import handling
 from grncore.cli.terminal import showing_progress
 from grncore.evaluate import Recipe
 from grncore.evaluate.precision import check_precision
 from grncore.io import load_inputs, make_inputs, write_file
 from grncore.io.inputs import ROLES
+from grncore.io.source import local_path
 from grncore.methods import Run
 from grncore.model import InputError, Study
 
@@ -64,7 +64,7 @@ class Request:
         return study
 
     def _check_output(self, result_type: type) -> None:
-        name, path = self["out"], Path(self["out"]).expanduser().resolve()
+        name, path = self["out"], local_path(self["out"]).resolve()
         if path.is_dir():
             raise InputError(f"{name}: This is a folder, where --out needs a file's name.")
         check_format(result_type, name)
@@ -72,7 +72,7 @@ class Request:
             raise InputError(f"{name}: Its folder does not exist.")
         if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
             raise InputError(f"{name}: It cannot be written (permission denied).")
-        sources = (Path(file.source).expanduser() for _, file in self.inputs.files())
+        sources = (local_path(file.source) for _, file in self.inputs.files())
         if path.exists() and any(source.exists() and source.samefile(path) for source in sources):
             raise InputError(f"{name}: This is one of the inputs. Choose another name for --out.")
 

@@ -29,7 +29,7 @@ def build_dataset(
     """Every usable gene, with no regulator list yet. The parts' values are changed in place."""
     scale = prepare.choose_scale(parts, options, log)
     logs = [log.about(part.file.name) for part in parts]
-    rule = options.repeats
+    rule = options.duplicates
     if rule == "auto":
         rule = "sum" if scale == "counts" else "mean"
     merged = []

@@ -39,7 +39,8 @@ def describe_rows(table: Table, *, restarts: bool = False) -> pd.DataFrame:
     genes = {kind: column(kind) for kind in (*KINDS, "perturbed")}
     conditions = [c for c, key in enumerate(table.keys) if CONDITION.fullmatch(key)]
     conditions += [at for at in genes.values() if at is not None]
-    parts = [experiment, *(conditions if series is None else [series]), replicate]
+    apart = None if experiment is None or table.keys[experiment] == "batch" else experiment
+    parts = [apart, *(conditions if series is None else [series]), replicate]
     labels = _join(table, [part for part in parts if part is not None])
     previous = np.full(len(table), -1)
     pseudotimes = [c for c, key in enumerate(table.keys) if PSEUDOTIME.fullmatch(key)]

@@ -93,12 +93,14 @@ def _graph_table(graph: Any, file: File, log: Log) -> Table:
 
 def named_ends(table: Table) -> tuple[int, int] | None:
     """The regulator's and the target's column, if the header or the user names them."""
-    if "gene3" in table.keys and not table.file.columns:
-        return None  # Gene1 and Gene2 are genes of a matrix here
     regulator = table.find("regulator")
     target = table.find("target", [regulator])
     if regulator is None or target is None:
         return None
+    if regulator > 0 and not table.file.columns:
+        _, (row_names, regulators) = table.numbers([0, regulator])
+        if row_names.any() and not regulators.any():
+            return None  # TF or Gene1 is the name of a gene here, above numbers in a matrix
     if regulator == target:
         raise table.log.error("The regulator and the target cannot be the same column.")
     return regulator, target

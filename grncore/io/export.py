@@ -4,7 +4,6 @@ import io
 import os
 import secrets
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
@@ -14,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from grncore.io.names import NEEDS_APOSTROPHE
+from grncore.io.source import local_path
 from grncore.model import InputError
 
 TABLE_FORMATS = ("tsv", "csv", "xlsx")
@@ -45,7 +45,7 @@ def table_chunks(table: pd.DataFrame, extension: str) -> Iterator[bytes]:
 
 def write_file(path: str | os.PathLike[str], content: bytes | Iterable[bytes]) -> None:
     """Replace the file only once all of the content is written."""
-    target = Path(path).expanduser().resolve()
+    target = local_path(path).resolve()
     draft = target.with_name(f".grncore-{secrets.token_hex(6)}.part")
     try:
         with draft.open("xb") as stream:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from grncore.io.edges import named_ends
 from grncore.io.h5ad import HDF5_MAGIC, anndata_matrix, h5ad_matrix
@@ -62,6 +63,7 @@ def read_expression(file: File, log: Log, clues: Clues) -> Measurements:
         found = _from_frame(source, file, log, clues)
     else:
         found = _from_table(read_table(file, log, data), clues)
+        pa.default_memory_pool().release_unused()  # the cells as text took more than the matrix
     note_dates(found.genes, log)
     if label_key(found.genes[0]) == "time":
         design = frame_table(pd.DataFrame({"time": found.values[0]}), file, log)
@@ -76,9 +78,16 @@ def _is_plain_matrix(frame: pd.DataFrame) -> bool:
     return numeric and not labels and frame.index.nlevels == 1 and not frame.empty
 
 
+def _counts_rows(names: pd.Index, clues: Clues) -> bool:
+    """Whether these are row numbers, as pandas and R make them, perhaps after a filter."""
+    if names.dtype.kind not in "iuf" or not 0 <= names.min() <= names.max() <= 3 * len(names):
+        return False
+    return names.name is None and not clues.genes & {f"{name:.0f}" for name in names}
+
+
 def _from_frame(frame: pd.DataFrame, file: File, log: Log, clues: Clues) -> Measurements:
     down, across = (
-        None if isinstance(axis, pd.RangeIndex) else [clean_name(str(name)) for name in axis]
+        None if _counts_rows(axis, clues) else [clean_name(str(name)) for name in axis]
         for axis in (frame.index, frame.columns)
     )
     with np.errstate(over="ignore"):
@@ -173,6 +182,8 @@ def _name_column(table: Table, values: Array, worded: set[int], clues: Clues) ->
     candidates = sorted({*worded, *labelled, *([0] if unnamed or identifiers else [])})
     names = {column: list(table.names(column)) for column in candidates}
     counter = whole and first[0] <= 1 and (np.diff(first) == 1).all()
+    if unnamed and whole and _counts_rows(pd.Index(first), clues):
+        candidates.remove(0)
     usable = [c for c in candidates if c in labelled or 2 * len(set(names[c])) > len(table)]
     if counter and usable[:1] == [0] and len(usable) > 1:
         usable.pop(0)

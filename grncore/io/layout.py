@@ -118,7 +118,6 @@ def _most_common(values: Iterable[int]) -> int:
 
 def _find_header(rows: list[Row], usual: int) -> Row | None:
     """Of the rows above the data that could head it, the one that names the most columns."""
-    numbered = {key for row in rows for key in map(label_key, row.cells[:3]) if _numbered(key)}
     candidates: list[tuple[int, int, Row]] = []
     first = True
     for index, row in enumerate(rows):
@@ -128,9 +127,7 @@ def _find_header(rows: list[Row], usual: int) -> Row | None:
         has_numbers = any(map(NUMBER.fullmatch, cells[1:]))
         if has_numbers and candidates:
             break
-        # "Gene1" and "Gene2" head an edge list, unless genes are named that way.
-        genes_numbered = len(numbered) > 2 or has_numbers
-        labels = [is_label(c) and not (genes_numbered and _numbered(label_key(c))) for c in cells]
+        labels = _labels(cells, rows[index + 1 :])
         opens_table = first and (labels[0] or not cells[0] or cells == ["x"])
         if (
             (opens_table and row.filled >= min(2, usual - (not cells[0])))
@@ -142,6 +139,17 @@ def _find_header(rows: list[Row], usual: int) -> Row | None:
             break
         first = first and row.filled < min(2, usual)
     return max(candidates)[-1] if candidates else None
+
+
+def _labels(cells: list[str], below: list[Row]) -> list[bool]:
+    """Which cells are usual column names. Gene1 and Gene2 are not, if genes are named that way."""
+    keys = [label_key(cell) for cell in cells]
+    others = [is_label(cell) and not _numbered(key) for cell, key in zip(cells, keys, strict=True)]
+    if any(others) or not any(map(_numbered, keys)):
+        return list(map(is_label, cells))
+    in_data = any(_numbered(label_key(cell)) for row in below for cell in row.cells[:2])
+    are_genes = in_data or not below or any(map(NUMBER.fullmatch, cells))
+    return others if are_genes else list(map(is_label, cells))
 
 
 def _numbered(key: str) -> bool:

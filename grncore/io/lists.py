@@ -1,6 +1,7 @@
 """Lists of genes, and alias tables."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,11 @@ def name_columns(file: File, log: Log) -> list[list[str]]:
             columns = [[table.names(column)[0] for column in range(table.width)]]
         else:
             columns = [list(table.names(column)) for column in _name_candidates(table)]
+        if table.delimiter != "\t" and file.delimiter is None and not file.columns:
+            # What looked like a delimiter may be part of the names, the likelier if rows differ.
+            lines = read_table(replace(file, delimiter="tab"), Log(file.name)).names(0)
+            uneven = table.header is None and "" in table.names(table.width - 1).categories
+            columns.insert(0 if uneven and table.delimiter == " " else len(columns), list(lines))
     columns = [[name for name in dict.fromkeys(names) if name] for names in columns]
     if not columns[0]:
         raise log.error("The list is empty.")
@@ -53,6 +59,8 @@ def _name_candidates(table: Table) -> list[int]:
 
 def best_column(columns: list[list[str]], known: set[str]) -> int:
     """The first column, unless another holds over twice as many of the known keys."""
+    if len(columns) == 1:
+        return 0
     hits = [len(known.intersection(map(gene_key, names))) for names in columns]
     return hits.index(max(hits)) if max(hits) > 2 * hits[0] else 0
 

@@ -59,13 +59,14 @@ def number_repeats(names: Iterable[str], only: Callable[[str], bool] = bool) -> 
 
 def gene_key(name: str) -> str:
     """A gene's name without its case or an Ensembl version."""
-    return _ENSEMBL_VERSION.sub(r"\1", unicodedata.normalize("NFKC", name).casefold())
+    key = unicodedata.normalize("NFKC", name).casefold()
+    return _ENSEMBL_VERSION.sub(r"\1", key) if key.startswith("ens") else key
 
 
 def sample_key(name: str) -> str:
     """A sample's name without what featureCounts adds to it and R changes in it."""
     name = re.sub(r"^.*[/\\](?=.*\.[bs]am$)|(\.sorted)?\.[bs]am$|^X(?=\d)", "", name)
-    return re.sub(r"[\W_]", ".", name.casefold())
+    return re.sub(r"[-_ ]", ".", name.casefold())
 
 
 class Matcher:

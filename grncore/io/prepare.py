@@ -16,7 +16,7 @@ from grncore.model.limits import MIN_SAMPLES, check_expression_size
 
 CHOICES = {
     "normalise": ("auto", "counts", "log", "none"),
-    "repeats": ("auto", "mean", "sum", "first"),
+    "duplicates": ("auto", "mean", "sum", "first"),
     "missing": ("impute", "zero", "drop"),
 }
 _BLOCK_VALUES = 1 << 20
@@ -28,7 +28,7 @@ class Options:
     """Reading options for the study as a whole. docs/input.md describes each."""
 
     normalise: str = "auto"
-    repeats: str = "auto"
+    duplicates: str = "auto"
     missing: str = "impute"
     keep_constant: bool = False
     most_variable: int | None = None

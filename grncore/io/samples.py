@@ -151,6 +151,7 @@ def _match_rows(
     if len(distinct) < len(names):
         log.note(f"Repeated rows were read once: {name_some(names.drop(distinct.index).unique())}.")
     row_of = {matches[column].get(name): row for row, name in distinct["name"].items()}
+    row_of |= {name: row for row, name in distinct["name"].items()}  # an exact match wins
     if extra := [name for name in distinct["name"] if name not in matches[column]]:
         count = counted(len(extra), "sample")
         log.note(f"Not in the expression data: {count} ({name_some(extra)}).", warning=True)

@@ -108,6 +108,10 @@ def as_file(source: Source) -> File:
     return source if isinstance(source, File) else File(source)
 
 
+def local_path(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own fails on a name like ~$a.xlsx)
+
+
 def check_choice(option: str, value: object, choices: tuple[object, ...]) -> None:
     if value not in choices:
         offer = ", ".join(str(choice) for choice in choices if choice is not None)

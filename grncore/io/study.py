@@ -63,7 +63,9 @@ class _Loader:
             for pair in read_aliases(file, self.log("aliases", file))
         ]
         self.listed = [name_columns(f, self.log("regulators", f)) for f in inputs.regulators]
-        self.regulator_keys = self._keys(name for columns in self.listed for name in columns[0])
+        self.regulator_keys = self._keys(
+            name for columns in self.listed for names in columns for name in names
+        )
         self.edges = {
             role: [self._read_edges(role, file) for file in getattr(inputs, role)]
             for role in _EDGE_ROLES

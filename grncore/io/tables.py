@@ -131,10 +131,11 @@ def _read_body(data: bytes, delimiter: str, layout: Layout, file: File, log: Log
         return "skip" if room > 0 else "error"
 
     names = list(map(str, range(layout.width)))
+    block = max(1 << 22, 1500 * layout.width)  # small enough for the cache, yet many rows long
     quoted = data.find(b'"', start) >= 0
     body = pyarrow.csv.read_csv(
         pa.BufferReader(pa.py_buffer(data)[start:]),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 26),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=block),
         pyarrow.csv.ParseOptions(
             delimiter=delimiter,
             newlines_in_values=quoted,

@@ -5,11 +5,10 @@ import io
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, Any
 
-from grncore.io.source import File, Log, Upload
-from grncore.model import InputError
+from grncore.io.source import File, Log, Upload, local_path
+from grncore.model import InputError, limits
 
 MAX_BYTES = 2_000_000_000
 _KEPT_BYTES = 1 << 26
@@ -40,7 +39,7 @@ def stored_bytes(file: File, log: Log, limit: int | None = None) -> bytes:
         return file.source.data
     if not file.is_stored:
         raise log.error("This kind of value cannot be used here. Give a path or a DataFrame.")
-    path = Path(file.source).expanduser()
+    path = local_path(file.source)
     try:
         check_bytes(path.stat().st_size, log, limit)
         return path.read_bytes()
@@ -76,9 +75,12 @@ def _read_within_limit(open_stream: Callable[[], IO[bytes] | Any], log: Log) -> 
     """A large stream is measured first and read again, so that a refusal takes no memory."""
     stream = open_stream()
     start = stream.read(_KEPT_BYTES)
-    size = len(start)
-    while step := len(stream.read(1 << 20)):
-        size += step
+    size, cells = len(start), 0
+    while step := stream.read(1 << 20):
+        size += len(step)
         check_bytes(size, log)
+        cells += 16 * max(step.count(mark, 0, len(step) // 16) for mark in b"\t,;")  # a sample
+        if cells > limits.MAX_VALUES:
+            raise log.error(f"Unpacked, it is past the limit of {limits.MAX_VALUES:,} cells.")
     check_bytes(size, log)
     return start if size == len(start) else open_stream().read(size)

@@ -8,6 +8,10 @@ import pytest
 
 import grncore
 import grncore.api
+from grncore.evaluate.experiments import EXPERIMENTS
+from grncore.io.inputs import KEYWORDS
+from grncore.methods import METHODS
+from grncore.model.settings import describe_settings
 
 
 def test_the_package_offers_what_the_api_declares():
@@ -49,6 +53,27 @@ def test_a_network_is_scored_as_a_value_a_table_or_a_file(folder):
     expected = grncore.score(network, study.gold, exclude=study.prior)
     assert grncore.score(network.edges(), "gold.tsv", exclude="prior.tsv") == expected
     assert grncore.score("n.csv", "gold.tsv", exclude="prior.tsv") == expected
+
+
+def test_the_analyses_take_settings_as_keywords():
+    study = grncore.load_example("small")
+    network = grncore.infer(study, method="correlation")
+    assert 0 < grncore.precision_cut(study, network, 0.2).top < network.edge_count
+    held = grncore.hold_out(
+        study, method="clr", algorithm="basic", top=200, weight_prior=0.5, repeats=2
+    )
+    assert "CLR with Basic" in held.verdict
+    assert grncore.suggest_weight(study, bootstraps=2, repeats=2).setting == "g"
+    assert "aupr" in next(
+        iter(grncore.experiment("prior-share", study, methods=["clr"], repeats=2).tables.values())
+    )
+
+
+def test_no_setting_is_named_as_a_source_or_a_reading_option():
+    declared = [entry.settings for entry in (*METHODS.values(), *EXPERIMENTS.values())]
+    assert not {s.name for settings in declared for s in describe_settings(settings)} & set(
+        KEYWORDS
+    )
 
 
 def test_warnings_about_files_are_logged(folder, caplog):

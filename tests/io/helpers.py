@@ -20,7 +20,7 @@ def upload(content, name="file.txt"):
 
 def study(expression=EXPRESSION, **given):
     """Text becomes a file named after its role; anything else is passed on."""
-    options = ("normalise", "repeats", "missing")
+    options = ("normalise", "duplicates", "missing")
     return load(
         **{
             role: upload(value, f"{role}.txt")

@@ -70,6 +70,12 @@ def test_a_first_edge_is_not_taken_for_a_header(text):
     assert len(edges(text)) == 2
 
 
+def test_genes_may_be_named_as_columns_are():
+    assert list(edges("Gene1,Gene2,Type\nGene3,Gene1,+\n")) == [("Gene3", "Gene1")]
+    assert list(edges(",Gene1,Gene2\nGene3,0,1\nGene4,0,0\nGene5,0,0\n")) == [("Gene2", "Gene3")]
+    assert list(edges("gene,SP1,TF\nMAX,1,0\nMYC,0,0\nFOS,0,0\n")) == [("SP1", "MAX")]
+
+
 def test_numbered_genes_in_a_list_are_no_matrix():
     assert set(edges("x,y,r\n7157,1956,0.5\n4609,672,1\n")) == {("7157", "1956"), ("4609", "672")}
 
@@ -207,6 +213,12 @@ def test_a_list_of_names(text):
 
 def test_a_list_s_table_gives_the_column_that_the_data_use():
     assert study(regulators="id,name\nb4043,lexA\n").dataset.regulators == ("lexA",)
+
+
+@pytest.mark.parametrize("names", [["a b", "c d e", "sulA"], ["a b", "c d"], ["ADE5,7", "ARG5,6"]])
+def test_a_list_s_names_may_hold_what_looks_like_a_delimiter(names):
+    expression = EXPRESSION.replace("lexA", names[0]).replace("recA", names[1])
+    assert study(expression, regulators="\n".join(names)).dataset.regulators == tuple(names)
 
 
 def ranking(text):

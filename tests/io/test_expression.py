@@ -37,6 +37,13 @@ def test_with_no_evidence_genes_are_in_rows_if_rows_have_names():
     assert is_clean(load(File(upload(TRANSPOSED), orientation="columns")).dataset)
 
 
+def test_row_numbers_are_not_gene_names():
+    numbered = FRAME.T.set_axis([0, 2, 3, 5])
+    assert is_clean(study(numbered.to_csv()).dataset)
+    assert is_clean(load(numbered).dataset)
+    assert study(numbered.to_csv(), prior="2 3").dataset.genes == ("0", "2", "3", "5")
+
+
 def test_a_table_without_any_names_is_refused():
     with refused("No gene names"):
         study(FRAME.to_csv(header=False, index=False))
@@ -90,7 +97,7 @@ def test_dates_among_gene_names_are_kept_apart_and_blamed_on_the_spreadsheet():
 
 @pytest.mark.parametrize(("rule", "first"), [("auto", 2.0), ("sum", 4.0), ("first", 1.5)])
 def test_a_gene_on_two_rows_is_merged_by_a_stated_rule(rule, first):
-    loaded = study(EXPRESSION + "lexA\t2.5\t1\t1\t1\n", repeats=rule)
+    loaded = study(EXPRESSION + "lexA\t2.5\t1\t1\t1\n", duplicates=rule)
     assert loaded.dataset.genes == GENES
     assert loaded.dataset.expression[0, 0] == first
     assert "Merged 1 gene listed more than once, taking the" in told(loaded)

@@ -41,6 +41,13 @@ def test_a_gzip_is_measured_without_being_kept(monkeypatch):
         study(bomb)
 
 
+def test_a_gzip_s_cells_are_counted_without_being_kept(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_VALUES", 5_000_000)
+    monkeypatch.setattr(unpack, "_KEPT_BYTES", 1_000_000)
+    with refused_within(25, "past the limit of 5,000,000 cells"):
+        study(gzip.compress(b"0,0,0,0,0\n" * 100_000) * 100)
+
+
 def test_a_gzip_too_large_to_keep_while_measuring_is_read_whole(monkeypatch):
     monkeypatch.setattr(unpack, "_KEPT_BYTES", 16)
     assert len(study(gzip.compress(EXPRESSION.encode())).dataset.genes) == 3

@@ -56,6 +56,11 @@ def test_conditions_are_separate_series():
     assert study(samples=table).dataset.samples.previous.tolist() == [-1, -1, 1, 0]
 
 
+def test_a_series_runs_across_batches():
+    table = "sample,batch,time\ns1,1,0\ns2,1,1\ns3,2,2\ns4,2,3\n"
+    assert study(samples=table).dataset.samples.previous.tolist() == [-1, 0, 1, 2]
+
+
 def test_samples_that_cannot_be_matched_are_named():
     loaded = study(samples="sample,time\ns1,0\ns2,1\ns3,2\nlost,3\n")
     assert loaded.dataset.samples.steady.tolist() == [False, False, False, True]
@@ -139,7 +144,7 @@ def test_a_file_of_knockdowns_perturbs_gene_i_in_row_i():
 
 def test_columns_can_be_chosen():
     table = upload("library,age,time\ns1,3,9\ns2,2,9\ns3,1,9\ns4,0,9\n")
-    assert "no series has two" not in told(study(samples=table))
+    assert study(samples=table).dataset.samples.steady.all()
     samples = study(samples=File(table, columns={"time": "age"})).dataset.samples
     assert samples.previous.tolist() == [1, 2, 3, -1]
     with refused("no column 'when', only library, age, time"):

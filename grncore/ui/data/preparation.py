@@ -21,7 +21,7 @@ _CHOICES = {
             "none": "none",
         },
     ),
-    "repeats": (
+    "duplicates": (
         "A gene on several rows",
         "How its rows become one.",
         {

@@ -1,0 +1,62 @@
+"""The arguments and options that several commands take."""
+
+from typing import Annotated, Any
+
+import typer
+
+
+def option(metavar: str, help: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, **more)
+
+
+_EXPRESSION = typer.Argument(
+    metavar="EXPRESSION...", help="Expression tables over the same genes, or one saved project."
+)
+Expression = Annotated[list[str], _EXPRESSION]
+AnyExpression = Annotated[list[str] | None, _EXPRESSION]
+Network = Annotated[str, typer.Argument(help="An edge table from any tool, or a saved project.")]
+Outside = Annotated[
+    str | None, option("FILE", "A network from another tool, in place of a method.")
+]
+Samples = Annotated[str | None, option("FILE", "The samples' series, times and perturbed genes.")]
+Regulators = Annotated[str | None, option("FILE", "The genes that regulate, one a line.")]
+Prior = Annotated[list[str] | None, option("FILE", "Known edges. Repeat for several sources.")]
+NonEdges = Annotated[str | None, option("FILE", "Pairs that are known not to be edges.")]
+Known = Annotated[str | None, option("FILE", "Genes that are known to regulate, for Advanced.")]
+NonRegulators = Annotated[str | None, option("FILE", "Genes that are known not to regulate.")]
+Gold = Annotated[str | None, option("FILE", "A gold standard to score against.")]
+Aliases = Annotated[str | None, option("FILE", "Two columns of names for the same genes.")]
+Read = Annotated[
+    list[str] | None,
+    option(
+        "[FILE:]NAME=VALUE",
+        "A reading option, such as orientation=columns, normalise=none, most_variable=2000, "
+        "prior:target=Gene2 or chip.tsv:weight=0.5. Repeatable.",
+    ),
+]
+Method = Annotated[
+    str | None,
+    option("NAME", "See `grncore methods`. Default: learned with a prior, else consensus."),
+]
+Algorithm = Annotated[
+    str | None, option("basic|advanced", "Add the prior to the --top edges after inference.")
+]
+Settings = Annotated[
+    list[str] | None,
+    option("NAME=VALUE", "A setting; see `grncore methods`. Repeatable.", "--set"),
+]
+Cut = Annotated[str, option("N|all", "How many of the best edges --algorithm starts from.")]
+Precision = Annotated[
+    float | None,
+    option("SHARE", "Keep edges down to this precision, estimated on hidden prior edges."),
+]
+Seed = Annotated[int, option("N", "The same seed gives the same result.", min=0, max=2**32 - 1)]
+Threads = Annotated[int | None, option("N", "Default: all cores.", min=1)]
+Scheduler = Annotated[str | None, option("ADDRESS", "Run on this Dask cluster.")]
+Repeats = Annotated[int, option("N", "How many times a part of the prior is hidden.", min=2)]
+Quiet = Annotated[bool, typer.Option("--quiet", help="Show warnings and errors only.")]
+EdgesOut = Annotated[
+    str, option("FILE", ".tsv, .csv, .xlsx, .graphml, .sif or .html; - for standard output.")
+]
+TableOut = Annotated[str | None, option("FILE", "Also save the table: .tsv, .csv or .xlsx.")]
+TOP = "100000"

@@ -1,0 +1,79 @@
+"""The examples in the README and the docs run, and the references leave nothing out.
+
+A page's blocks run in order, in one empty folder. Of a shell block, only the lines that start with
+`cd` or `grncore` run. A line `<!-- not run -->` above a block keeps it from running.
+"""
+
+import os
+import re
+import shlex
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+import typer
+
+import grncore
+from grncore.cli import main
+from grncore.cli.commands import app
+from grncore.io import File, Options
+
+ROOT = Path(__file__).parents[1]
+BLOCK = re.compile(r"(<!-- not run -->\s*)?^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def text(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def steps(page):
+    """Python code, or a command's words."""
+    for skipped, language, code in BLOCK.findall(text(page)):
+        if skipped:
+            continue
+        if language == "python":
+            yield code
+        elif page != "README.md":
+            lines = code.replace("\\\n", " ").replace(" && ", "\n").splitlines()
+            commands = (
+                shlex.split(line, comments=True)
+                for line in lines
+                if re.match("(cd|grncore) ", line)
+            )
+            yield from (words for words in commands if words[1] != "app")
+
+
+PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if any(steps(page))])
+def test_a_page_s_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    variables = {"__name__": "__main__"}
+    for step in steps(page):
+        if isinstance(step, str):
+            exec(compile(step, page, "exec"), variables)
+        elif step[0] == "cd":
+            os.chdir(step[1])
+        else:
+            with pytest.raises(SystemExit) as stop:
+                main(step[1:])
+            assert stop.value.code == 0, step
+
+
+def test_the_command_line_s_page_names_every_command_and_option():
+    commands = typer.main.get_command(app).commands
+    options = {
+        name for c in commands.values() for p in c.params for name in p.opts if name[0] == "-"
+    }
+    page = text("docs/command-line.md")
+    assert not [name for name in [*commands, *options] if f"`{name}" not in page]
+
+
+def test_the_python_page_names_every_function():
+    assert not [name for name in grncore.__all__ if f"`{name}" not in text("docs/python.md")]
+
+
+def test_the_input_page_names_every_reading_option():
+    names = [field.name for field in (*fields(Options), *fields(File)[1:])]
+    assert not [name for name in names if f"`{name}`" not in text("docs/input.md")]
