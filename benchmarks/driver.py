@@ -137,7 +137,8 @@ class Tab:
         return self
 
     def upload(self, key: str, *paths: Path) -> Self:
-        self.keyed(key).locator("input[type=file]").set_input_files(paths)
+        with self.page.expect_response("**/upload_file/**", timeout=PATIENCE_MS):
+            self.keyed(key).locator("input[type=file]").set_input_files(paths)
         return self.settle(jobs=False)
 
     def download(self, button: Locator) -> bytes:

@@ -15,6 +15,7 @@ from grncore.model.arrays import digest
 from grncore.plots.graph import edges_by_kind, graph_view
 from grncore.refinement import explain_path
 from grncore.ui.choices import OUTSIDE
+from grncore.ui.packed import Packed
 from grncore.ui.question import Question
 
 
@@ -25,7 +26,7 @@ class Judgement:
     reference: Prior
     held_out: bool
     left_out: Prior | None
-    network: Network
+    network: Packed
     scores: Mapping[str, Scores]
     curves: Mapping[str, pd.DataFrame]
     wrong: pd.DataFrame

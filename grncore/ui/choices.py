@@ -9,6 +9,7 @@ from grncore.model import InputError
 from grncore.model.settings import build_settings, describe_settings, setting
 from grncore.refinement import ALGORITHMS, RefinementSettings
 
+MOST_EDGES_KEPT = 1_000_000
 OUTSIDE = "outside"
 NORMAL, FITTED = "normal", "fitted"
 VARIANTS = (NORMAL, FITTED, *ALGORITHMS)
@@ -21,7 +22,7 @@ class ViewSettings:
         label="Edges kept",
         help="The method ranks every pair; only this many of the best are kept. Normal, Basic "
         "and Advanced all start from the same number.",
-        bounds=(1, 1e6),
+        bounds=(1, MOST_EDGES_KEPT),
     )
     by_precision: bool = setting(
         False,

@@ -14,10 +14,10 @@ from grncore.ui.pins import Pin
 
 def overlaps(pins: Mapping[str, Pin]) -> pd.DataFrame:
     """How many edges each result shares with the first."""
-    first = next(iter(pins.values())).network.edges[PAIR]
+    first = next(iter(pins.values())).network.pairs
     table = pd.DataFrame(
         [
-            (name, len(pin.network.edges), len(pin.network.edges.merge(first)))
+            (name, len(pin.network.pairs), len(pin.network.pairs.merge(first)))
             for name, pin in pins.items()
         ],
         columns=["result", "edges", "shared"],
@@ -29,7 +29,7 @@ def overlaps(pins: Mapping[str, Pin]) -> pd.DataFrame:
 def differences(current: Pin, pinned: Pin) -> pd.DataFrame:
     """The edges that only one of two results has, best ranked first."""
     ours, theirs = (
-        pin.network.edges[PAIR].assign(rank=np.arange(1, len(pin.network.edges) + 1))
+        pin.network.pairs.assign(rank=np.arange(1, len(pin.network.pairs) + 1))
         for pin in (current, pinned)
     )
     both = ours.merge(theirs, on=PAIR, how="outer", suffixes=("", "_pinned"), indicator="side")

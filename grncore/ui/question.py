@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self, TypeVar
 
 from grncore.evaluate import Recipe
+from grncore.evaluate.precision import DEPTH_PER_PRIOR_EDGE
 from grncore.methods import METHODS, default_method
 from grncore.model import Dataset, Network, Prior, Study
 from grncore.model.settings import describe_settings
 from grncore.refinement import ALGORITHMS, RefinementSettings
-from grncore.ui.choices import FITTED, NORMAL, OUTSIDE, Choices, ViewSettings
+from grncore.ui.choices import FITTED, MOST_EDGES_KEPT, NORMAL, OUTSIDE, Choices, ViewSettings
 
 T = TypeVar("T")
 EDGES_A_GENE = 1.5
@@ -22,7 +23,12 @@ def usual_top(study: Study) -> int:
     genes = len(study.dataset.genes) if study.dataset else 1
     known = len(study.prior.pairs) if study.prior else 0
     count = max(EDGES_A_GENE * genes, EDGES_A_PRIOR_EDGE * known)
-    return int(round(count, min(0, 1 - math.floor(math.log10(count)))))
+    return min(int(round(count, min(0, 1 - math.floor(math.log10(count))))), MOST_EDGES_KEPT)
+
+
+def greatest_top(study: Study) -> int:
+    """The end of the cut's slider."""
+    return min(max(10 * usual_top(study), 100_000), MOST_EDGES_KEPT)
 
 
 def method_title(method: str) -> str:
@@ -82,6 +88,14 @@ class Question:
         return int(self.view.top or usual_top(self.study))
 
     @property
+    def depth(self) -> int | None:
+        """How many of a ranking's best edges are held: as many as any cut can ask for."""
+        if self.top is None:
+            return None
+        known = len(self.prior.pairs) if self.prior and self.view.by_precision else 0
+        return max(greatest_top(self.study), self.top, (DEPTH_PER_PRIOR_EDGE + 1) * known + 1)
+
+    @property
     def weight(self) -> str | None:
         """The name of the setting that says how far the method trusts the prior."""
         return None if self.method == OUTSIDE else METHODS[self.method].weight
@@ -112,7 +126,7 @@ class Question:
     @property
     def normal_key(self) -> Hashable:
         settings = tuple(item for item in self.settings.items() if item[0] != self.weight)
-        return (self.scene, self.method, settings, self.view.seed)
+        return (self.scene, self.method, settings, self.view.seed, self.depth)
 
     @property
     def model_key(self) -> Hashable:

@@ -16,7 +16,8 @@ from grncore.ui.answer import Answer
 from grncore.ui.choices import Choices
 from grncore.ui.edits import carry_over
 from grncore.ui.jobs import Jobs
-from grncore.ui.pins import MOST_PINS, Packed, Pin, describe
+from grncore.ui.packed import Packed
+from grncore.ui.pins import MOST_PINS, Pin, describe
 from grncore.ui.question import Question
 from grncore.ui.reproduce import Origin
 from grncore.ui.text import literal

@@ -25,6 +25,7 @@ from grncore.model import Network, Prior
 from grncore.refinement import ALGORITHMS, refine
 from grncore.ui.answer import Answer, Judgement
 from grncore.ui.choices import FITTED, NORMAL
+from grncore.ui.packed import Packed
 from grncore.ui.question import Question
 
 T = TypeVar("T")
@@ -35,15 +36,15 @@ class HeldOut(NamedTuple):
 
     shown: Prior
     hidden: Prior
-    fitted: Network
+    fitted: Packed
 
 
 @dataclass(frozen=True, eq=False)
 class Fits:
-    """The slow stages' results. The networks are whole rankings."""
+    """The slow stages' results, not yet cut. Only one that can be shown keeps its evidence."""
 
-    normal: Network
-    fitted: Network
+    normal: Packed
+    fitted: Packed
     held_out: HeldOut | None
     estimate: PrecisionEstimate | None
 
@@ -67,12 +68,16 @@ class WhatIf:
         normal = self.remember(
             "normal",
             (question.normal_key, as_normal),
-            lambda: _normal(question, run) if as_normal else _lean(_normal(question, run)),
+            lambda: Packed.of(_normal(question, run), question.depth, evidence=as_normal),
         )
         if prior is None:
             return Fits(normal, normal, None, None)
         key = question.model_key
-        fitted = self.remember("fitted", key, lambda: _fitted(question, prior, run))
+        fitted = self.remember(
+            "fitted",
+            key,
+            lambda: Packed.of(_fitted(question, prior, run), question.depth, evidence=True),
+        )
         held_out = estimate = None
         if question.study.gold is None:
             held_out = self.remember("held out", key, lambda: _hold_out(question, prior, run))
@@ -88,7 +93,7 @@ class WhatIf:
     def answer(self, question: Question, fits: Fits, run: Run) -> Answer:
         top, note = question.top, ""
         if fits.estimate is not None:
-            cut = fits.estimate.cut(fits.fitted, question.view.precision)
+            cut = fits.estimate.cut(fits.fitted.unpack(), question.view.precision)
             top, note = cut.top, cut.text
         variants = _variants(question, fits.normal, fits.fitted, question.prior, top, run)
         shown = question.variant
@@ -136,7 +141,7 @@ class WhatIf:
         network, wrong = stage(
             "wrong",
             question.variant,
-            lambda shown: (shown, wrong_edges(shown, reference, left_out)),
+            lambda shown: (Packed.of(shown), wrong_edges(shown, reference, left_out)),
         )
         return Judgement(
             reference,
@@ -151,25 +156,20 @@ class WhatIf:
 
 def _variants(
     question: Question,
-    normal: Network,
-    fitted: Network,
+    normal: Packed,
+    fitted: Packed,
     prior: Prior | None,
     top: int | None,
     run: Run,
 ) -> Callable[[str], Network]:
     """Makes each variant when it is first asked for."""
 
-    def cut(network: Network) -> Network:
-        return network if top is None else network.top(top)
-
-    fitted_cut = cache(lambda: cut(fitted))
-
     def make(variant: str) -> Network:
         run.report(Progress("Refining and scoring", question.variants.index(variant), 4))
         if variant in ALGORITHMS and prior is not None:
             weights = question.refinement
-            return refine(fitted_cut(), prior, algorithm=variant, settings=weights, run=run)
-        return fitted_cut() if variant == FITTED else cut(normal)
+            return refine(fitted.unpack(top), prior, algorithm=variant, settings=weights, run=run)
+        return (fitted if variant == FITTED else normal).unpack(top)
 
     shown = cache(make)  # the others are dropped once scored: each is as large as the ranking
     return lambda variant: shown(variant) if variant == question.variant else make(variant)
@@ -191,9 +191,4 @@ def _hold_out(question: Question, prior: Prior, run: Run) -> HeldOut | None:
     shown, hidden = split_prior(prior, question.data)
     if hidden.edges.empty or shown.edges.empty:
         return None
-    return HeldOut(shown, hidden, _lean(_fitted(question, shown, run)))
-
-
-def _lean(network: Network) -> Network:
-    """Without the evidence, which takes most of the memory and only the shown network needs."""
-    return replace(network, evidence={})
+    return HeldOut(shown, hidden, Packed.of(_fitted(question, shown, run), question.depth))

@@ -43,7 +43,9 @@ def show_comparison(session: Session, answer: Answer) -> None:
         rated = remember("comparison", (key, *pins.items()), lambda: rate(pins, judgement))
         scored = score_table({name: scores for name, (scores, _) in rated.items()})
         scored = scored.rename(columns={"Result": "result"})
-        table = table.merge(scored.drop(columns=["Specificity", "F1"]), how="left")
+        table = table.merge(
+            scored[["result", "Right edges", "Wrong edges", "AUPR", "AUROC"]], how="left"
+        )
     st.container(key="overlap").dataframe(table, hide_index=True, column_config=_COLUMNS)
 
     left, right = st.columns(2)
@@ -54,7 +56,8 @@ def show_comparison(session: Session, answer: Answer) -> None:
             st.button("Unpin", key="unpin", on_click=session.unpin, args=(name,))
         differing = differences(pins[CURRENT], pins[name])
         st.caption(f"{len(differing):,} edges differ.")
-        show_edges(session, differing, key="differences", rows=6, columns=_COLUMNS)
+        if len(differing):
+            show_edges(session, differing, key="differences", rows=6, columns=_COLUMNS)
     if name in rated:
         others = {other: scores for other, (scores, _) in rated.items() if other != name}
         with right:

@@ -11,7 +11,7 @@ from grncore.refinement import RefinementSettings
 from grncore.ui.choices import FITTED, OUTSIDE, ViewSettings
 from grncore.ui.explore.editing import show_editor
 from grncore.ui.explore.suggestion import show_suggestion
-from grncore.ui.question import Question, method_title, usual_top
+from grncore.ui.question import Question, greatest_top, method_title, usual_top
 from grncore.ui.session import Session
 from grncore.ui.text import literal
 from grncore.ui.widgets import controlled, log_steps, settings_widgets
@@ -106,7 +106,7 @@ def _refinement(session: Session, question: Question) -> None:
 def _cut(session: Session, question: Question, dataset: Dataset) -> None:
     entry = describe_settings(ViewSettings)[0]
     usual, pairs = usual_top(question.study), len(dataset.regulators) * (len(dataset.genes) - 1)
-    most = min(pairs, int(entry.bounds[1]), max(10 * usual, 100_000))
+    most = min(pairs, greatest_top(question.study))
     steps = log_steps(min(max(1, usual // 100), most), most, min(usual, most), question.top or 1)
     controlled(
         st.select_slider,
