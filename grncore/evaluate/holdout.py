@@ -120,7 +120,7 @@ def _judge(runs: pd.DataFrame, maker: Maker, split: str) -> tuple[str, str]:
     if clearly_above(aupr[NO_PRIOR], aupr[WITH_PRIOR]):
         return "harmed", f"No, the prior did harm: {figures}."
     if not clearly_above(aupr[WITH_PRIOR], aupr[NO_PRIOR]):
-        return "unclear", f"No clear gain: {figures}, a difference too small to trust."
+        return "unclear", f"No clear gain: {figures}, a difference too small or unsteady to trust."
     for control in table[[SHUFFLED, OUT_DEGREE]].mean().sort_values(ascending=False).index:
         if not clearly_above(aupr[WITH_PRIOR], aupr[control]):
             name = "a shuffled prior" if control == SHUFFLED else control

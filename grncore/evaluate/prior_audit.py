@@ -68,8 +68,9 @@ def audit(dataset: Dataset, prior: Prior, *, seed: int = 0, run: Run | None = No
     support, correlation = (network.evidence[name][cells] for name in ("support", "correlation"))
     control = false_edges(dataset, prior, CONTROL_PAIRS, np.random.default_rng(seed))
     tested = pd.concat([pairs[PAIR], control])
-    stage = three_stage_test(dataset, *(positions(tested[end], dataset.genes) for end in PAIR), run)
-    stage, control_stage = np.split(stage, [len(pairs)])
+    regulators, targets = (positions(tested[end], dataset.genes) for end in PAIR)
+    stages = three_stage_test(dataset, regulators, targets, run)
+    stage, control_stage = np.split(stages, [len(pairs)])
 
     listed = prior.edges[[*PAIR, "source"]].drop_duplicates()
     edges = pairs[PAIR].assign(

@@ -59,10 +59,10 @@ class Maker:
 
     @cached_property
     def normal(self) -> Network:
-        """The network without any prior."""
+        """The network without any prior, and without its evidence, which would fill the memory."""
         if isinstance(self.data, Network):
             return self._cut(self.data)
-        return self._cut(infer_normal(self.data, **self._arguments))
+        return self._cut(replace(infer_normal(self.data, **self._arguments), evidence={}))
 
     def with_prior(self, prior: Prior) -> Network:
         if isinstance(self.data, Dataset) and self.infers_with_prior:

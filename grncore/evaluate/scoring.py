@@ -70,6 +70,12 @@ class AnswerKey:
     pairs: int
     negatives: int
 
+    def false_cells(self) -> Array:
+        """The cells of the ranked pairs that are not edges."""
+        false = self.ranked.copy()
+        false[self.true] = False
+        return np.flatnonzero(false)
+
     def hits(self, scores: Array) -> Hits:
         flat = scores.ravel()
         true_scores = np.zeros(self.positives)

@@ -129,14 +129,15 @@ def false_edges(
     within: Dataset | Network, truth: Prior, count: int, random: np.random.Generator
 ) -> pd.DataFrame:
     """Up to `count` random pairs of a candidate regulator and another gene, none in `truth`."""
-    width = len(within.genes)
-    size, taken = len(within.regulators) * width, len(truth.pairs) + len(within.regulators)
-    rows, columns = np.divmod(random.choice(size, min(size, count + taken), replace=False), width)
-    drawn = pd.DataFrame(
-        {
-            "regulator": pd.Index(within.regulators).take(rows),
-            "target": pd.Index(within.genes).take(columns),
-        }
-    )
+    size = len(within.regulators) * len(within.genes)
+    enough = count + len(truth.pairs) + len(within.regulators)
+    drawn = name_cells(within, random.choice(size, min(size, enough), replace=False))
     is_true = pd.MultiIndex.from_frame(drawn).isin(pd.MultiIndex.from_frame(truth.pairs[PAIR]))
     return _usable(drawn[~is_true], None).head(count)
+
+
+def name_cells(within: Dataset | Network, cells: Array) -> pd.DataFrame:
+    """The regulator and target of these cells of the flattened regulators × genes."""
+    rows, columns = np.divmod(cells, len(within.genes))
+    names = pd.Index(within.regulators).take(rows), pd.Index(within.genes).take(columns)
+    return pd.DataFrame(dict(zip(PAIR, names, strict=True)))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from grncore.evaluate.scoring import answer_key
+from grncore.evaluate.splits import name_cells
 from grncore.model import Network, Prior
 from grncore.model.arrays import Array, positions
 from grncore.refinement import RELATIVES, STRANGER
@@ -19,17 +20,12 @@ def wrong_edges(network: Network, gold: Prior, exclude: Prior | None = None) -> 
     """The edges that `score` counts as wrong, best first, with their relative and witness."""
     cells = _wrong_cells(network, gold, exclude)
     cells = cells[np.argsort(-network.scores.ravel()[cells], kind="stable")]
-    rows, columns = np.divmod(cells, len(network.genes))
     matches = _match(network, gold, cells)
-    return pd.DataFrame(
-        {
-            "regulator": pd.Index(network.regulators).take(rows),
-            "target": pd.Index(network.genes).take(columns),
-            "score": network.scores[rows, columns],
-            "sign": network.signs[rows, columns],
-            "relative": matches.relatives(),
-            "witness": matches.witnesses(),
-        }
+    return name_cells(network, cells).assign(
+        score=network.scores.ravel()[cells],
+        sign=network.signs.ravel()[cells],
+        relative=matches.relatives(),
+        witness=matches.witnesses(),
     )
 
 

@@ -76,7 +76,7 @@ def _search(
     kinds: tuple[Array, Array],
     opening: int,
     start: int,
-    barred: int,
+    barred: np.int64,
     reached: Array,
 ) -> None:
     """Fill `reached[kind, gene]` with the gene before and the graph entry that leads from it.

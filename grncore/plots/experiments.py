@@ -163,7 +163,9 @@ def _false_priors(tables: Tables) -> Figures:
     counted = lines(_COUNTED)
     for place, row in enumerate(tables["No prior"].itertuples()):
         add_level(counted, row.aupr, f"{row.method}, no prior", place)
-    figures = {"AUPR, the paper's way": counted, "AUPR on the edges left out": lines(_LEFT_OUT)}
+    gains = lines(("gain_left_out", "AUPR with the prior, less AUPR without"))
+    gains.data = gains.data[:-1]  # the naive ranking finds nothing that it was not given
+    figures = {"AUPR, the paper's way": counted, "Gain on the edges left out": gains}
     return {title: figure.update_layout(height=440) for title, figure in figures.items()}
 
 

@@ -164,8 +164,8 @@ def classify_relatives(edges: pd.DataFrame, known: Prior) -> pd.DataFrame:
     `relative` is a name in `RELATIVES`, "stranger", or "parent" for an edge of `known` itself.
     """
     network = numbered(known)
-    ends = (positions(edges[end], network.names) for end in ("regulator", "target"))
-    matches = match_relatives(network.names, Links(*network.edges[:3]), *ends)
+    regulator, target = (positions(edges[end], network.names) for end in ("regulator", "target"))
+    matches = match_relatives(network.names, Links(*network.edges[:3]), regulator, target)
     return edges.assign(relative=matches.relatives(), witness=matches.witnesses())
 
 

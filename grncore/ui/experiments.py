@@ -60,6 +60,7 @@ def show_controls(session: Session, experiment: Experiment) -> Result | None:
                 key=f"experiment-{experiment.name}-methods",
                 options=[name for name, method in METHODS.items() if experiment.accepts(method)],
                 format_func=method_title,
+                wrap=True,
                 help="The method chosen on Explore keeps its settings; the others use defaults.",
             )
         settings_widgets(experiment.settings, settings, key=f"experiment-{experiment.name}")
@@ -122,8 +123,10 @@ def show_result(result: Result) -> None:
                 st.markdown(f"**{literal(title)}**")
                 show_figure(figure, f"{result.name}-{file_name(title)}")
     for tab, table in zip(st.tabs(list(result.tables)), result.tables.values(), strict=True):
-        digits = st.column_config.NumberColumn(format="%.4g")
-        formats = dict.fromkeys(table.select_dtypes(float), digits)
+        formats = {
+            name: st.column_config.NumberColumn(format="%.3g" if column.max() < 100 else "%.0f")
+            for name, column in table.select_dtypes(float).items()
+        }
         tab.dataframe(
             table.head(MOST_ROWS), hide_index=True, column_config=formats, placeholder="–"
         )

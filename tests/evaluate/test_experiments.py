@@ -122,6 +122,11 @@ def test_the_prior_stands_in_for_a_missing_gold_standard():
     assert "prior stands in" in result.notices[0].text
 
 
+def test_the_recipes_cut_serves_when_the_experiment_sets_none():
+    result = run_experiment("relatives", STUDY, recipe=replace(QUICK, top=60))
+    assert result.text == result_of("relatives").text
+
+
 def test_an_outside_network_is_taken_whole():
     outside = replace(infer(DATASET, method="clr").top(90), provenance=Provenance(), evidence={})
     study = Study("toy", outside=outside, gold=GOLD.with_edges([("new", "newer")]))

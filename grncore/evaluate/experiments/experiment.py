@@ -14,6 +14,7 @@ from grncore.methods import Method, get_method, obstacle
 from grncore.model import Dataset, InputError, Network, Notice, Prior, Study
 from grncore.model.settings import setting
 
+LEAST_EDGES = 5  # so that 20% of them, and the rest of 80%, are each an edge
 PAPERS_WAY = "The prior's own edges count as hits, as in the paper, except where marked left out."
 
 
@@ -117,6 +118,8 @@ class Experiment:
         reference = study.gold or study.prior
         if reference is None:
             return "It needs a gold standard, or a prior to stand in for one."
-        if len(usable_pairs(reference, study.dataset)) < 2:
-            return "It needs at least 2 known edges from a candidate regulator to a measured gene."
+        if len(usable_pairs(reference, study.dataset)) < LEAST_EDGES:
+            return (
+                f"It needs {LEAST_EDGES} known edges from candidate regulators to measured genes."
+            )
         return None

@@ -1,6 +1,6 @@
 """The studies of Greenfield, Hafemeister and Bonneau (section 3): a prior during inference."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -16,10 +16,10 @@ from grncore.evaluate.experiments.experiment import (
 )
 from grncore.evaluate.holdout import mean_and_spread
 from grncore.evaluate.recipe import Maker
-from grncore.evaluate.scoring import score
-from grncore.evaluate.splits import false_edges
+from grncore.evaluate.scoring import answer_key, score
+from grncore.evaluate.splits import name_cells
 from grncore.evaluate.weight import weight_grid, weight_setting
-from grncore.methods import Method
+from grncore.methods import METHODS, Method
 from grncore.model import Notice, Prior
 from grncore.model.arrays import positions
 from grncore.model.prior import PAIR
@@ -113,27 +113,33 @@ def _leave_out(setup: Setup, settings: RepeatSettings) -> Result:
 
 def _false_priors(setup: Setup, settings: RepeatSettings) -> Result:
     methods, notices = setup.chosen_methods(setup.draw_prior(1, 0))
-    makers = {label: maker for method in methods for label, maker in _weighted(setup, method)}
-    plain = next(iter(makers.values())).normal
-    cases = list(product(FALSE_PER_TRUE, range(settings.repeats), [*makers, NAIVE]))
-    rows = []
-    for ratio, repeat, label in setup.rounds.over(cases):
-        if label == next(iter(makers)):
-            true = setup.draw_prior(0.5, repeat)
-            random = np.random.default_rng([setup.seed, repeat, ratio])
-            false = false_edges(setup.dataset, setup.reference, ratio * len(true.pairs), random)
-            prior = Prior.combine([true, Prior(false)])
-        if label == NAIVE:
-            listed = prior.matrix(plain.regulators, plain.genes).strength
-            network = replace(plain, scores=listed.toarray())
-        else:
-            network = makers[label].with_prior(prior)
-        areas = (score(network, setup.reference, exclude=given).aupr for given in (None, prior))
-        rows.append((label, ratio, repeat, *areas))
-    columns = ["ranking", "false_per_true", "repeat", "aupr", "aupr_left_out"]
+    normals = {method.name: setup.maker(method.name).normal for method in methods}
+    axes, rows = next(iter(normals.values())), []
+    counted = answer_key(axes, setup.reference)
+    # A false edge outside the scored pairs would cost a ranking nothing.
+    non_edges = counted.false_cells()
+    for ratio, repeat in setup.rounds.over(list(product(FALSE_PER_TRUE, range(settings.repeats)))):
+        true = setup.draw_prior(0.5, repeat)
+        random = np.random.default_rng([setup.seed, repeat, ratio])
+        count = min(ratio * len(true.pairs), len(non_edges))
+        false = name_cells(axes, random.choice(non_edges, count, replace=False))
+        prior = Prior.combine([true, Prior(false)])
+        left_out = answer_key(axes, setup.reference, prior)
+        for method in methods:
+            # More false edges leave fewer pairs to score, so only the gain can be compared.
+            plain = left_out.hits(normals[method.name].scores).aupr
+            for label, maker in _weighted(setup, method):
+                scores = maker.with_prior(prior).scores
+                gain = left_out.hits(scores).aupr - plain
+                rows.append((label, ratio, repeat, counted.hits(scores).aupr, gain))
+        listed = prior.matrix(axes.regulators, axes.genes).strength.toarray(order="C")
+        rows.append((NAIVE, ratio, repeat, counted.hits(listed).aupr, np.nan))
+    columns = ["ranking", "false_per_true", "repeat", "aupr", "gain_left_out"]
     table = mean_and_spread(pd.DataFrame(rows, columns=columns), columns[:2])
-    normals = (setup.maker(method.name).normal for method in methods)
-    no_prior = {n.provenance.method: score(n, setup.reference).aupr for n in normals}
+    no_prior = {
+        METHODS[normal.provenance.method].title: score(normal, setup.reference).aupr
+        for normal in normals.values()
+    }
     worst = table[table["false_per_true"] == FALSE_PER_TRUE[-1]].set_index("ranking")["aupr"]
     best = worst.drop(NAIVE).idxmax()
     text = (

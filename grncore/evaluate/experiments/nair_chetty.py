@@ -16,6 +16,7 @@ from grncore.evaluate.experiments.experiment import (
 )
 from grncore.evaluate.holdout import mean_and_spread
 from grncore.evaluate.scoring import METRICS, answer_key, score
+from grncore.evaluate.splits import name_cells
 from grncore.evaluate.wrong import count_relatives
 from grncore.model import Network, Notice, Prior
 from grncore.model.settings import setting
@@ -24,7 +25,7 @@ from grncore.refinement.algorithms import with_room_for
 
 PAPER = "Nair and Chetty"
 PERCENTS = (0, 10, 25, 50, 75, 100)
-EDGES_PER_KNOWN_EDGE = 10
+EDGES_PER_KNOWN_EDGE = 2
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,12 @@ class ShareSettings(CutSettings):
 
 
 def _normal(setup: Setup, settings: CutSettings) -> tuple[Network, Notice]:
-    network = setup.maker().normal
+    network, chosen = setup.maker().normal, settings.top or setup.recipe.top
     if isinstance(setup.data, Network):
         network = with_room_for(network, setup.reference)  # so that every case has the same axes
-        top = int(settings.top or network.edge_count)
+        top = int(chosen or network.edge_count)
     else:
-        top = int(settings.top or EDGES_PER_KNOWN_EDGE * len(setup.edges))
+        top = int(chosen or EDGES_PER_KNOWN_EDGE * len(setup.edges))
     network, method = network.top(top), network.provenance.method
     made = "the uploaded network" if method == "outside" else f"{method} with no prior"
     return network, Notice(f"Normal is {made}, with {network.edge_count:,} edges.")
@@ -87,9 +88,9 @@ def _vary_share(setup: Setup, settings: ShareSettings, *, with_non_edges: bool) 
         for name in ("Basic", "Advanced")
     )
     text = (
-        f"With half of the known edges as the prior, Basic gains {basic.right_gained:,.0f} right "
+        f"With half of the known edges as the prior, Basic gains {basic.right_gained:z,.0f} right "
         f"edges and removes {basic.wrong_removed:,.0f} wrong ones; Advanced gains "
-        f"{advanced.right_gained:,.0f} and removes {advanced.wrong_removed:,.0f}."
+        f"{advanced.right_gained:z,.0f} and removes {advanced.wrong_removed:,.0f}."
     )
     notices = [notice, Notice(PAPERS_WAY)]
     if with_non_edges:
@@ -99,10 +100,8 @@ def _vary_share(setup: Setup, settings: ShareSettings, *, with_non_edges: bool) 
 
 def _inferred_non_edges(network: Network, reference: Prior) -> pd.DataFrame:
     """The known non-edges that the network holds. The others could change nothing."""
-    key = answer_key(network, reference)
-    wrong = key.ranked & (network.scores.ravel() > 0)
-    wrong[key.true] = False
-    return replace(network, scores=wrong.reshape(network.scores.shape), evidence={}).edges()
+    cells = answer_key(network, reference).false_cells()
+    return name_cells(network, cells[network.scores.ravel()[cells] > 0])
 
 
 def _components(setup: Setup, settings: ShareSettings) -> Result:

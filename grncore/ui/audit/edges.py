@@ -19,7 +19,13 @@ from grncore.ui.session import current
 from grncore.ui.text import literal, show_notices
 
 MOST_ROWS = 20_000
-_SUPPORT = {"format": "%.2f", "min_value": 0, "max_value": 1, "color": "blue"}
+_SUPPORT: dict[str, Any] = {
+    "format": "%.2f",
+    "min_value": 0,
+    "max_value": 1,
+    "color": "blue",
+    "width": 120,
+}
 AUDIT_COLUMNS: dict[str, Any] = {
     "regulator": Column("Regulator"),
     "target": Column("Target"),
@@ -31,13 +37,14 @@ AUDIT_COLUMNS: dict[str, Any] = {
     ),
     "verdict": Column("Verdict"),
     "paper_test": Column(
-        "Dependent in",
+        "Paper's test",
         help="Nair and Chetty's test: the first of its three stages in which the two genes' "
         "expression is dependent.",
     ),
     "correlation": NumberColumn("r", format="%.2f", help="Correlation, time-lagged in a series."),
     "sign_agrees": Column(
         "Sign",
+        width=80,
         help="Whether the prior's sign is that of the correlation. Blank if the prior gives none "
         "or the correlation is too weak to tell.",
     ),
@@ -70,7 +77,7 @@ def show_overview(result: Audit) -> None:
     st.caption(
         f"An edge is doubtful below a support of {DOUBTFUL_BELOW}, where it does worse than a "
         f"random pair, and supported from {SUPPORTED_FROM}. About half of all false edges end up "
-        "doubtful, and so can a true edge that is not active in these samples. "
+        "doubtful; so may a true edge that is not active in these samples. "
         f"The paper's own test passes {passing:.0%} of these edges and "
         f"{result.random_pass_rate:.0%} of random pairs."
     )

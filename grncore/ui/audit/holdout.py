@@ -1,12 +1,13 @@
 """The hold-out: its choices, its verdict and its figures."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from grncore.evaluate import SPLITS, HoldOut, Recipe, hold_out
+from grncore.evaluate import SPLITS, HoldOut, hold_out
 from grncore.evaluate.hidden import SCOPES
 from grncore.evaluate.holdout import MEASURES
 from grncore.methods import METHODS
@@ -17,7 +18,7 @@ from grncore.ui.background import in_background
 from grncore.ui.choices import OUTSIDE
 from grncore.ui.downloads import show_downloads
 from grncore.ui.figures import show_figure
-from grncore.ui.question import method_title, usual_top
+from grncore.ui.question import Question, method_title
 from grncore.ui.session import Session
 from grncore.ui.text import literal
 from grncore.ui.widgets import controlled
@@ -84,16 +85,8 @@ def show_choices(session: Session, prior: Prior) -> tuple[Any, Callable[..., Hol
         "AUPR pools all pairs, so regulators with many targets dominate. By regulator, each "
         "counts the same.",
     )
-    seed, weights = question.view.seed, question.refinement
-    if method == OUTSIDE:
-        data, recipe = study.outside, Recipe(None, {}, algorithm or None, weights)
-    else:
-        assert study.dataset is not None
-        data, settings = study.dataset, dict(session.choices.settings_of(method))
-        recipe = Recipe(
-            method, settings, algorithm or None, weights, question.top or usual_top(data)
-        )
-    assert data is not None
+    asked = Question.ask(study, session.scene, prior, replace(session.choices, method=method))
+    data, recipe, seed = asked.data, asked.recipe(algorithm, asked.top), asked.view.seed
     work = partial(hold_out, data, prior, recipe, split=split, repeats=repeats, seed=seed)
     return (prior.fingerprint, repr(recipe), split, repeats, seed), work, measure
 

@@ -21,11 +21,11 @@ from grncore.ui.figures import show_graph
 
 T = TypeVar("T")
 KINDS: dict[str, dict[str, Any]] = {
-    "prior": {"label": "True, in the prior", "colour": BLUE, "help": "A true edge that was given."},
+    "prior": {"label": "True, given", "colour": BLUE, "help": "A true edge that was given."},
     "right": {"label": "True, found", "colour": GREEN, "help": "A true edge found from the data."},
     "wrong": {"label": "Wrong", "colour": ORANGE, "help": "An edge that is not really there."},
     "misled": {
-        "label": "Wrong, in the prior",
+        "label": "Wrong, given",
         "colour": RED,
         "help": "A false edge that was given.",
     },

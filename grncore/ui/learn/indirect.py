@@ -21,16 +21,17 @@ def why_they_arise() -> None:
         f"correlation. The true network has {true} edges: **keep more, and watch what comes in.**"
     )
     about = "How many of the most correlated pairs are drawn as edges."
-    kept = slider("Edges kept", 1, 3 * true, true + true // 2, key="kept", help=about)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        kept = slider("Edges kept", 1, 3 * true, true + true // 2, key="kept", help=about)
 
     def work(run: Run) -> tuple[Network, pd.DataFrame]:
         network = infer(example.dataset, method="correlation", run=run).top(kept)
         return network, wrong_edges(network, example.gold)
 
     network, wrong = work_out(("arise", kept), work)
-    left, right = st.columns(2, gap="medium")
     with left:
-        draw(example.judge(network), "arise", height=480)
+        draw(example.judge(network), "arise", height=420)
     with right:
         st.markdown("**The 13 relatives of a target**, and the wrong edges that come from each")
         show_figure(family_figure(wrong["relative"].value_counts().to_dict()), "family")
@@ -53,25 +54,27 @@ def how_a_prior_removes_them() -> None:
     left, right = st.columns([3, 2], gap="medium")
     with right:
         about = "How many of the true edges the prior holds."
-        given = slider("True edges in the prior", 0, true, true // 2, key="given", help=about)
+        given = slider("True edges in the prior", 0, true, 3 * true // 4, key="given", help=about)
         about = "What an edge between relatives loses. The best inferred edge scores 1."
-        weight = slider("weightIndirect", 0.0, 4.0, 1.0, key="indirect", help=about, step=0.25)
+        weight = slider("weightIndirect", 0.0, 1.0, 0.75, key="indirect", help=about, step=0.05)
 
     def work(run: Run) -> Network:
         normal = infer(example.dataset, method="correlation", run=run).top(2 * true)
-        return refine(normal, example.prior(given), settings={"weight_indirect": weight}, run=run)
+        # Without the bonus for known regulators, so that one thing is shown at a time.
+        settings = {"weight_indirect": weight, "weight_direct": 0}
+        return refine(normal, example.prior(given), settings=settings, run=run)
 
     edges = example.judge(work_out(("remove", given, weight), work))
     removed = edges[edges["kind"] == "removed"]
     with left:
         draw(edges, "remove")
     with right:
-        _show_reasons(removed)
-    take_away(
-        f"Wrong edges removed: {(~removed['is_true']).sum()}. True edges lost with them: "
-        f"{removed['is_true'].sum()}. Wrong edges left: {(edges['kind'] == 'wrong').sum()}. A "
-        "prior can only explain away the edges that lie near it."
-    )
+        take_away(
+            f"Wrong edges removed: {(~removed['is_true']).sum()}. True edges lost with them: "
+            f"{removed['is_true'].sum()}. Wrong edges left: {(edges['kind'] == 'wrong').sum()}. A "
+            "prior can only explain away the edges that lie near it."
+        )
+    _show_reasons(removed)
 
 
 def _show_reasons(edges: pd.DataFrame) -> None:

@@ -143,7 +143,7 @@ def why_it_flatters() -> None:
         rows = []
         for count in range(most + 1):
             prior = example.prior(count)
-            network = _bbsr(prior, HIGH_G, run)
+            network = _bbsr(prior, LOW_G, run)
             listed = prior.matrix(network.regulators, network.genes).strength.toarray()
             for name, ranking in {
                 "BBSR": network,
@@ -174,4 +174,6 @@ def _marked(figure: go.Figure, at: float) -> go.Figure:
     """The figure with a band where the slider stands."""
     band = {"color": GREY, "width": 12}
     figure.add_shape(type="line", x0=at, x1=at, y0=0, y1=1, yref="paper", line=band, opacity=0.25)
-    return figure.update_xaxes(tickvals=None)
+    return figure.update_xaxes(
+        tickvals=None, dtick=1 if figure.layout.xaxis.type == "log" else None
+    )

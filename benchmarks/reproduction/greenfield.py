@@ -1,0 +1,107 @@
+"""Greenfield, Hafemeister and Bonneau's findings, with their data and their time settings."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from benchmarks.datasets import bsubtilis, dream4_greenfield, dream5
+from benchmarks.reproduction import table
+from grncore.evaluate import Recipe
+from grncore.evaluate.experiments import run_experiment
+from grncore.evaluate.experiments.greenfield import NAIVE
+from grncore.model import Study
+
+# The loader, τ, the shortest and longest step, and the repeats that the time allows.
+DATA = {
+    "DREAM4": (dream4_greenfield, 45, 0, 110, 5),
+    "E. coli": (partial(dream5, 3), 20, 30, 270, 1),
+    "B. subtilis": (bsubtilis, 15, 15, 60, 1),
+}
+METHODS = {"bbsr": "BBSR", "men": "MEN"}
+Tables = dict[str, pd.DataFrame]
+
+
+def _conduct(study: Study, method: str, timing: dict[str, float], repeats: int) -> Tables:
+    run = partial(run_experiment, study=study, recipe=Recipe(method, timing), methods=[method])
+    results = [run("weight"), run("signal")]
+    results += [run(name, settings={"repeats": repeats}) for name in ("leave-out", "false-priors")]
+    return {name: found for result in results for name, found in result.tables.items()}
+
+
+def _findings(found: Tables) -> dict[str, tuple[bool, str]]:
+    """Whether each of the paper's findings holds here, and the figures that decide it."""
+    weights = found["Weights"].set_index("weight")["aupr"]
+    high, low = found["Signal"]["median_absolute_correlation"]
+    given, plain = found["Runs"][["aupr_with_prior", "aupr_no_prior"]].mean()
+    false = found["False priors"].query("false_per_true > 0")
+    areas = false.pivot(index="false_per_true", columns="ranking", values="aupr")
+    naive, without = areas.pop(NAIVE), found["No prior"]["aupr"].iloc[0]
+    worst = areas.min(axis=1)
+    closest = (worst - naive).idxmin()
+    return {
+        "Trusting a true prior raises AUPR (weight 1 → best)": (
+            weights.max() > weights[1],
+            f"{weights[1]:.2f} → {weights.max():.2f}",
+        ),
+        "High-ranked prior edges have more signal (median size of r)": (
+            high > low,
+            f"{high:.2f}, {low:.2f}",
+        ),
+        "The leave-out AUPR moves little, by under a fifth (without → with)": (
+            abs(given / plain - 1) < 0.2,
+            f"{plain:.3f} → {given:.3f}",
+        ),
+        "At 1:2, 1:5 and 1:10 both weights beat the naive ranking (closest case, naive)": (
+            worst[closest] > naive[closest],
+            f"{worst[closest]:.2f}, {naive[closest]:.2f} at 1:{closest}",
+        ),
+        "At 1:10 a prior still beats none; claimed for the real data (the worse, none)": (
+            worst.iloc[-1] > without,
+            f"{worst.iloc[-1]:.2f}, {without:.2f}",
+        ),
+    }
+
+
+def section() -> Iterator[str]:
+    found = {}
+    for name, (read, tau, min_gap, max_gap, repeats) in DATA.items():
+        study, timing = read(), {"tau": tau, "min_gap": min_gap, "max_gap": max_gap}
+        for method, title in METHODS.items():
+            found[f"{name}, {title}"] = _conduct(study, method, timing, repeats)
+
+    yield "## Greenfield, Hafemeister and Bonneau: BBSR and MEN"
+    yield (
+        "The paper gives its results as plots, with no figures in the text, so we check its "
+        "findings. τ and the gaps are the paper's. Random priors are drawn 5 times on DREAM4, as "
+        "in the paper, and once on the real data. False edges are drawn from the scored pairs. "
+        "The low and high weights are g = 1.6 and 10, and θ = 0.5 and 0.01; the paper sets g for "
+        "each data set, and these are its values for B. subtilis. Our B. subtilis gold standard "
+        "is the later one of Arrieta-Ortiz et al. (2015)."
+    )
+    findings = pd.DataFrame({case: _findings(tables) for case, tables in found.items()})
+    cells = findings.map(lambda cell: f"{'yes' if cell[0] else '**no**'}: {cell[1]}")
+    yield table(["Finding", *cells.columns], cells.reset_index().to_numpy().tolist())
+    for title in METHODS.values():
+        curves = {name: found[f"{name}, {title}"]["Weights"] for name in DATA}
+        first = next(iter(curves.values()))
+        header = [
+            f"{title}, AUPR",
+            *(f"{row.setting} = {row.weight:g}" for row in first.itertuples()),
+        ]
+        ways = {
+            "aupr": "all known edges given and counted",
+            "aupr_left_out": "half given, rest scored",
+        }
+        rows = [
+            [f"{name}: {way}", *(f"{area:.2f}" for area in curve[column])]
+            for column, way in ways.items()
+            for name, curve in curves.items()
+        ]
+        yield table(header, rows)
+    yield (
+        "The paper has BBSR's AUPR rising towards 1 with g, a high g harming the leave-out set, "
+        "and MEN peaking at an intermediate θ, which it suggests may come from its cross- "
+        "validation. Our MEN follows the exact path of the elastic net and keeps copies of a "
+        "sample in one fold, and shows no marked peak."
+    )

@@ -1,0 +1,35 @@
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from grncore.evaluate import Recipe
+from grncore.evaluate.experiments import run_experiment
+from grncore.examples import load_example
+
+
+def test_run_download_and_come_back(open_tab):
+    expected = run_experiment("prior-share", load_example("small"), recipe=Recipe("bbsr"))
+    tab = open_tab("experiments").settle()
+    tab.click("Run").settle()
+    assert expected.text in tab.text()
+
+    radar = tab.keyed("figure-prior-share-basic-and-advanced")
+    expect(radar).to_contain_text("Advanced 100%")
+    assert b"Advanced 100%" in tab.download(radar.get_by_role("button", name="SVG"))
+    report = tab.download(tab.keyed("download-prior-share-html").get_by_role("button").first)
+    assert expected.text in report.decode()
+    tab.click("Download tables")
+    button = tab.keyed("download-prior-share-scores-csv").get_by_role("button").first
+    saved = pd.read_csv(io.BytesIO(tab.download(button)))
+    pd.testing.assert_series_equal(saved["aupr"], expected.tables["Scores"]["aupr"])
+    tab.page.keyboard.press("Escape")
+
+    tab.page.get_by_text("AUPR against the weight").click()
+    assert expected.text not in tab.settle().text()
+    tab.click("Run").go("Learn").go("Experiments").settle()
+    expect(tab.keyed("figure-weight-bbsr-aupr-against-g")).to_contain_text("Half given")
+
+    tab.page.get_by_text("From 0 to 100%").click()
+    tab.settle().slide("experiment-prior-share-repeats", 0).settle()
+    assert expected.text in tab.text() and "have changed since" in tab.text()
