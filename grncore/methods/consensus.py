@@ -16,20 +16,18 @@ import numpy as np
 
 from grncore.methods import bbsr, kflr
 from grncore.methods.correlation import design_correlation
-from grncore.methods.delay import delayed_share
+from grncore.methods.delay import TIMELESS, useful_timing
 from grncore.methods.design import Design, TimeSettings, build_design
 from grncore.methods.genie3 import design_importance
 from grncore.methods.method import Method, Problem, Ranking
 from grncore.methods.partial import partial_correlation
 from grncore.methods.perturbation import perturbation_effects
-from grncore.model import Notice, Prior
+from grncore.model import Prior
 from grncore.model.arrays import Array
 from grncore.model.settings import setting
 from grncore.numerics.forest import Forest
 from grncore.numerics.surprise import surprise
 
-TIMELESS = TimeSettings(max_gap=0.0)  # every step breaks its series
-LEAST_DELAYED_SHARE = 0.2
 BEST_EDGES = 0.05  # the share of a regulator's edges that its strength is the mean of
 SHORTLIST = 32
 MOST_DRAWS = 2000  # samples a tree
@@ -70,9 +68,9 @@ def fit(problem: Problem, settings: ConsensusSettings) -> Ranking:
 
 def _consensus(problem: Problem, settings: ConsensusSettings) -> Ranking:
     dataset = problem.dataset
-    timed, notices = _timed_share(problem, settings)
-    timing = settings.timing if timed else TIMELESS
+    timing, notices = useful_timing(problem, settings)
     design = build_design(problem, timing)
+    timed = float(np.mean(design.earlier != design.later))
     evidence, signs = _regress(problem, design, timing, settings.bootstraps)
     if timed:
         filtering = kflr.KflrSettings(**vars(timing))
@@ -100,21 +98,6 @@ def _consensus(problem: Problem, settings: ConsensusSettings) -> Ranking:
         scores[tested] += added
         scores[~tested] += added.mean()
     return Ranking(scores, signs, evidence, notices)
-
-
-def _timed_share(problem: Problem, settings: TimeSettings) -> tuple[float, tuple[Notice, ...]]:
-    """φ, and a notice if there are time steps that go unused."""
-    design = build_design(problem, settings)
-    lagged = design.earlier != design.later
-    if not lagged.any():
-        return 0.0, ()
-    if lagged.sum() < kflr.MIN_STEPS:
-        reason = f"There are fewer than {kflr.MIN_STEPS} time steps"
-    elif (share := delayed_share(problem, design)) < LEAST_DELAYED_SHARE:
-        reason = f"Only {share:.0%} of the genes follow a regulator by a time step's delay"
-    else:
-        return float(lagged.mean()), ()
-    return 0.0, (Notice(f"{reason}, so the consensus took every sample as a steady state."),)
 
 
 def _regress(

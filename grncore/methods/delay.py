@@ -6,15 +6,36 @@ pairing each sample with the next only blurs what the samples show one at a time
 
 import numpy as np
 
-from grncore.methods.design import Design
+from grncore.methods.design import Design, TimeSettings, build_design
 from grncore.methods.method import Problem
+from grncore.methods.steps import MIN_STEPS
+from grncore.model import Notice
 from grncore.model.arrays import Array
 from grncore.numerics.standardise import standardise
 
+TIMELESS = TimeSettings(max_gap=0.0)  # every step breaks its series
+LEAST_DELAYED_SHARE = 0.2
 GENES_TESTED = 1000
 
 
-def delayed_share(problem: Problem, design: Design) -> float:
+def useful_timing(
+    problem: Problem, settings: TimeSettings
+) -> tuple[TimeSettings, tuple[Notice, ...]]:
+    """The given timing, or `TIMELESS` and a notice if its time steps show no delays."""
+    design = build_design(problem, settings)
+    steps = np.count_nonzero(design.earlier != design.later)
+    if not steps:
+        return TIMELESS, ()
+    if steps < MIN_STEPS:
+        reason = f"There are fewer than {MIN_STEPS} time steps"
+    elif (share := _delayed_share(problem, design)) < LEAST_DELAYED_SHARE:
+        reason = f"Only {share:.0%} of the genes follow a regulator by a time step's delay"
+    else:
+        return settings.timing, ()
+    return TIMELESS, (Notice(f"{reason}, so every sample was taken as a steady state."),)
+
+
+def _delayed_share(problem: Problem, design: Design) -> float:
     """The share of genes that match some regulator's last value better than any one's present."""
     dataset, lagged = problem.dataset, design.earlier != design.later
     ends = (design.earlier[lagged], design.later[lagged])

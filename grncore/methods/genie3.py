@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from grncore.methods.correlation import design_correlation
+from grncore.methods.delay import useful_timing
 from grncore.methods.design import Design, TimeSettings, build_design
 from grncore.methods.method import Method, Problem, Ranking
 from grncore.methods.runner import BLOCK_OPERATIONS
@@ -65,14 +67,14 @@ def _forest_block(shared: tuple[Any, ...], targets: Array) -> Array:
 
 
 def fit(problem: Problem, settings: Genie3Settings) -> Ranking:
-    design = build_design(problem, settings)
+    timing, notices = useful_timing(problem, settings)
+    design = build_design(problem, timing)
     regulators, observations = design.predictors.shape
     forest = Forest(settings.trees, observations, tried=round(math.sqrt(regulators)))
     everyone = np.ones((regulators, len(design.responses)), bool)
     key = ("genie3", design.key, forest)
-    return Ranking(
-        problem.cached(key, lambda: design_importance(problem, design, forest, everyone))
-    )
+    scores = problem.cached(key, lambda: design_importance(problem, design, forest, everyone))
+    return Ranking(scores, np.sign(design_correlation(problem, design)), notices=notices)
 
 
 GENIE3 = Method(

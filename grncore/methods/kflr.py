@@ -14,12 +14,10 @@ from grncore.methods.design import TimeSettings
 from grncore.methods.method import Method, Problem, Ranking
 from grncore.methods.parents import CANDIDATES, Search, find_parents, is_linked, parent_sets
 from grncore.methods.pruning import pruned_last
-from grncore.methods.steps import INTO_STEP, time_steps
+from grncore.methods.steps import INTO_STEP, MIN_STEPS, time_steps
 from grncore.model import Dataset, InputError, PriorMatrix
 from grncore.model.arrays import Array
 from grncore.model.settings import setting
-
-MIN_STEPS = 3
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ from grncore.model import Dataset
 from grncore.model.arrays import Array
 from grncore.numerics.standardise import standardise
 
+MIN_STEPS = 3
+
 # Regulators act throughout a step, but only its start is sure to precede the effect.
 INTO_STEP = 0.25
 

@@ -103,7 +103,7 @@ def test_time_series_without_delays_are_taken_as_steady_states():
     steady, _ = linear_data(genes=90)
     network = combined(linear_data(genes=90, timed=60)[0])
     np.testing.assert_array_equal(network.scores, combined(steady).scores)
-    assert "took every sample as a steady state" in network.notices[0].text
+    assert "every sample was taken as a steady state" in network.notices[0].text
 
 
 def test_two_time_steps_are_too_few():

@@ -21,6 +21,13 @@ def test_time_series_give_edges_their_direction():
     assert score(forests(dataset), gold).aupr > 0.9
 
 
+def test_time_series_without_delays_are_taken_as_steady_states():
+    steady, timed = (forests(linear_data(genes=90, timed=count)[0], 10) for count in (0, 60))
+    np.testing.assert_array_equal(timed.scores, steady.scores)
+    np.testing.assert_array_equal(timed.signs, steady.signs)
+    assert "steady state" in timed.notices[0].text
+
+
 def test_the_seed_changes_the_trees():
     dataset, _ = linear_data()
     assert (forests(dataset, 5).scores != forests(dataset, 5, seed=1).scores).mean() > 0.5
