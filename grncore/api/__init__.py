@@ -1,4 +1,6 @@
-"""What `import grncore` offers."""
+"""What `import grncore` offers; `grncore.__all__` lists it."""
+
+# ruff: noqa: F401
 
 from grncore.api.analyses import (
     audit,
@@ -16,20 +18,3 @@ from grncore.examples import load_example
 from grncore.examples.simulator import simulate
 from grncore.io import File
 from grncore.model import InputError
-
-__all__ = [
-    "File",
-    "InputError",
-    "audit",
-    "experiment",
-    "hold_out",
-    "infer",
-    "load",
-    "load_example",
-    "precision_cut",
-    "refine",
-    "save",
-    "score",
-    "simulate",
-    "suggest_weight",
-]

@@ -20,8 +20,9 @@ from grncore.examples import get_example
 from grncore.io import write_file
 from grncore.io.project import is_project
 from grncore.io.source import File, check_choice, local_path
-from grncore.methods import METHODS, Run, obstacle
+from grncore.methods import METHODS, Run
 from grncore.model import Dataset, InputError, Network, Study
+from grncore.model.limits import check_network_size
 from grncore.model.settings import build_settings, describe_settings
 
 BAD_INPUT = 2
@@ -50,13 +51,21 @@ def infer(arguments: dict[str, Any]) -> None:
         need_prior(study)
         if request["no_prior"] and recipe.method and METHODS[recipe.method].uses_prior:
             raise InputError("--min-precision cannot judge a method that is kept from its prior.")
-    if study.prior and (reason := obstacle("correlation", dataset, study.prior)):
-        raise InputError(f"{reason} To use them, add --read regulators_from_prior=true.")
+    _check_size(dataset, study)
     with request.running() as run:
         use_prior = not request["no_prior"]
         network = steps.follow(study, recipe, request["seed"], run, use_prior=use_prior)
         top = _kept(request, dataset, network, None if recipe.algorithm else recipe.top, run)
     _finish(request, study, network, top, explained=recipe.top is not None)
+
+
+def _check_size(dataset: Dataset, study: Study) -> None:
+    """The methods check this too, but cannot name the options that help."""
+    advice = "Give a list with --regulators, or keep fewer genes with --read most_variable=N."
+    if study.prior is not None:
+        known = study.prior.pairs["regulator"].nunique()
+        advice += f" --read regulators_from_prior=true takes the prior's {known:,} as the list."
+    check_network_size(len(dataset.regulators), len(dataset.genes), advice)
 
 
 def refine(arguments: dict[str, Any]) -> None:

@@ -9,9 +9,7 @@ def option(metavar: str, help: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, **more)
 
 
-_EXPRESSION = typer.Argument(
-    metavar="EXPRESSION...", help="Expression tables over the same genes, or one saved project."
-)
+_EXPRESSION = typer.Argument(help="Expression tables over the same genes, or one saved project.")
 Expression = Annotated[list[str], _EXPRESSION]
 AnyExpression = Annotated[list[str] | None, _EXPRESSION]
 Network = Annotated[str, typer.Argument(help="An edge table from any tool, or a saved project.")]

@@ -7,15 +7,14 @@ import pandas as pd
 import pytest
 
 import grncore
-import grncore.api
 from grncore.evaluate.experiments import EXPERIMENTS
 from grncore.io.inputs import KEYWORDS
 from grncore.methods import METHODS
 from grncore.model.settings import describe_settings
 
 
-def test_the_package_offers_what_the_api_declares():
-    assert grncore.__all__ == grncore.api.__all__
+def test_the_package_offers_what_it_lists():
+    assert all(callable(getattr(grncore, name)) for name in dir(grncore))
     assert not hasattr(grncore, "nothing")
 
 

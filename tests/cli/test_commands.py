@@ -194,6 +194,14 @@ def test_bad_input_exits_2_with_one_message_and_the_output_untouched(run, folder
     assert (folder / "old.tsv").read_text() == "old"
 
 
+def test_too_many_pairs_are_refused_with_the_options_that_help(run, folder):
+    (folder / "big.txt").write_text("".join(f"g{n} 0.5 1 {n}\n" for n in range(8100)))
+    (folder / "known.txt").write_text("g1 g2\n")
+    line = "infer big.txt --prior known.txt --method correlation --top 5 --out -"
+    assert "--read regulators_from_prior=true takes the prior's 1" in run(line).err
+    assert run(f"{line} --read regulators_from_prior=true").status == 0
+
+
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "grncore", "infer", "--help"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)

@@ -26,7 +26,7 @@ def show_overview(desk: Desk) -> None:
         st.caption("With a regulator list, a prior or a gold standard, their overlap shows here.")
     else:
         counts = dict.fromkeys(["Genes", "Matched", "Edges", "Usable edges"], _COUNT)
-        counts["Did not match"] = st.column_config.TextColumn(width=430)
+        counts["Did not match"] = st.column_config.TextColumn(width=340)
         st.dataframe(table, hide_index=True, column_config=counts, placeholder="", key="overlap")
         st.caption(
             "An edge is usable if it runs from a candidate regulator to another matched gene."
