@@ -24,11 +24,12 @@ def _correlation(r: float) -> str:
 # Each kind of evidence, from the least value that is worth mentioning.
 _PHRASES: dict[str, tuple[float, Callable[[float], str]]] = {
     "support": (0, lambda share: f"on its evidence it outranks {min(share, 0.999):.1%} of pairs"),
-    "perturbation": (2, lambda z: f"moves {z:.1f} sd when the regulator is perturbed"),
+    "perturbation": (2, lambda z: f"responds when the regulator is perturbed (z = {z:.1f})"),
     "stability": (0.001, lambda share: f"chosen in {share:.0%} of bootstraps"),
     "bbsr": (0.1, lambda share: f"regression chose it in about {share:.0%} of bootstraps"),
     "trees": (0.02, lambda share: f"explains {share:.0%} of the gene's variance in the forest"),
     "kflr": (0.1, lambda chance: f"the time series give it a probability of {chance:.0%}"),
+    "partial": (0.1, lambda r: f"stays linked given all other regulators (partial r = {r:.2f})"),
     "clr": (2, lambda z: f"its mutual information stands out (CLR {z:.1f})"),
     "correlation": (-1, _correlation),
 }

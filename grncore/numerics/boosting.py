@@ -33,7 +33,9 @@ class Trees(NamedTuple):
         return _add_trees(values, self.features, self.thresholds, self.leaves) + self.base
 
 
-def boost(features: Array, labels: Array, weights: Array, trees: int, seed: object) -> Trees:
+def boost(
+    features: Array, labels: Array, weights: Array, trees: int, seed: int | list[int]
+) -> Trees:
     """Fit to boolean `labels`. Both classes must be present."""
     cuts = np.quantile(features[:, :: 1 + len(labels) // 5000], np.arange(1, BINS) / BINS, axis=1)
     cuts = np.ascontiguousarray(cuts.T, np.float32)

@@ -119,7 +119,7 @@ def _predict_block(shared: tuple[Features, list[Trees]], genes: Array) -> Array:
     fold, values = features.prior.fold(genes), features.block(genes)
     # A prior edge is judged as if its gene were new, so that all of them are judged alike.
     values[-COMPANION_FEATURES:, features.prior.known(genes) > 0] = UNKNOWN
-    total = np.zeros(values.shape[1:], np.float32)
+    total = np.zeros_like(values[0])
     for part, model in enumerate(models):
         judged = np.flatnonzero((fold == FOLDS) | (fold % MODELS == part))
         chosen = values.take(judged, axis=1).reshape(len(values), -1)
