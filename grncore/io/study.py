@@ -98,7 +98,12 @@ class _Loader:
         if dataset is None and prior is not None:
             ends = [prior.edges[end].unique() for end in ("regulator", "target")]
             names = self.matcher([*names.known, *ends[0], *ends[1]])
-        gold = self._combine("gold", self._sources("gold", names, dataset)) or self.saved.gold
+        truth = self._sources("gold", names, dataset)
+        if truth and dataset is None and prior is None:  # nothing else can carry the list
+            for file, columns in zip(inputs.regulators, self.listed, strict=True):
+                found, absent = match_list(columns, names, self.log("gold", file))
+                truth.append(Prior(regulators=frozenset(found + absent)))
+        gold = self._combine("gold", truth) or self.saved.gold
         if dataset is not None:
             dataset = self._narrow(dataset, prior)
         first = (inputs.expression or inputs.network)[0]

@@ -239,3 +239,11 @@ def test_a_prior_is_matched_to_an_outside_network_when_there_is_no_expression():
     assert list(edges(loaded.prior)) == list(edges(loaded.gold)) == [("lexA", "uvrA")]
     with refused("None of its genes is in the network"):
         load(network=upload("lexA recA 2"), gold=upload("b1 b2"))
+
+
+@pytest.mark.parametrize("role", ["prior", "gold"])
+def test_a_regulator_list_is_kept_beside_an_outside_network(role):
+    loaded = load(
+        network=upload("lexA recA 2"), regulators=["LexA", "crp"], **{role: [("lexA", "recA")]}
+    )
+    assert getattr(loaded, role).regulators == {"lexA", "crp"}
