@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from grncore.ui.explore.checks import show_unsupported, show_verdict
+from grncore.ui.explore.checks import show_unsupported, show_verdict, stop_outdated_verdict
 from grncore.ui.explore.controls import obstacles, show_controls
 from grncore.ui.explore.details import show_panel
 from grncore.ui.explore.overview import latest_answer, show_overview, show_waiting
@@ -10,10 +10,11 @@ from grncore.ui.explore.tabs import show_tabs
 from grncore.ui.explore.takeaway import show_actions
 from grncore.ui.question import method_title
 from grncore.ui.session import current
-from grncore.ui.text import literal
+from grncore.ui.text import literal, show_notices
 
 session = current()
 question = session.question
+stop_outdated_verdict(session, question)
 
 with st.sidebar:
     show_controls(session, question)
@@ -31,6 +32,8 @@ if answer is None:
         show_waiting(question)
 else:
     show_overview(session, answer)
+    with st.container(key="notices"):
+        show_notices(answer.network.notices)
     unsupported = st.container(key="unsupported")
     show_tabs(session, answer)
     with heading:

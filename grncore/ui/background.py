@@ -44,7 +44,8 @@ def follow(name: str, *, patience: float = 0.4) -> T | None:
     place.empty()
     if job.running:
         with place.container(key=f"job-{name}"):
-            _watch(name)
+            # Each poll redraws the page, so a job that lets sliders go first is polled seldom.
+            st.fragment(_watch, run_every=max(POLL_SECONDS, job.delay * 0.7))(name)
     elif job.cancelled:
         with place.container(key=f"job-{name}", horizontal=True, vertical_alignment="center"):
             st.caption("Cancelled.", width="content")
@@ -59,7 +60,6 @@ def follow(name: str, *, patience: float = 0.4) -> T | None:
     return None
 
 
-@st.fragment(run_every=POLL_SECONDS)
 def _watch(name: str) -> None:
     job = current().jobs.get(name)
     if job is None or not job.running:

@@ -18,7 +18,7 @@ class Job(Generic[T]):
     def __init__(
         self, key: Hashable, work: Callable[[Run], T], turn: threading.Lock, delay: float
     ) -> None:
-        self.key = key
+        self.key, self.delay = key, delay
         self.result: T | None = None
         self.error: Exception | None = None
         self.progress: Progress | None = None
@@ -26,7 +26,7 @@ class Job(Generic[T]):
         self._cancel = threading.Event()
         self._ended = threading.Event()
         _EVERY_JOB.add(self)
-        threading.Thread(target=self._carry_out, args=(work, turn, delay), daemon=True).start()
+        threading.Thread(target=self._carry_out, args=(work, turn), daemon=True).start()
 
     @property
     def cancelled(self) -> bool:
@@ -44,9 +44,9 @@ class Job(Generic[T]):
         """Whether the job's thread ended within this time."""
         return self._ended.wait(seconds)
 
-    def _carry_out(self, work: Callable[[Run], T], turn: threading.Lock, delay: float) -> None:
+    def _carry_out(self, work: Callable[[Run], T], turn: threading.Lock) -> None:
         try:
-            self._cancel.wait(delay)
+            self._cancel.wait(self.delay)
             while not self.cancelled:
                 if turn.acquire(timeout=0.02):
                     try:

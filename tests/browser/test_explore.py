@@ -29,7 +29,7 @@ def caption(tab):
 def test_sliders_redraw_the_views_in_place(open_tab):
     tab = open_tab()
     before = set(drawn(tab, STANDING))
-    expect(caption(tab)).to_have_text(f"{len(before)} edges, all shown.")
+    expect(caption(tab)).to_contain_text(f"{len(before)} edges, all shown.")
     legend = tab.keyed("graph-network").locator(".grn-legend")
     expect(legend).to_contain_text(re.compile("Prior.*New.*Regulator.*Activates.*Represses"))
     opening = camera(tab)

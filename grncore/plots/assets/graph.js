@@ -240,6 +240,7 @@ export class Graph {
     const amount = shown === total ? `${counted(total, "edge")}, all shown.` : `${shown} of ${counted(total, "edge")}.`;
     const text = about ? `${about}: ${amount}` : amount;
     const unknown = this.focus && !drawn.length;
-    this.find(".grn-caption").textContent = unknown ? `${about} has no edge in this network.` : text + this.changes;
+    const hint = this.onClick ? " Click an edge or a gene." : "";
+    this.find(".grn-caption").textContent = unknown ? `${about} has no edge in this network.` : text + (this.changes || hint);
   }
 }

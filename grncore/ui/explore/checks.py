@@ -1,23 +1,27 @@
 """The two slower questions: did the prior help, and which of its edges do the data doubt?"""
 
+from collections.abc import Hashable
+
 import streamlit as st
 
 from grncore.evaluate import hold_out
 from grncore.methods import Run
 from grncore.model import InputError
 from grncore.model.prior import PAIR
+from grncore.refinement import ALGORITHMS
 from grncore.ui.answer import Answer
 from grncore.ui.audit import AUDIT_COLUMNS, current_audit
 from grncore.ui.audit.dropping import has_dropped
+from grncore.ui.audit.holdout import MOST_PAIRS_UNASKED
 from grncore.ui.background import in_background
 from grncore.ui.choices import NORMAL
 from grncore.ui.explore.tables import show_edges
 from grncore.ui.exports import unsupported
+from grncore.ui.question import Question
 from grncore.ui.session import Session
 from grncore.ui.text import literal
 
 QUIET_SECONDS = 1.5  # while sliders are moving, the cores are theirs
-MOST_PAIRS_UNASKED = 5_000_000
 
 
 def _wanted(session: Session, answer: Answer, name: str, label: str) -> bool:
@@ -27,21 +31,33 @@ def _wanted(session: Session, answer: Answer, name: str, label: str) -> bool:
     return st.button(label, key=f"start-{name}", size="small")
 
 
+def _judged(question: Question) -> str:
+    return question.variants[1] if question.variant == NORMAL else question.variant
+
+
+def _verdict_key(question: Question) -> Hashable:
+    variant, view = _judged(question), question.view
+    cut = (question.top, view.by_precision and view.precision) if variant in ALGORITHMS else None
+    return (question.variant_key(variant, None), cut)
+
+
+def stop_outdated_verdict(session: Session, question: Question) -> None:
+    """Before the new network is worked out, so that it has the cores to itself."""
+    job = session.jobs.get("verdict")
+    if job and (question.prior is None or job.key != _verdict_key(question)):
+        session.jobs.forget("verdict")
+
+
 def show_verdict(session: Session, answer: Answer) -> None:
     question = answer.question
     data, prior, seed = question.data, question.prior, question.view.seed
     if question.key != session.question.key:
-        session.jobs.forget("verdict")
         st.badge("This is still the result of the earlier settings.", color="orange")
         return
     if prior is None or prior.pairs.empty:
         st.caption("With a prior, this line says whether it helped to find edges that it lacks.")
         return
-    variant = question.variants[1] if question.variant == NORMAL else question.variant
-    recipe = question.recipe(variant, answer.top)
-    key = question.variant_key(variant, recipe.top)
-    if (job := session.jobs.get("verdict")) is not None and job.key != key:
-        session.jobs.forget("verdict")
+    key, recipe = _verdict_key(question), question.recipe(_judged(question), answer.top)
     if not _wanted(session, answer, "verdict", "Check whether the prior helped"):
         return
     caveat = " This flatters: the same data chose which prior edges to drop." * has_dropped(session)

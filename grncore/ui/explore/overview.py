@@ -62,7 +62,7 @@ def show_waiting(question: Question) -> None:
 
 
 def show_overview(session: Session, answer: Answer) -> None:
-    left, right = st.columns([13, 7], gap="medium")
+    left, right = st.container(key="overview").columns([13, 7], gap="medium")
     judgement, selected = answer.judgement, session.selected
     picked = [] if judgement is None else _picked(session, judgement)[PAIR].to_numpy().tolist()
     path = answer.path(*selected) if selected and len(selected) == 2 else []

@@ -27,7 +27,6 @@ def show_tabs(session: Session, answer: Answer) -> None:
         "Knock out": lambda: show_perturbation(answer),
         "Notices": lambda: _notices(answer),
     }
-    show_notices(notice for notice in answer.network.notices if notice.warning)
     tabs = st.tabs(list(parts), key="tab", on_change="rerun")
     for tab, show in zip(tabs, parts.values(), strict=True):
         if tab.open:
@@ -90,7 +89,7 @@ def _scores(answer: Answer) -> None:
 
 
 def _notices(answer: Answer) -> None:
-    notices = (*answer.network.notices, *answer.question.study.notices)
+    notices = answer.question.study.notices
     show_notices(notices)
     if not notices:
-        st.caption("Nothing was dropped or decided on your behalf.")
+        st.caption("In reading the data, nothing was dropped or decided on your behalf.")
