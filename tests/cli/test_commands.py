@@ -20,7 +20,7 @@ QUICK = f"{DATA} --method correlation"
 
 
 def table(source):
-    return pd.read_csv(source, sep="\t", float_precision="round_trip")
+    return pd.read_csv(source, sep="\t", converters={"score": float})
 
 
 def test_infer_writes_the_network_that_python_gives(run):
