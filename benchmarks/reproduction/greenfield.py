@@ -82,6 +82,11 @@ def section() -> Iterator[str]:
     findings = pd.DataFrame({case: _findings(tables) for case, tables in found.items()})
     cells = findings.map(lambda cell: f"{'yes' if cell[0] else '**no**'}: {cell[1]}")
     yield table(["Finding", *cells.columns], cells.reset_index().to_numpy().tolist())
+    yield (
+        "The naive ranking is hardest to beat on E. coli with few false edges: those data support "
+        "few of the known edges, so a low weight lets few of them in. The paper's low g there is "
+        "2.2."
+    )
     for title in METHODS.values():
         curves = {name: found[f"{name}, {title}"]["Weights"] for name in DATA}
         first = next(iter(curves.values()))
