@@ -12,7 +12,7 @@ from grncore.methods import consensus
 from grncore.methods.learning import classifier
 from grncore.methods.learning.data_features import data_features
 from grncore.methods.learning.prior_features import prior_features
-from grncore.methods.learning.trust import CHANCE_Z, Trust, cross_validate
+from grncore.methods.learning.trust import CHANCE_Z, LEAST_EDGES, Trust, cross_validate
 from grncore.methods.method import Method, Problem, Ranking
 from grncore.model import Dataset, Notice, PriorMatrix
 from grncore.model.arrays import Array
@@ -44,7 +44,7 @@ def fit(problem: Problem, settings: consensus.ConsensusSettings) -> Ranking:
     scores = expit(log_odds, out=log_odds)
     scores[problem.prior.non_edges.nonzero()] = 0
     evidence = {"support": support, **plain.evidence}
-    return Ranking(scores, plain.signs, evidence, plain.notices + _notices(trust, known.nnz))
+    return Ranking(scores, plain.signs, evidence, plain.notices + _notices(trust))
 
 
 def _taught(problem: Problem, features: classifier.Features) -> Array:
@@ -82,13 +82,15 @@ def _true_odds(support: Array) -> float:
     return (real + 1) / (len(support) - real + 1)
 
 
-def _notices(trust: Trust, edges: int) -> tuple[Notice, ...]:
+def _notices(trust: Trust) -> tuple[Notice, ...]:
+    edges = trust.edges
     if trust.share == 0:
-        text = (
-            f"The prior ({edges:,} usable edges) is too small, or fits these data too poorly, to "
-            "teach the ranking: left out one at a time, its edges are not found clearly more "
-            "often than by chance. New edges are ranked by the consensus alone."
+        why = (
+            f"it has {edges} usable edges, and at least {LEAST_EDGES} are needed"
+            if edges < LEAST_EDGES
+            else f"left out one at a time, its {edges:,} edges do not clearly beat chance"
         )
+        text = f"The prior cannot teach the ranking: {why}. New edges follow the consensus alone."
         return (Notice(text, warning=True),)
     text = (
         f"The prior taught {trust.share:.0%} of the ranking, and the consensus gave the rest. Left "

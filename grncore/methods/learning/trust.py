@@ -15,6 +15,8 @@ from grncore.methods.learning.prior_features import PriorFeatures
 from grncore.model.arrays import Array
 
 CHANCE_Z = 4.0  # a prior that stands no more standard errors than this above chance is not used
+LEAST_EDGES = 30  # fewer cannot train a classifier, however true they are
+AGREEMENT_SHARE = 0.35
 FAIR_RECOVERY = 0.25  # of the way from chance to perfect; a regulon surely below it is doubted
 
 
@@ -38,6 +40,7 @@ class Recovery(NamedTuple):
 
 @dataclass(frozen=True)
 class Trust:
+    edges: int
     by_data: Recovery
     by_regulon: Recovery
 
@@ -48,8 +51,17 @@ class Trust:
 
     @property
     def share(self) -> float:
-        """The learned ranking's part in the result, 0 to 1; the consensus has the rest."""
-        return 1 - CHANCE_Z / max(self.z, CHANCE_Z)
+        """The learned ranking's part in the result, 0 to 1; the consensus has the rest.
+
+        Agreeing with the data shows that a prior is real, but not that it knows more than they
+        do. So that alone earns a small share, and the rest needs regulons that predict.
+        """
+        if self.edges < LEAST_EDGES:
+            return 0.0
+        agrees, predicts = (
+            1 - CHANCE_Z / max(each.z, CHANCE_Z) for each in (self.by_data, self.by_regulon)
+        )
+        return predicts + (1 - predicts) * AGREEMENT_SHARE * agrees
 
     @property
     def credibility(self) -> Array:
@@ -60,7 +72,9 @@ class Trust:
 
 def cross_validate(data: DataFeatures, prior: PriorFeatures) -> Trust:
     by_data = data.surprise.take(prior.examples, axis=1)
-    return Trust(_recover(by_data, prior), _recover(prior.ridge_left_out.T, prior))
+    return Trust(
+        prior.labels.nnz, _recover(by_data, prior), _recover(prior.ridge_left_out.T, prior)
+    )
 
 
 def _recover(scores: Array, prior: PriorFeatures) -> Recovery:
