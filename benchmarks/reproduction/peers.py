@@ -58,10 +58,9 @@ def section() -> Iterator[str]:
     yield table(["AUPR", *studies], rows)
     yield (
         f"Our GENIE3 has {TREES} trees here, to keep this page quick to make, where the entry had "
-        "1,000. It takes every sample as a steady state (`max_gap=0`), as the original does. By "
-        "default it would use the time-lagged design, as CLR and BBSR do here, and on E. coli's "
-        "series that costs accuracy. [Benchmarks](benchmarks.md) times the peers on the same "
-        "machine."
+        "1,000. It takes every sample as a steady state (`max_gap=0`), as the original does. CLR "
+        "and BBSR use the time-lagged design. [Benchmarks](benchmarks.md) times the peers on the "
+        "same machine."
     )
 
     studies |= {"B. subtilis": bsubtilis(), "Simulated, 1,000 genes": simulate(1000, 60, 200)}

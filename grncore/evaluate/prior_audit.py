@@ -1,8 +1,8 @@
 """Every prior edge, and what the data say about it.
 
 `support` is the share of pairs outside the prior that an edge outscores, judged by a `learned`
-model that never saw it. A false edge is as likely to land anywhere from 0 to 1. So an edge below
-0.5 does worse than a random pair, and about half of all false edges are down there.
+model that never saw it. A random false edge is as likely to land anywhere from 0 to 1. So an edge
+below 0.5 does worse than a random pair, and about half of such false edges are down there.
 """
 
 from dataclasses import dataclass

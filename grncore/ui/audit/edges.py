@@ -76,8 +76,9 @@ def show_overview(result: Audit) -> None:
     passing = (result.edges["paper_test"] != UNSUPPORTED).mean()
     st.caption(
         f"An edge is doubtful below a support of {DOUBTFUL_BELOW}, where it does worse than a "
-        f"random pair, and supported from {SUPPORTED_FROM}. About half of all false edges end up "
-        "doubtful; so may a true edge that is not active in these samples. "
+        f"random pair, and supported from {SUPPORTED_FROM}. A true edge that is inactive in these "
+        "samples can be doubtful too, and false edges often escape, most of all those of a "
+        "regulator with many targets. "
         f"The paper's own test passes {passing:.0%} of these edges and "
         f"{result.random_pass_rate:.0%} of random pairs."
     )

@@ -51,7 +51,7 @@ def how_a_prior_removes_them() -> None:
         "The Advanced algorithm takes **weightIndirect** from an edge for each such path, and "
         "removes it when nothing is left. **Give it more of the prior, or a greater weight.**"
     )
-    left, right = st.columns([3, 2], gap="medium")
+    left, right = st.columns([2, 1], gap="medium")
     with right:
         about = "How many of the true edges the prior holds."
         given = slider("True edges in the prior", 0, true, 3 * true // 4, key="given", help=about)
