@@ -1,6 +1,7 @@
 """Starts the app and drives it in Chromium, for the browser benchmark and the browser tests."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,9 +12,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Locator, Route, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Route, WebSocket, expect, sync_playwright
 
 from grncore.evaluate import split_prior
 from grncore.io import read_prior
@@ -21,6 +21,7 @@ from grncore.io import read_prior
 PATIENCE_MS = 120_000  # a first run compiles kernels
 expect.set_options(timeout=30_000)
 
+_ELSEWHERE = re.compile(r"^(?!http://127\.0\.0\.1[:/]|file:///)")
 _IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
     && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
     && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
@@ -78,10 +79,12 @@ class Tab:
         self.context = browser.new_context(
             viewport={"width": 1366, "height": 800}, color_scheme="dark" if dark else "light"
         )
-        self.context.route(_is_elsewhere, self._refuse)
+        self.context.route(_ELSEWHERE, self._refuse)
         self.context.on("weberror", lambda error: self.faults.append(f"error: {error.error}"))
         self.context.on("dialog", self._dismiss)
         self.page = self.context.new_page()
+        self.socket: WebSocket | None = None
+        self.page.on("websocket", lambda socket: setattr(self, "socket", socket))
 
     def _refuse(self, route: Route) -> None:
         self.faults.append(f"request: {route.request.url}")
@@ -154,10 +157,6 @@ class Tab:
         self.faults += self.page.get_by_test_id("stException").all_inner_texts()
         self.context.close()
         return self.faults
-
-
-def _is_elsewhere(url: str) -> bool:
-    return urlsplit(url).hostname not in ("127.0.0.1", None)
 
 
 def upload_bsubtilis(tab: Tab, public_data: Path, scratch: Path) -> None:

@@ -42,10 +42,14 @@ def test_two_tabs_never_see_each_other_and_fifty_moves_leave_no_work(open_tab, s
 
     process = psutil.Process(server.pid)
     threads = process.num_threads()
+    track = theirs.keyed("bbsr-g").bounding_box()
+    thumb = theirs.keyed("bbsr-g").get_by_role("slider").bounding_box()
     for move in range(50):
-        theirs.slide("bbsr-g", (move * 7 % 20 + 1) / 20)
-        if move % 10 == 0:
-            mine.slide("bbsr-g", move / 50)
+        across = track["x"] + track["width"] * (move * 7 % 19 + 0.5) / 19
+        with theirs.socket.expect_event("framesent"):  # quicker clicks would be sent as one
+            theirs.page.mouse.click(across, thumb["y"] + thumb["height"] / 2)
+        if move % 25 == 0:
+            mine.slide("bbsr-g", 0.2 + move / 50)
         assert process.num_threads() < threads + 15
     theirs.slide("bbsr-g", 0.5).settle()
     mine.settle()

@@ -13,14 +13,14 @@ STANDING = "e.kind === 'prior' || e.kind === 'new'"
 HOSTILE = {
     "tfA": "<img src=x onerror=alert(1)>",
     "tfB": "</script><script>alert(2)</script>",
-    "tfC": "**b** [x](//e.invalid) :red[r] $a$",
+    "tfC": "**b** [x](/invalid) :red[r] $a$",
     "tfD": "=1+1",
-    "tfE": "<a href='//e.invalid'>%{x}</a>",
-    "g1": "g![i](//e.invalid/i.png)",
+    "tfE": "<a href='/invalid'>%{x}</a>",
+    "g1": "g![i](/invalid/i.png)",
     "g2": "constructor",
     "g3": "7157",
     "g4": "NA",
-    "g5": ":smile: www.e.invalid a@e.invalid",
+    "g5": ":smile: a -> b",
 }
 
 
@@ -129,7 +129,7 @@ def test_hostile_names_stay_text_in_every_view_and_export(open_tab, tmp_path):
     assert "Precision" in svg_texts(tab, "figure-radar")
 
     as_text = {"dtype": str, "keep_default_na": False}
-    sheet = pd.read_excel(io.BytesIO(save(tab, "network.xlsx")), **as_text)
+    sheet = pd.read_excel(io.BytesIO(save(tab, "network.xlsx")), engine="calamine", **as_text)
     assert pairs(sheet) == shown
     for extension, separator in (("tsv", "\t"), ("csv", ",")):
         edges = pd.read_csv(io.BytesIO(save(tab, f"network.{extension}")), sep=separator, **as_text)

@@ -30,7 +30,7 @@ def check(tmp_path, monkeypatch):
         expected = shown.network.edges()[COLUMNS]
 
         def assert_written():
-            written = pd.read_csv(OUTPUT, sep="\t", float_precision="round_trip")
+            written = pd.read_csv(OUTPUT, sep="\t", converters={"score": float})
             assert written[COLUMNS].to_numpy().tolist() == expected.to_numpy().tolist()
             Path(OUTPUT).unlink()
 

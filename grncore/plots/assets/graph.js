@@ -80,6 +80,9 @@ export class Graph {
     this.network.on("dragEnd", ({ nodes }) => {
       for (const id of nodes) this.layout.places.set(this.nodes.get(id).gene, this.network.getPosition(id));
     });
+    // A resized canvas is filled again, unless the user has chosen what to look at.
+    for (const gesture of ["zoom", "dragEnd"]) this.network.on(gesture, () => (this.steered = true));
+    this.network.on("resize", () => this.steered || requestAnimationFrame(() => this.fit()));
     this.network.on("afterDrawing", () => (this.root.dataset.drawn = this.draws));
     // The wheel scrolls the page until the network has been clicked; a pinch always zooms.
     this.root.addEventListener("pointerdown", () => (this.grabbed = true), true);
@@ -205,6 +208,8 @@ export class Graph {
   }
 
   fit() {
+    if (!this.root.isConnected) return;
+    this.steered = false;
     this.network.setSize();
     const boxes = this.nodes.map((node) => ({ ...node.box, ...this.network.getPosition(node.id) }));
     if (!boxes.length) return;

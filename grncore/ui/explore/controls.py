@@ -7,7 +7,7 @@ import streamlit as st
 from grncore.methods import METHODS, obstacle
 from grncore.model import Dataset
 from grncore.model.settings import describe_settings
-from grncore.refinement import RefinementSettings
+from grncore.refinement import ALGORITHMS, RefinementSettings
 from grncore.ui.choices import FITTED, OUTSIDE, ViewSettings
 from grncore.ui.explore.editing import show_editor
 from grncore.ui.explore.suggestion import show_suggestion
@@ -100,6 +100,10 @@ def _refinement(session: Session, question: Question) -> None:
         wrap=False,
         help=_VARIANTS_HELP,
     )
+    if question.variant not in ALGORITHMS:
+        st.caption("These four weights act in Basic and Advanced.")
+    else:
+        st.empty()
     settings_widgets(RefinementSettings, session.choices.refinement, key="refine")
 
 

@@ -21,7 +21,7 @@ from grncore.ui.session import Session
 from grncore.ui.text import literal
 
 GRAPH_HEIGHT = 625
-CHART_HEIGHT = 240
+CHART_HEIGHT = 236
 PATIENCE = 2.0
 _HEADLINES = {
     "tp": "Edges that the reference has. Prior edges take up places in the cut, scored or not.",
@@ -96,7 +96,6 @@ def _show_judgement(session: Session, answer: Answer, judgement: Judgement) -> N
                 f"{change:+{form}}" if abs(change) >= 0.0005 else None,
                 "inverse" if name == "fp" else "normal",
                 delta_arrow="off",
-                width="stretch" if name == "aupr" else 98,
                 help=f"{about} The small figure is the change from Normal.",
             )
     st.caption(literal(answer.basis))

@@ -1,0 +1,66 @@
+"""Every part of the Explore page, and every export, on studies that lack one thing or another."""
+
+from dataclasses import replace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from grncore.examples import load_example
+from grncore.io import read_network
+from grncore.model import Prior
+from grncore.model.prior import PAIR
+from grncore.ui.choices import Choices
+from grncore.ui.exports import exports
+from grncore.ui.session import Session
+from tests.ui.asking import answer
+
+TINY = load_example("tiny")
+OUTSIDE = read_network(Prior([("tfA", "tfB"), ("tfB", "g2"), ("x", "y")]).pairs[PAIR])
+
+CASES = {
+    "no prior": ({"prior": None}, {"method": "bbsr"}),
+    "no prior or gold": ({"prior": None, "gold": None}, {"method": "clr"}),
+    "one prior edge": ({"prior": Prior([("tfA", "tfB")]), "gold": None}, {"method": "men"}),
+    "non-edges alone": ({"prior": Prior(non_edges=[("tfA", "tfB")])}, {"method": "bbsr"}),
+    "the prior is the gold standard": ({"prior": TINY.gold}, {"method": "bbsr", "top": 1}),
+    "nothing passes the cut": (
+        {},
+        {"method": "correlation", "show": "normal", "by_precision": True, "precision": 0.99},
+    ),
+    "outside network alone": ({"dataset": None, "gold": None, "outside": OUTSIDE}, {}),
+    "outside network with data": ({"outside": OUTSIDE}, {}),
+}
+
+
+def script():
+    from grncore.ui.router import main
+
+    main()
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_page_and_its_exports(case):
+    changes, choices = CASES[case]
+    session = Session()
+    session.open(replace(TINY, **changes))
+    session.choices = Choices.from_flat(choices) if choices else Choices()
+    files = {name: make() for name, make in exports(answer(session)).items()}
+    assert files["network.tsv"].count(b"\n") == 1 + session.answer.network.edge_count
+    assert session.pin()
+    app = AppTest.from_function(script, default_timeout=60)
+    app.session_state["session"] = session
+    app.run()
+    views = {
+        "Edges": (["tfA", "tfB"], None),
+        "Scores": (["tfB"], None),
+        "Compare": (["x", "y"], None),
+        "Knock out": (None, "edit"),
+        "Notices": (None, "suggest"),
+    }
+    for tab, (session.selected, session.tool) in views.items():
+        app.session_state["tab"] = tab
+        app.session_state["menu-code"] = app.session_state["menu-download"] = True
+        app.run()
+        assert not app.exception, (tab, app.exception[0].value)
+        assert [each.label for each in app.tabs if each.children] == [tab]
+    session.jobs.forget_all()
