@@ -1,8 +1,9 @@
 """Every prior edge, and what the data say about it.
 
 `support` is the share of pairs outside the prior that an edge outscores, judged by a `learned`
-model that never saw it. A random false edge is as likely to land anywhere from 0 to 1. So an edge
-below 0.5 does worse than a random pair, and about half of such false edges are down there.
+model that never saw it. That credits a regulator for having many targets, which would shelter a
+hub's false edges. So `own_support` counts only the same regulator's pairs, and the verdict goes
+by the lower of the two. Below 0.5 an edge does worse than a random pair.
 """
 
 from dataclasses import dataclass
@@ -66,6 +67,8 @@ def audit(dataset: Dataset, prior: Prior, *, seed: int = 0, run: Run | None = No
         positions(pairs["target"], network.genes),
     )
     support, correlation = (network.evidence[name][cells] for name in ("support", "correlation"))
+    own_support = _among_own_pairs(network.evidence["support"], *cells, dataset.regulator_rows)
+    lower = np.fmin(support, own_support)
     control = false_edges(dataset, prior, CONTROL_PAIRS, np.random.default_rng(seed))
     tested = pd.concat([pairs[PAIR], control])
     regulators, targets = (positions(tested[end], dataset.genes) for end in PAIR)
@@ -75,7 +78,8 @@ def audit(dataset: Dataset, prior: Prior, *, seed: int = 0, run: Run | None = No
     listed = prior.edges[[*PAIR, "source"]].drop_duplicates()
     edges = pairs[PAIR].assign(
         support=support.astype(float),
-        verdict=np.array(VERDICTS)[np.digitize(support, [DOUBTFUL_BELOW, SUPPORTED_FROM])],
+        own_support=own_support,
+        verdict=np.array(VERDICTS)[np.digitize(lower, [DOUBTFUL_BELOW, SUPPORTED_FROM])],
         paper_test=stage,
         sign=pairs["sign"],
         correlation=correlation.astype(float),
@@ -84,13 +88,26 @@ def audit(dataset: Dataset, prior: Prior, *, seed: int = 0, run: Run | None = No
     sources = _join_sources(listed)
     untestable = sources[~pd.MultiIndex.from_frame(sources[PAIR]).isin(_index(pairs))]
     return Audit(
-        edges.merge(sources).sort_values("support", kind="stable", ignore_index=True),
+        edges.iloc[np.argsort(lower, kind="stable")].merge(sources, how="left"),
         untestable.assign(reason=_why_untestable(untestable, dataset)).reset_index(drop=True),
         _summarise(edges, "regulator"),
         _summarise(edges.merge(listed), "source"),
         float(np.mean(control_stage != UNSUPPORTED)) if len(control) else np.nan,
         network.notices,
     )
+
+
+def _among_own_pairs(support: Array, rows: Array, columns: Array, selves: Array) -> Array:
+    """Each edge's mid-rank among its regulator's pairs outside the prior; NaN if it has none."""
+    shares = np.full(len(rows), np.nan)
+    for row in np.unique(rows):
+        edges = np.flatnonzero(rows == row)
+        others = np.sort(np.delete(support[row], [*columns[edges], selves[row]]))
+        if len(others):
+            values = support[row, columns[edges]]
+            ranks = np.searchsorted(others, values) + np.searchsorted(others, values, "right")
+            shares[edges] = ranks / (2 * len(others))
+    return shares
 
 
 def _index(pairs: pd.DataFrame) -> pd.MultiIndex:

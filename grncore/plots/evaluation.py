@@ -101,10 +101,10 @@ def hold_out_figure(result: HoldOut, scope: str, measure: str = "aupr") -> go.Fi
 
 
 def support_figure(audit: Audit) -> go.Figure:
-    """A histogram of support. The line is where the bars of a prior of random pairs would end."""
+    """A histogram of the support that decides each edge's verdict."""
     borders = np.arange(SUPPORT_BINS + 1) / SUPPORT_BINS
     centres = ((borders[1:] + borders[:-1]) / 2).tolist()
-    support, verdict = audit.edges["support"], audit.edges["verdict"]
+    support, verdict = audit.edges[["support", "own_support"]].min(axis=1), audit.edges["verdict"]
     bars = [
         go.Bar(
             x=centres,
@@ -115,13 +115,12 @@ def support_figure(audit: Audit) -> go.Figure:
         )
         for name, colour in VERDICT_COLOURS.items()
     ]
-    figure = new_figure(
+    return new_figure(
         *bars,
         barmode="stack",
         bargap=0.08,
         legend={"traceorder": "normal"},
-        xaxis={"title": {"text": "Support"}, "range": [0, 1]},
+        xaxis={"title": {"text": "The lower support"}, "range": [0, 1]},
         yaxis={"title": {"text": "Prior edges"}},
         height=260,
     )
-    return add_level(figure, len(support) / SUPPORT_BINS, "A random prior")

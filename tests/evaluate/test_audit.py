@@ -67,7 +67,7 @@ def test_planted_false_edges_are_the_doubtful_ones():
     planted = false_edges(dataset, true, 100, np.random.default_rng(0)).assign(source="planted")
     result = audit(dataset, Prior.combine([true, Prior(planted)]))
     sources = result.by_source.set_index("source")
-    assert result.edges["support"].is_monotonic_increasing
+    assert result.edges[["support", "own_support"]].min(axis=1).is_monotonic_increasing
     assert sources["edges"].to_dict() == {"planted": 100, "prior": 188}
     assert sources.loc["planted", "doubtful"] >= 30
     assert sources.loc["prior", "doubtful"] <= 5
@@ -76,10 +76,22 @@ def test_planted_false_edges_are_the_doubtful_ones():
     assert f"{len(result.doubtful)} doubtful." in result.summary
 
 
+def test_a_hub_does_not_shelter_its_false_edges():
+    dataset, true = hidden_activity(genes=400, regulators=4)
+    hub, edges = dataset.regulators[0], true.edges
+    others = edges[edges["regulator"] != hub]
+    planted = others[1::10].assign(regulator=hub, source="planted")
+    prior = Prior(pd.concat([edges[edges["regulator"] == hub], others[::10], planted]))
+    found = audit(dataset, prior).edges.query("source == 'planted'")
+    assert found["own_support"].mean() == pytest.approx(0.5, abs=0.15)
+    assert (found["verdict"] == "doubtful").sum() > 2 * (found["support"] < 0.5).sum()
+
+
 def test_no_leak_a_random_prior_on_noise_has_the_support_of_random_pairs():
     result = audit(*noise_and_random_prior())
     assert result.edges["support"].mean() == pytest.approx(0.5, abs=0.05)
-    assert (result.edges["verdict"] == "supported").mean() == pytest.approx(0.1, abs=0.05)
+    assert (result.edges["verdict"] == "supported").mean() < 0.15
+    assert result.edges["own_support"].mean() == pytest.approx(0.5, abs=0.05)
     assert result.random_pass_rate == pytest.approx(0.12, abs=0.05)
 
 

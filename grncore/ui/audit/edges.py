@@ -24,7 +24,7 @@ _SUPPORT: dict[str, Any] = {
     "min_value": 0,
     "max_value": 1,
     "color": "blue",
-    "width": 120,
+    "width": 100,
 }
 AUDIT_COLUMNS: dict[str, Any] = {
     "regulator": Column("Regulator"),
@@ -34,6 +34,12 @@ AUDIT_COLUMNS: dict[str, Any] = {
         help="The share of pairs outside the prior that this edge outscores, judged by a model "
         "that never saw it.",
         **_SUPPORT,
+    ),
+    "own_support": NumberColumn(
+        "Own",
+        format="%.2f",
+        help="Support among its own regulator's pairs alone, so that a regulator gets no credit "
+        "for having many targets.",
     ),
     "verdict": Column("Verdict"),
     "paper_test": Column(
@@ -75,10 +81,10 @@ def show_overview(result: Audit) -> None:
     st.markdown(f"**{literal(result.summary)}**")
     passing = (result.edges["paper_test"] != UNSUPPORTED).mean()
     st.caption(
-        f"An edge is doubtful below a support of {DOUBTFUL_BELOW}, where it does worse than a "
-        f"random pair, and supported from {SUPPORTED_FROM}. A true edge that is inactive in these "
-        "samples can be doubtful too, and false edges often escape, most of all those of a "
-        "regulator with many targets. "
+        "Each edge is ranked among all pairs outside the prior (Support) and among its regulator's "
+        f"(Own). It is doubtful if either is below {DOUBTFUL_BELOW}, which is worse than a random "
+        f"pair, and supported if both reach {SUPPORTED_FROM}. Up to about half of false edges are "
+        "doubtful; so may a true edge that is inactive in these samples. "
         f"The paper's own test passes {passing:.0%} of these edges and "
         f"{result.random_pass_rate:.0%} of random pairs."
     )
@@ -92,7 +98,7 @@ def show_tables(result: Audit, dataset: Dataset) -> None:
         "By source": result.by_source,
         "Not tested": result.untestable,
     }
-    left, right = st.columns([5, 3], gap="medium")
+    left, right = st.columns([2, 1], gap="medium")
     with left:
         edges_tab, *others = st.tabs([f"{name} ({len(table):,})" for name, table in tables.items()])
         with edges_tab:
@@ -103,7 +109,7 @@ def show_tables(result: Audit, dataset: Dataset) -> None:
     with right:
         if picked is not None:
             name = f"{picked.regulator} → {picked.target}"
-            st.markdown(f"**{literal(name)}**: {picked.verdict}, support {picked.support:.2f}")
+            st.markdown(f"**{literal(name)}**: {picked.verdict}")
             show_figure(expression_plot(dataset, picked.regulator, picked.target), "audit-edge")
         show_figure(support_figure(result), "support")
 
