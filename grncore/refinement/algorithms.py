@@ -108,7 +108,7 @@ def _advanced_sum(
         # A path is no surer than its inferred step.
         inferred_weight = min(weights.weight_indirect, weights.weight_infer)
         pp_non_edge += inferred_weight * context.matches.inferred_votes
-    favour = context.regulates + context.known_targets * inf_mat
+    favour = context.regulates + np.log1p(context.known_targets) * inf_mat
     pp_edge_tf = weights.weight_direct * favour * regulators
     pp_non_edge_tf = context.non_regulator * regulators
     # weightPrior is the floor, so that w is not 0 for a prior of non-regulators alone.

@@ -27,7 +27,7 @@ class RefinementSettings:
         0.5,
         label="weightDirect",
         help="Advanced only. Added to each inferred edge from a regulator with targets in the "
-        "prior. The edge also grows by this share of its own score for each such target.",
+        "prior. The more such targets, the more the edge's own score grows too.",
         bounds=(0, 1000),
         usual=(0, 2),
     )

@@ -37,9 +37,9 @@ def test_advanced_is_the_papers_sum_worked_by_hand():
     assert scores_of(refined) == pytest.approx(
         {
             ("x", "y"): 1,
-            ("p", "t"): 0.1 + 2 + 0.5 * (1 + 2 * 0.1) + w,
+            ("p", "t"): 0.1 + 2 + 0.5 * (1 + np.log(3) * 0.1) + w,
             ("p", "s"): 2 + w,
-            ("p", "y"): 0.2 + 0.5 * (1 + 2 * 0.2),
+            ("p", "y"): 0.2 + 0.5 * (1 + np.log(3) * 0.2),
             ("s", "n"): 0.4 + 0.5 * 0.4,
         }
     )
