@@ -43,6 +43,10 @@ class Cache:
     def used_bytes(self) -> int:
         return int(self._entries.currsize)
 
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+
     def get(self, key: Hashable) -> Any:
         with self._lock:
             return self._entries.get(key)

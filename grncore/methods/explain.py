@@ -15,6 +15,13 @@ RESEMBLED = 3
 LEAST_SIMILARITY = 0.3
 
 
+def _support(share: float) -> str:
+    if share < 0.99:
+        return f"on its evidence it outranks {share:.0%} of pairs"
+    rarity = float(f"{1 / max(1 - share, 1e-6):.1g}")
+    return f"about 1 pair in {rarity:,.0f} has evidence as strong"
+
+
 def _correlation(r: float) -> str:
     if abs(r) < 0.2:
         return f"barely correlated with the regulator (r = {r:.2f})"
@@ -23,7 +30,7 @@ def _correlation(r: float) -> str:
 
 # Each kind of evidence, from the least value that is worth mentioning.
 _PHRASES: dict[str, tuple[float, Callable[[float], str]]] = {
-    "support": (0, lambda share: f"on its evidence it outranks {min(share, 0.999):.1%} of pairs"),
+    "support": (0, _support),
     "perturbation": (2, lambda z: f"responds when the regulator is perturbed (z = {z:.1f})"),
     "stability": (0.001, lambda share: f"chosen in {share:.0%} of bootstraps"),
     "bbsr": (0.1, lambda share: f"regression chose it in about {share:.0%} of bootstraps"),

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -40,10 +40,21 @@ def inlined(function: F) -> F:
     return _compile_lazily(function, no_cpython_wrapper=True, forceinline=True, _nrt=False)
 
 
+class _Compilations(event.Listener):
+    """Counts those under way. Loading a kernel from disk is not one."""
+
+    running = 0
+
+    def on_start(self, _: object) -> None:
+        self.running += 1
+
+    def on_end(self, _: object) -> None:
+        self.running -= 1
+
+
+_COMPILATIONS = _Compilations()
+event.register("numba:compile", _COMPILATIONS)
+
+
 def compiling() -> bool:
-    """Whether another thread is compiling a kernel, or loading one from disk."""
-    lock = global_compiler_lock._lock
-    if not lock.acquire(blocking=False):
-        return True
-    lock.release()
-    return False
+    return _COMPILATIONS.running > 0
