@@ -125,6 +125,16 @@ def precision(known: KnownEdges, seed: int, peers: bool) -> Figures:
     yield "right, of those into annotated genes", len(right) / annotated if annotated else np.nan
 
 
+def signs(known: KnownEdges, seed: int, peers: bool) -> Figures:
+    """The share of hidden edges whose sign is right, where the reference has signs."""
+    dataset, half = _dataset(known), _half(known, "gene", seed)
+    true = known.pairs["sign"].to_numpy()
+    judged = half.hidden & (true != 0)
+    for method in ("learned", "consensus"):
+        found = infer(dataset, half.shown, method=method).signs[known.rows, known.columns]
+        yield method, float(np.mean(found[judged] == true[judged])) if judged.any() else np.nan
+
+
 def _dataset(known: KnownEdges) -> Dataset:
     assert isinstance(known.data, Dataset)
     return known.data
@@ -139,7 +149,7 @@ def _with_false(known: KnownEdges, true: Prior, count: int, seed: int) -> Prior:
     return Prior.combine([true, Prior(planted)])
 
 
-TABLES = {table.__name__: table for table in (held_out, support, harm, precision)}
+TABLES = {table.__name__: table for table in (held_out, support, harm, precision, signs)}
 
 
 def main() -> None:
@@ -166,6 +176,8 @@ def main() -> None:
 
 
 def _spread(figures: pd.Series) -> str:
+    if not figures.count():
+        return ""
     digits = 0 if figures.mean() > 50 else 2 if figures.mean() > 1.5 else 3
     spread = f" ± {figures.std():.{digits}f}" if figures.count() > 1 else ""
     return f"{figures.mean():.{digits}f}{spread}"

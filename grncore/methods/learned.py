@@ -12,6 +12,7 @@ from grncore.methods import consensus
 from grncore.methods.learning import classifier
 from grncore.methods.learning.data_features import data_features
 from grncore.methods.learning.prior_features import prior_features
+from grncore.methods.learning.signs import taught_signs
 from grncore.methods.learning.trust import CHANCE_Z, LEAST_EDGES, Trust, cross_validate
 from grncore.methods.method import Method, Problem, Ranking
 from grncore.model import Dataset, Notice, PriorMatrix
@@ -26,8 +27,9 @@ def fit(problem: Problem, settings: consensus.ConsensusSettings) -> Ranking:
     plain, data = consensus.fit(problem, settings), data_features(problem, settings)
     regulons = prior_features(problem, data)
     trust = cross_validate(data, regulons)
-    standing = data.surprise
+    standing, signs = data.surprise, plain.signs
     if trust.share > 0:
+        signs = taught_signs(problem, data, signs)
         odds = np.exp(_taught(problem, classifier.Features(data, regulons)))
         odds *= trust.credibility[:, None]
         odds[np.arange(len(odds)), data.regulator_rows] = 0
@@ -44,7 +46,7 @@ def fit(problem: Problem, settings: consensus.ConsensusSettings) -> Ranking:
     scores = expit(log_odds, out=log_odds)
     scores[problem.prior.non_edges.nonzero()] = 0
     evidence = {"support": support, **plain.evidence}
-    return Ranking(scores, plain.signs, evidence, plain.notices + _notices(trust))
+    return Ranking(scores, signs, evidence, plain.notices + _notices(trust))
 
 
 def _taught(problem: Problem, features: classifier.Features) -> Array:

@@ -109,6 +109,17 @@ def test_regulators_without_known_targets_are_still_ranked():
     assert len(targets & set(new.query("regulator == 'g0000'")["target"])) > 0.7 * len(targets)
 
 
+def test_signs_follow_the_prior_where_a_regulators_expression_misleads():
+    dataset, gold = linear_data(GENES, REGULATORS)
+    opposite = gold.edges.assign(sign=[-1, 1] * (GENES - REGULATORS))
+    edges = (
+        infer(dataset, Prior(opposite[:380])).edges().merge(opposite, on=["regulator", "target"])
+    )
+    agrees = (edges["sign_x"] == edges["sign_y"]).groupby(edges["in_prior"]).mean()
+    assert agrees[True] == 1
+    assert agrees[False] > 0.9
+
+
 def test_an_edit_redoes_only_what_depends_on_the_prior(veiled):
     dataset, prior, gold = veiled
     stages = set()
