@@ -37,7 +37,7 @@ def html_page(title: str, sections: Mapping[str, Content]) -> bytes:
         sections=laid_out,
         styles=_read(ASSETS / "views.css"),
         libraries=[_read(SCRIPTS[name]) for kind, name in _LIBRARIES.items() if kind in kinds],
-        modules=re.sub(r"(?m)^import .*$", "", modules),
+        modules=re.sub(r"(?m)^import [^;]*;", "", modules),
     )
     return page.encode()
 

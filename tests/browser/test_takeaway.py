@@ -129,7 +129,7 @@ def test_hostile_names_stay_text_in_every_view_and_export(open_tab, tmp_path):
     assert "Precision" in svg_texts(tab, "figure-radar")
 
     as_text = {"dtype": str, "keep_default_na": False}
-    sheet = pd.read_excel(io.BytesIO(save(tab, "network.xlsx")), engine="calamine", **as_text)
+    sheet = pd.read_excel(io.BytesIO(save(tab, "network.xlsx")), engine="openpyxl", **as_text)
     assert pairs(sheet) == shown
     for extension, separator in (("tsv", "\t"), ("csv", ",")):
         edges = pd.read_csv(io.BytesIO(save(tab, f"network.{extension}")), sep=separator, **as_text)

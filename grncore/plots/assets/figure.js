@@ -11,8 +11,11 @@ function inked(figure, ink, paper) {
 
 export async function drawFigure(parent, { figure, name }, onClick) {
   if (!parent.querySelector(".grn-figure")) {
-    parent.insertAdjacentHTML("beforeend", `<div class="grn-figure"><div role="img"></div>
-      <button class="grn-button" title="Save this figure as SVG">SVG</button></div>`);
+    parent.insertAdjacentHTML(
+      "beforeend",
+      `<div class="grn-figure"><div role="img"></div>
+      <button class="grn-button" title="Save this figure as SVG">SVG</button></div>`,
+    );
     const plot = parent.querySelector("[role=img]");
     new ResizeObserver(() => {
       if (plot.offsetWidth && plot.data && plot.offsetWidth !== plot.drawnWidth) {
@@ -27,7 +30,10 @@ export async function drawFigure(parent, { figure, name }, onClick) {
   plot.drawnWidth = plot.offsetWidth;
   button.onclick = () =>
     Plotly.downloadImage(inked(figure, "#222", "white"), {
-      format: "svg", filename: name, width: plot.offsetWidth, height: plot.offsetHeight,
+      format: "svg",
+      filename: name,
+      width: plot.offsetWidth,
+      height: plot.offsetHeight,
     });
   const { data, layout } = inked(figure, getComputedStyle(parent).color, "rgba(0,0,0,0)");
   await Plotly.react(plot, data, layout, CONFIG);

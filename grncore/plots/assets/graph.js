@@ -1,8 +1,10 @@
 // The interactive network. It is updated in place: genes keep their places and the view its zoom.
 
+import { markChanges, unpackEdges } from "./graph_edges.js";
 import { fillCanvas, freePlace } from "./graph_layout.js";
-import { choosePart, counted, edgeId, stands } from "./graph_parts.js";
-import { OPTIONS, SIGN_NAMES, SWATCHES, edgeStyle, kindSwatch, nodeId, nodeStyle } from "./graph_style.js";
+import { captionOf, legendOf } from "./graph_legend.js";
+import { choosePart, edgeId } from "./graph_parts.js";
+import { OPTIONS, edgeStyle, nodeId, nodeStyle } from "./graph_style.js";
 import { saveSvg } from "./graph_svg.js";
 
 const FRAME = `
@@ -21,33 +23,34 @@ const FRAME = `
   <div class="grn-legend"></div>
   <div class="grn-caption" aria-live="polite"></div>`;
 
-function unpack({ genes, edges: columns }) {
-  return columns.regulator.map((row, index) => {
-    const [regulator, target] = [genes[row], genes[columns.target[index]]];
-    return {
-      id: edgeId(regulator, target), regulator, target, sign: columns.sign[index], kind: columns.kind[index],
-      strength: columns.strength[index] / 100,
-    };
-  });
-}
-
 // Update a DataSet to these items, touching only those that differ.
 function reconcile(dataSet, items) {
   const wanted = new Set(items.map((item) => item.id));
   dataSet.remove(dataSet.getIds().filter((id) => !wanted.has(id)));
-  const stamped = items.map((item) => ({ ...item, stamp: JSON.stringify({ ...item, x: 0, y: 0 }) }));
+  const stamped = items.map((item) => ({
+    ...item,
+    stamp: JSON.stringify({ ...item, x: 0, y: 0 }),
+  }));
   const changed = stamped.filter((item) => dataSet.get(item.id)?.stamp !== item.stamp);
   if (changed.length) dataSet.update(changed);
 }
 
 export class Graph {
   constructor(name, parent) {
-    this.root = Object.assign(document.createElement("div"), { className: "grn-graph", innerHTML: FRAME, graph: this });
+    this.root = Object.assign(document.createElement("div"), {
+      className: "grn-graph",
+      innerHTML: FRAME,
+      graph: this,
+    });
     parent.append(this.root);
     this.find = (selector) => this.root.querySelector(selector);
     this.nodes = new vis.DataSet();
     this.edges = new vis.DataSet();
-    this.network = new vis.Network(this.find(".grn-canvas"), { nodes: this.nodes, edges: this.edges }, OPTIONS);
+    this.network = new vis.Network(
+      this.find(".grn-canvas"),
+      { nodes: this.nodes, edges: this.edges },
+      OPTIONS,
+    );
     this.hidden = new Set();
     this.draws = 0;
     this.listen(name);
@@ -59,16 +62,20 @@ export class Graph {
     search.oninput = () => {
       const found = this.matches(search.value);
       list.replaceChildren(...found.slice(0, 20).map((gene) => new Option(gene)));
-      if (!search.value || (found.length === 1 && found[0] === search.value)) this.focusOn(search.value);
+      if (!search.value || (found.length === 1 && found[0] === search.value))
+        this.focusOn(search.value);
     };
-    search.onchange = search.onsearch = () => this.focusOn(search.value && (this.matches(search.value)[0] ?? search.value));
+    search.onchange = search.onsearch = () =>
+      this.focusOn(search.value && (this.matches(search.value)[0] ?? search.value));
     mode.onchange = () => this.focusOn(this.focus.gene);
     this.find("[name=all]").onclick = () => this.focusOn("");
     this.find("[name=fit]").onclick = () => this.fit();
     this.find("[name=tidy]").onclick = () => this.draw({ afresh: true });
     this.find("[name=svg]").onclick = () => {
       const { nodes, edges } = this.styled({ ink: "#222", paper: "white" });
-      const kinds = [...new Set(this.part.drawn.map((edge) => edge.kind))].map((kind) => this.view.kinds[kind]);
+      const kinds = [...new Set(this.part.drawn.map((edge) => edge.kind))].map(
+        (kind) => this.view.kinds[kind],
+      );
       saveSvg(name, nodes, edges, this.network.getPositions(), kinds);
     };
     this.network.on("click", ({ nodes, edges }) => {
@@ -76,24 +83,36 @@ export class Graph {
       else if (edges.length) this.onClick?.(JSON.parse(edges[0]));
       else if (this.view.selected) this.onClick?.(null);
     });
-    this.network.on("doubleClick", ({ nodes }) => nodes.length && this.focusOn(this.nodes.get(nodes[0]).gene));
+    this.network.on(
+      "doubleClick",
+      ({ nodes }) => nodes.length && this.focusOn(this.nodes.get(nodes[0]).gene),
+    );
     this.network.on("dragEnd", ({ nodes }) => {
-      for (const id of nodes) this.layout.places.set(this.nodes.get(id).gene, this.network.getPosition(id));
+      for (const id of nodes)
+        this.layout.places.set(this.nodes.get(id).gene, this.network.getPosition(id));
     });
     // A resized canvas is filled again, unless the user has chosen what to look at.
-    for (const gesture of ["zoom", "dragEnd"]) this.network.on(gesture, () => (this.steered = true));
+    for (const gesture of ["zoom", "dragEnd"])
+      this.network.on(gesture, () => (this.steered = true));
     this.network.on("resize", () => this.steered || requestAnimationFrame(() => this.fit()));
     this.network.on("afterDrawing", () => (this.root.dataset.drawn = this.draws));
     // The wheel scrolls the page until the network has been clicked; a pinch always zooms.
     this.root.addEventListener("pointerdown", () => (this.grabbed = true), true);
     this.root.addEventListener("pointerleave", () => (this.grabbed = false));
-    this.root.addEventListener("wheel", (event) => this.grabbed || event.ctrlKey || event.stopPropagation(), true);
+    this.root.addEventListener(
+      "wheel",
+      (event) => this.grabbed || event.ctrlKey || event.stopPropagation(),
+      true,
+    );
   }
 
   matches(text) {
     const wanted = text.trim().toLowerCase();
-    const closeness = (gene) => (gene === text ? 0 : gene.length + 100 * gene.toLowerCase().indexOf(wanted));
-    return this.view.genes.filter((gene) => gene.toLowerCase().includes(wanted)).sort((a, b) => closeness(a) - closeness(b));
+    const closeness = (gene) =>
+      gene === text ? 0 : gene.length + 100 * gene.toLowerCase().indexOf(wanted);
+    return this.view.genes
+      .filter((gene) => gene.toLowerCase().includes(wanted))
+      .sort((a, b) => closeness(a) - closeness(b));
   }
 
   focusOn(gene) {
@@ -108,9 +127,9 @@ export class Graph {
     const earlier = this.view?.scene === view.scene ? this.view : null;
     [this.view, this.colours] = [view, colours];
     if (earlier?.version !== view.version) {
-      const before = earlier && new Map(this.all.filter(stands).map((edge) => [edge.id, edge]));
-      this.all = unpack(view);
-      this.changes = before ? this.markChanges(before) : "";
+      const edges = unpackEdges(view);
+      this.changes = earlier ? markChanges(edges, this.all) : "";
+      this.all = edges;
     }
     const picked = new Set(view.picked.map((pair) => edgeId(...pair)));
     for (const edge of this.all) edge.picked = picked.has(edge.id);
@@ -119,20 +138,11 @@ export class Graph {
     this.focusOn("");
   }
 
-  markChanges(before) {
-    const standing = this.all.filter(stands);
-    for (const edge of standing) edge.gained = !before.delete(edge.id);
-    const [gained, lost] = [standing.filter((edge) => edge.gained).length, before.size];
-    for (const edge of this.all) before.delete(edge.id); // a removed edge is drawn as such
-    for (const edge of before.values()) this.all.push({ ...edge, kind: "lost", gained: false });
-    const moves = `${gained.toLocaleString("en")} gained, ${lost.toLocaleString("en")} lost`;
-    return ` Last change: ${gained || lost ? moves : "no edge gained or lost"}.`;
-  }
-
   // A selected gene's edges, or a selected edge and the path that explains it.
   selection() {
     const { selected, path } = this.view;
-    if (selected?.length === 1) return this.part.drawn.filter((edge) => [edge.regulator, edge.target].includes(selected[0]));
+    if (selected?.length === 1)
+      return this.part.drawn.filter((edge) => [edge.regulator, edge.target].includes(selected[0]));
     const ids = new Set(selected ? [selected, ...path].map((pair) => edgeId(...pair)) : []);
     return this.all.filter((edge) => ids.has(edge.id));
   }
@@ -140,21 +150,32 @@ export class Graph {
   styled(colours) {
     const selection = this.selection();
     const drawn = [...new Set([...this.part.drawn, ...selection])];
-    const lit = new Set([selection, drawn.filter((edge) => edge.picked), drawn].find((edges) => edges.length));
+    const lit = new Set(
+      [selection, drawn.filter((edge) => edge.picked), drawn].find((edges) => edges.length),
+    );
     const regulators = new Set(this.all.map((edge) => edge.regulator));
     const ids = new Set(drawn.map((edge) => edge.id));
     const genesOf = (edges) => new Set([...edges].flatMap((edge) => [edge.regulator, edge.target]));
     const litGenes = genesOf(lit);
     return {
-      nodes: [...genesOf(drawn)].map((gene) => nodeStyle(gene, regulators.has(gene), !litGenes.has(gene), colours)),
-      edges: drawn.map((edge) => edgeStyle(edge, this.view.kinds[edge.kind], {
-        faded: !lit.has(edge), curved: ids.has(edgeId(edge.target, edge.regulator)),
-      })),
+      nodes: [...genesOf(drawn)].map((gene) =>
+        nodeStyle(gene, regulators.has(gene), !litGenes.has(gene), colours),
+      ),
+      edges: drawn.map((edge) =>
+        edgeStyle(edge, this.view.kinds[edge.kind], {
+          faded: !lit.has(edge),
+          curved: ids.has(edgeId(edge.target, edge.regulator)),
+        }),
+      ),
     };
   }
 
   draw({ afresh = false } = {}) {
-    this.part = choosePart(this.all.filter((edge) => !this.hidden.has(edge.kind)), this.focus, this.leaders);
+    this.part = choosePart(
+      this.all.filter((edge) => !this.hidden.has(edge.kind)),
+      this.focus,
+      this.leaders,
+    );
     this.leaders = this.part.leaders ?? this.leaders;
     const { nodes, edges } = this.styled(this.colours);
     const sizes = new Map(nodes.map((node) => [node.gene, node.box]));
@@ -163,7 +184,10 @@ export class Graph {
     afresh ||= 3 * nodes.filter((node) => places.has(node.gene)).length < nodes.length;
     if (afresh) this.nodes.clear();
     else this.placeNewcomers(sizes, edges);
-    reconcile(this.nodes, nodes.map((node) => ({ ...node, ...(afresh ? {} : places.get(node.gene)) })));
+    reconcile(
+      this.nodes,
+      nodes.map((node) => ({ ...node, ...(afresh ? {} : places.get(node.gene)) })),
+    );
     reconcile(this.edges, edges);
     this.draws += 1;
     if (afresh && nodes.length) this.arrange(sizes);
@@ -176,7 +200,11 @@ export class Graph {
   // The overview and each gene's surroundings have their own places and zoom.
   switchLayout(name) {
     if (this.layouts.has(name) && this.layouts.get(name) === this.layout) return false;
-    if (this.layout) this.layout.camera = { position: this.network.getViewPosition(), scale: this.network.getScale() };
+    if (this.layout)
+      this.layout.camera = {
+        position: this.network.getViewPosition(),
+        scale: this.network.getScale(),
+      };
     if (!this.layouts.has(name)) this.layouts.set(name, { places: new Map() });
     this.layout = this.layouts.get(name);
     this.nodes.clear();
@@ -199,9 +227,14 @@ export class Graph {
     this.network.physics.updatePhysicsData();
     for (let tick = 0; tick < 200; tick++) this.network.physics.physicsTick();
     this.network.setOptions({ physics: { enabled: false } });
-    const places = new Map([...sizes.keys()].map((gene) => [gene, this.network.getPosition(nodeId(gene))]));
+    const places = new Map(
+      [...sizes.keys()].map((gene) => [gene, this.network.getPosition(nodeId(gene))]),
+    );
     const canvas = this.find(".grn-canvas");
-    fillCanvas(places, sizes, { width: canvas.clientWidth || 600, height: canvas.clientHeight || 400 });
+    fillCanvas(places, sizes, {
+      width: canvas.clientWidth || 600,
+      height: canvas.clientHeight || 400,
+    });
     this.layout.places = places;
     this.nodes.update([...places].map(([gene, place]) => ({ id: nodeId(gene), ...place })));
     this.fit();
@@ -214,7 +247,10 @@ export class Graph {
     const boxes = this.nodes.map((node) => ({ ...node.box, ...this.network.getPosition(node.id) }));
     if (!boxes.length) return;
     const canvas = this.find(".grn-canvas");
-    const [across, down] = [["x", "width", canvas.clientWidth], ["y", "height", canvas.clientHeight]].map(([axis, side, room]) => {
+    const [across, down] = [
+      ["x", "width", canvas.clientWidth],
+      ["y", "height", canvas.clientHeight],
+    ].map(([axis, side, room]) => {
       const low = Math.min(...boxes.map((box) => box[axis] - box[side] / 2));
       const high = Math.max(...boxes.map((box) => box[axis] + box[side] / 2));
       return { middle: (low + high) / 2, scale: (room - 16) / (high - low) };
@@ -224,28 +260,11 @@ export class Graph {
   }
 
   explain() {
-    const { drawn, about } = this.part;
-    const entry = (tag, swatch, label) => {
-      const element = Object.assign(document.createElement(tag), { innerHTML: swatch });
-      element.append(label);
-      return element;
+    const toggle = (kind) => {
+      if (!this.hidden.delete(kind)) this.hidden.add(kind);
+      this.draw();
     };
-    const present = new Set(this.all.map((edge) => edge.kind));
-    const kinds = Object.entries(this.view.kinds).filter(([name]) => present.has(name)).map(([name, kind]) =>
-      Object.assign(entry("button", kindSwatch(kind), kind.label), {
-        title: `${kind.help} Click to hide or show them.`,
-        ariaPressed: String(!this.hidden.has(name)),
-        onclick: () => (this.hidden.delete(name) || this.hidden.add(name), this.draw()),
-      }));
-    const marks = [...(drawn.some((edge) => edge.gained) ? ["Gained"] : []), "Regulator"];
-    const signs = [1, -1, 0].filter((sign) => drawn.some((edge) => edge.sign === sign));
-    this.find(".grn-legend").replaceChildren(
-      ...kinds, ...[...marks, ...signs].map((name) => entry("span", SWATCHES[name], SIGN_NAMES[name] ?? name)));
-    const [shown, total] = [drawn.filter(stands).length, this.view.total];
-    const amount = shown === total ? `${counted(total, "edge")}, all shown.` : `${shown} of ${counted(total, "edge")}.`;
-    const text = about ? `${about}: ${amount}` : amount;
-    const unknown = this.focus && !drawn.length;
-    const hint = this.onClick ? " Click an edge or a gene." : "";
-    this.find(".grn-caption").textContent = unknown ? `${about} has no edge in this network.` : text + (this.changes || hint);
+    this.find(".grn-legend").replaceChildren(...legendOf(this, toggle));
+    this.find(".grn-caption").textContent = captionOf(this);
   }
 }

@@ -7,19 +7,24 @@ const CROWDING = 0.22; // the share of the canvas that the genes' boxes may fill
 export function fillCanvas(places, sizes, canvas) {
   const boxes = [...places].map(([gene, place]) => ({ place, ...sizes.get(gene) }));
   const filled = boxes.reduce((sum, box) => sum + box.width * box.height, 0);
-  const growth = Math.max(Math.sqrt(filled / CROWDING / (canvas.width * canvas.height)), boxes.length > 20 ? 1 : 0.7);
+  const growth = Math.max(
+    Math.sqrt(filled / CROWDING / (canvas.width * canvas.height)),
+    boxes.length > 20 ? 1 : 0.7,
+  );
   const points = [...places.values()];
   for (const axis of ["x", "y"]) {
     points.sort((a, b) => a[axis] - b[axis]);
     const [low, high] = [points[0][axis], points.at(-1)[axis]];
     // Half by position and half by rank, so that a few outliers do not squeeze the rest.
     points.forEach((point, rank) => {
-      point[axis] = (point[axis] - low) / (high - low || 1) + rank / Math.max(1, points.length - 1) - 1;
+      point[axis] =
+        (point[axis] - low) / (high - low || 1) + rank / Math.max(1, points.length - 1) - 1;
     });
   }
   for (const point of points) {
     // The layout is round and the canvas is not: reach into the corners.
-    const outward = (Math.hypot(point.x, point.y) / (Math.max(Math.abs(point.x), Math.abs(point.y)) || 1)) ** 0.7;
+    const outward =
+      (Math.hypot(point.x, point.y) / (Math.max(Math.abs(point.x), Math.abs(point.y)) || 1)) ** 0.7;
     point.x *= (outward * (growth * canvas.width - 70)) / 2;
     point.y *= (outward * (growth * canvas.height - 50)) / 2;
   }
@@ -34,7 +39,8 @@ function separate(boxes) {
       const across = (a.width + b.width) / 2 + 2 * GAP - Math.abs(dx);
       const down = (a.height + b.height) / 2 + 2 * GAP - Math.abs(dy);
       if (across < 1 || down < 1) continue;
-      const [axis, push] = across < down ? ["x", across * (Math.sign(dx) || 1)] : ["y", down * (Math.sign(dy) || 1)];
+      const [axis, push] =
+        across < down ? ["x", across * (Math.sign(dx) || 1)] : ["y", down * (Math.sign(dy) || 1)];
       a.place[axis] -= push / 2;
       b.place[axis] += push / 2;
       moved = true;

@@ -28,8 +28,16 @@ export function nodeStyle(gene, isRegulator, faded, { ink, paper }) {
   const colour = { background: isRegulator ? ink : paper, border: "#8a94a0" };
   ruler.font = `${size}px ${FONT}`;
   return {
-    id: nodeId(gene), gene, label, title: gene, margin,
-    font: { size, face: FONT, color: isRegulator ? (faded ? ink : paper) : faded ? "#8a94a0" : ink },
+    id: nodeId(gene),
+    gene,
+    label,
+    title: gene,
+    margin,
+    font: {
+      size,
+      face: FONT,
+      color: isRegulator ? (faded ? ink : paper) : faded ? "#8a94a0" : ink,
+    },
     color: { ...colour, highlight: colour, hover: { ...colour, border: ink } },
     opacity: faded ? 0.25 : 1,
     shapeProperties: { borderRadius: isRegulator ? 4 : 8 },
@@ -40,23 +48,40 @@ export function nodeStyle(gene, isRegulator, faded, { ink, paper }) {
 export function edgeStyle(edge, kind, { faded, curved }) {
   const width = kind.dashes ? 1.6 : 1.1 + 1.3 * edge.strength;
   return {
-    id: edge.id, from: nodeId(edge.regulator), to: nodeId(edge.target), width,
+    id: edge.id,
+    from: nodeId(edge.regulator),
+    to: nodeId(edge.target),
+    width,
     title: `${edge.regulator} ${VERBS[edge.sign]} ${edge.target} (${kind.label.toLowerCase()})`,
-    color: { color: kind.colour, highlight: kind.colour, hover: kind.colour, opacity: faded ? 0.2 : 1 },
+    color: {
+      color: kind.colour,
+      highlight: kind.colour,
+      hover: kind.colour,
+      opacity: faded ? 0.2 : 1,
+    },
     dashes: kind.dashes ?? false,
     arrowStrikethrough: edge.sign < 0,
-    arrows: { to: { enabled: true, type: HEADS[edge.sign], scaleFactor: edge.sign < 0 ? 0.6 : 0.5 } },
+    arrows: {
+      to: { enabled: true, type: HEADS[edge.sign], scaleFactor: edge.sign < 0 ? 0.6 : 0.5 },
+    },
     background: { enabled: Boolean(edge.gained) && !faded, color: GAINED, size: 8 },
     // vis-network draws a background only behind curves, so a gained edge is a flat one.
-    smooth: { enabled: curved || Boolean(edge.gained), type: "curvedCW", roundness: curved ? 0.15 : 0 },
+    smooth: {
+      enabled: curved || Boolean(edge.gained),
+      type: "curvedCW",
+      roundness: curved ? 0.15 : 0,
+    },
   };
 }
 
-const swatch = (body) => `<svg viewBox="0 0 28 12" width="24" height="12" stroke-width="2">${body}</svg>`;
+const swatch = (body) =>
+  `<svg viewBox="0 0 28 12" width="24" height="12" stroke-width="2">${body}</svg>`;
 const SHAFT = '<path d="M1 6h21" stroke="currentcolor"/>';
 
 export const kindSwatch = ({ colour, dashes }) =>
-  swatch(`<path d="M1 6h26" stroke="${colour}" stroke-width="3" stroke-dasharray="${dashes ?? ""}"/>`);
+  swatch(
+    `<path d="M1 6h26" stroke="${colour}" stroke-width="3" stroke-dasharray="${dashes ?? ""}"/>`,
+  );
 
 export const SWATCHES = {
   Gained: swatch(`<path d="M1 6h26" stroke="${GAINED}" stroke-width="10"/>${SHAFT}`),

@@ -1,13 +1,18 @@
 const load = (name) => import(new URL(`scripts/${name}`, location.href));
 
 export default async function ({ parentElement, data, setTriggerValue }) {
-  const [{ Graph }] = await Promise.all([load("graph.js"), load("vis-network.js"), document.fonts.ready]);
+  const [{ Graph }] = await Promise.all([
+    load("graph.js"),
+    load("vis-network.js"),
+    document.fonts.ready,
+  ]);
   if (!parentElement.isConnected) return undefined; // replaced while the scripts loaded
   parentElement.style.setProperty("--height", `${data.height}px`);
 
   // A graph outlives its page, so that it is found as it was left.
   const kept = (Graph.kept ??= new Map());
-  if (!kept.has(data.name)) kept.set(data.name, { graph: new Graph(data.name, parentElement), hosts: new Set() });
+  if (!kept.has(data.name))
+    kept.set(data.name, { graph: new Graph(data.name, parentElement), hosts: new Set() });
   const { graph, hosts } = kept.get(data.name);
   hosts.add(parentElement);
   if (graph.root.parentNode !== parentElement) parentElement.append(graph.root);
