@@ -32,6 +32,7 @@ STUDIES: dict[str, Callable[[], Study]] = {
     "E. coli PRECISE": lambda: replace(study := load_example("ecoli"), gold=study.prior),
     "Simulated": lambda: simulate(genes=1500, regulators=150, samples=200, noise=0.5, seed=7),
 }
+WITH_PEERS = list(STUDIES)[:3]  # Inferelator takes minutes on each
 Figures = Iterator[tuple[str, float]]
 
 
@@ -164,7 +165,9 @@ def main() -> None:
         known = KnownEdges.of(dataset_of(study), study.gold, least=2)
         for table in options.tables or TABLES:
             for seed in range(options.repeats):
-                figures = TABLES[table](known, seed, options.peers and seed == 0)
+                figures = TABLES[table](
+                    known, seed, options.peers and seed == 0 and name in WITH_PEERS
+                )
                 rows += [(table, label, name, figure) for label, figure in figures]
     runs = pd.DataFrame(rows, columns=["table", "label", "study", "figure"])
     for table, part in runs.groupby("table", sort=False):
