@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from playwright.sync_api import Browser, Locator, Route, WebSocket, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Route, expect, sync_playwright
 
 from grncore.evaluate import split_prior
 from grncore.io import read_prior
@@ -83,8 +83,11 @@ class Tab:
         self.context.on("weberror", lambda error: self.faults.append(f"error: {error.error}"))
         self.context.on("dialog", self._dismiss)
         self.page = self.context.new_page()
-        self.socket: WebSocket | None = None
-        self.page.on("websocket", lambda socket: setattr(self, "socket", socket))
+        self.sent = 0  # messages to the server
+        self.page.on("websocket", lambda socket: socket.on("framesent", self._count))
+
+    def _count(self, frame: object) -> None:
+        self.sent += 1
 
     def _refuse(self, route: Route) -> None:
         self.faults.append(f"request: {route.request.url}")

@@ -68,4 +68,4 @@ def unsupported(audit: Audit) -> pd.DataFrame:
     """The prior edges that the audit doubts, or that fail the paper's test."""
     edges = audit.edges
     doubted = edges.index.isin(audit.doubtful.index) | (edges["paper_test"] == UNSUPPORTED)
-    return edges.loc[doubted, [*PAIR, "support", "paper_test", "correlation"]]
+    return edges.loc[doubted, [*PAIR, "support", "own_support", "paper_test", "correlation"]]

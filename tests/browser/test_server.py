@@ -46,11 +46,15 @@ def test_two_tabs_never_see_each_other_and_fifty_moves_leave_no_work(open_tab, s
     thumb = theirs.keyed("bbsr-g").get_by_role("slider").bounding_box()
     for move in range(50):
         across = track["x"] + track["width"] * (move * 7 % 19 + 0.5) / 19
-        with theirs.socket.expect_event("framesent"):  # quicker clicks would be sent as one
-            theirs.page.mouse.click(across, thumb["y"] + thumb["height"] / 2)
+        sent = theirs.sent
+        theirs.page.mouse.click(across, thumb["y"] + thumb["height"] / 2)
+        for _ in range(100):  # quicker clicks would be sent as one
+            if theirs.sent == sent:
+                theirs.page.wait_for_timeout(10)
         if move % 25 == 0:
             mine.slide("bbsr-g", 0.2 + move / 50)
         assert process.num_threads() < threads + 15
+    assert theirs.sent > 50
     theirs.slide("bbsr-g", 0.5).settle()
     mine.settle()
     assert process.cpu_percent(interval=0.5) < 25
