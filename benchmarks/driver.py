@@ -158,6 +158,8 @@ class Tab:
     def close(self) -> list[str]:
         """Close the tab, and list what went wrong in it."""
         self.faults += self.page.get_by_test_id("stException").all_inner_texts()
+        if self.page.locator("[data-test-connection-state=DISCONNECTED_FOREVER]").count():
+            self.faults.append("The connection was lost.")
         self.context.close()
         return self.faults
 
