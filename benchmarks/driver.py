@@ -129,7 +129,9 @@ class Tab:
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
-        return self.settle(jobs=False)
+        self.settle(jobs=False)
+        expect(box).to_have_value(re.compile(re.escape(option), re.IGNORECASE))
+        return self
 
     def slide(self, key: str, share: float) -> Self:
         """Press and release a slider at this share of its length. It does not wait."""

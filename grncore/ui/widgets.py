@@ -46,7 +46,10 @@ def controlled(
         options["default"] = value
     else:
         options["value"] = value
-    widget(label, key=own_key, on_change=changed, **options)
+    held = widget(label, key=own_key, on_change=changed, **options)
+    if held != (list(value) if isinstance(held, list) else value):
+        changed()  # the rerun that brought this value was cut short before its callback
+        st.rerun()
 
 
 def log_steps(low: float, high: float, *also: float) -> list[float]:
