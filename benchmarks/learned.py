@@ -174,14 +174,14 @@ def main() -> None:
         print(f"\n{TABLES[table].__doc__}\n\n{markdown_row(('', *STUDIES))}")
         print(markdown_row(("---",) * (len(STUDIES) + 1)))
         for label, row in part.groupby("label", sort=False):
-            by_study = row.groupby("study", sort=False)["figure"]
-            print(markdown_row((label, *(_spread(figures) for _, figures in by_study))))
+            cells = (_spread(row.loc[row["study"] == name, "figure"]) for name in STUDIES)
+            print(markdown_row((label, *cells)))
 
 
 def _spread(figures: pd.Series) -> str:
     if not figures.count():
         return ""
-    digits = 0 if figures.mean() > 50 else 2 if figures.mean() > 1.5 else 3
+    digits = 0 if figures.max() > 20 else 2 if figures.mean() > 1.5 else 3
     spread = f" ± {figures.std():.{digits}f}" if figures.count() > 1 else ""
     return f"{figures.mean():.{digits}f}{spread}"
 

@@ -22,11 +22,13 @@ def with_activities(problem: Problem, design: Design) -> Design:
         active = np.flatnonzero(np.diff(effects.indptr))
         targets = np.unique(effects.indices)
         links = effects[active][:, targets]
-        summed = links @ problem.dataset.expression[targets]
+        # Over a time step, the targets show the activity by where they are heading.
+        start = problem.dataset.expression[targets].take(design.earlier, axis=1)
+        summed = links @ (start + design.responses[targets]) / 2
         # pinv(P) = pinv(PᵀP)·Pᵀ, which decomposes a matrix of regulators × regulators only.
         inverse = np.linalg.pinv((links @ links.T).toarray(), rcond=1e-10, hermitian=True)
         predictors = design.predictors.copy()
-        predictors[active] = (inverse @ summed)[:, design.earlier]
+        predictors[active] = inverse @ summed
         return read_only(predictors, np.float32)
 
     return replace(design, predictors=problem.cached(key, estimate), key=key)
