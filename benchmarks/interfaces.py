@@ -1,7 +1,7 @@
 """Seconds for every feature from Python and from the command line, on a small and a large study.
 
 Python's figures start from a loaded study, loaded kernels and an empty cache. A command's figure
-is its whole process: starting, reading, working and writing.
+is its whole process: starting, reading, working and writing. Experiments run one repeat.
 """
 
 import argparse
@@ -34,6 +34,7 @@ FILES = {
 }
 DATA = "expression.tsv --samples samples.tsv --regulators regulators.txt --prior prior.tsv"
 TOP = 100_000
+LONG_SECONDS = 10  # a command adds a second or two, so longer work is not timed twice
 
 
 class Feature(NamedTuple):
@@ -73,8 +74,11 @@ def features() -> Iterator[Feature]:
     yield Feature("hold-out", partial(grncore.hold_out, study), f"holdout {DATA}")
     yield Feature("suggest g", partial(grncore.suggest_weight, study), f"suggest {DATA}")
     for name in EXPERIMENTS:
-        command = f"experiment {name} {DATA} --gold gold.tsv"
-        yield Feature(f"experiment {name}", partial(grncore.experiment, name, study), command)
+        once = {"repeats": 1} if hasattr(EXPERIMENTS[name].settings, "repeats") else {}
+        command = f"experiment {name} {DATA} --gold gold.tsv" + " --set repeats=1" * bool(once)
+        yield Feature(
+            f"experiment {name}", partial(grncore.experiment, name, study, **once), command
+        )
     for extension in (*EDGE_FORMATS, "html"):
         call = partial(grncore.save, network, f"out.{extension}", study=study)
         yield Feature(
@@ -91,7 +95,7 @@ def measure(feature: Feature, warm_up: bool) -> list[str]:
         for _ in range(1 + warm_up):
             SHARED_CACHE.clear()
             cells[0] = f"{timed(feature.call)[1]:.2f}"
-    if feature.command is not None:
+    if feature.command is not None and float(cells[0] or 0) < LONG_SECONDS:
         command = [sys.executable, "-m", "grncore", *feature.command.split()]
         run = partial(subprocess.run, command, check=True, capture_output=True)
         cells[1] = f"{timed(run)[1]:.2f}"
@@ -109,6 +113,7 @@ def main() -> None:
             for feature in features():
                 if feature.name.startswith(wanted):
                     rows.setdefault(feature.name, []).extend(measure(feature, size == "small"))
+                    print(feature.name, *rows[feature.name], sep="\t", file=sys.stderr)
     columns = [f"{how}, {size}" for size in SIZES for how in ("Python", "Command")]
     print(markdown_row(("", *columns)), markdown_row(("---",) * (len(columns) + 1)), sep="\n")
     for name, cells in rows.items():

@@ -16,8 +16,10 @@ NEIGHBOURS = 10
 
 def to_kernel(similarity: Array) -> Array:
     """A Gaussian kernel on unit vectors, with a little of its mirror image for repressed genes."""
-    near = np.exp(np.float32(2) * similarity)
-    return (near + np.float32(0.5) / near) * np.float32(np.exp(-2))
+    near = 2 * similarity - 2
+    np.exp(near, out=near)
+    near += np.float32(0.5 * np.exp(-4)) / near
+    return near
 
 
 def fit_ridge(profiles: Array, labels: Array) -> tuple[Array, Array]:
@@ -25,10 +27,12 @@ def fit_ridge(profiles: Array, labels: Array) -> tuple[Array, Array]:
 
     With A = (K + λI)⁻¹ the weights are A·Y, and leaving out example i predicts yᵢ − (A·Y)ᵢ / Aᵢᵢ.
     """
-    gram = to_kernel(profiles @ profiles.T).astype(np.float64)
+    gram = to_kernel(profiles @ profiles.T)
     gram[np.diag_indices_from(gram)] += RIDGE
-    root = linalg.lapack.dtrtri(np.linalg.cholesky(gram).T, overwrite_c=True)[0].astype(np.float32)
-    inverse = root @ root.T
+    factor = linalg.cholesky(gram.T, overwrite_a=True, check_finite=False)
+    half = linalg.lapack.spotri(factor, overwrite_c=True)[0]
+    inverse = half + half.T
+    np.fill_diagonal(inverse, half.diagonal())
     weights = inverse @ labels
     # The same, written so that an example's own label does not even enter its rounding error.
     diagonal = inverse.diagonal().copy()
