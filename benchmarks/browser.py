@@ -1,6 +1,6 @@
 """From a slider's release to the repainted page, in Chromium; and from a cold start to a network.
 
-    python -m benchmarks.browser [start] [small] [bsubtilis]
+    python -m benchmarks.browser [start] [small] [bsubtilis] [genome] [cells]
 
 B. subtilis needs GRN_DATA. A repaint is over when the network, the pie, the radar and the tables
 have all been drawn. Each slider takes 20 values that it has not had before.
@@ -13,10 +13,11 @@ import time
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, expect
 
 from benchmarks.datasets import public_folder
 from benchmarks.driver import PATIENCE_MS, Tab, chromium, serve, upload_bsubtilis
+from benchmarks.scale import FILES, write_study
 
 MOVES = 20
 WEIGHTS = ("weight_prior", "weight_infer", "weight_direct", "weight_indirect")
@@ -92,11 +93,35 @@ def time_start(browser: Browser, folder: Path) -> None:
     print()
 
 
+def time_large(browser: Browser, folder: Path, size: str) -> None:
+    """From the uploads to a drawn network by each method, and the server's peak memory (Linux)."""
+    write_study(size, folder)
+    with serve(folder) as server:
+        tab = Tab(browser, server.url).open("data")
+        for role, name in FILES.items():
+            tab.upload(f"upload-{role}", folder / name).settle()
+        laps = []
+        for method in ("Learned", "Consensus", "BBSR"):
+            started = time.perf_counter()
+            tab.select("method", method) if laps else tab.go("Explore")
+            expect(tab.keyed("method").get_by_role("combobox")).to_have_value(method)
+            expect(tab.page.get_by_test_id("stProgress")).to_have_count(0, timeout=10 * PATIENCE_MS)
+            tab.page.wait_for_selector(".st-key-graph-network [data-drawn]")
+            laps.append(f"{method} {time.perf_counter() - started:.0f} s")
+        moves = time_slider(tab.click("Advanced", role="radio").settle(), "refine-weight_prior")
+        status = Path(f"/proc/{server.pid}/status").read_text(encoding="utf-8")
+        peak = int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e9
+        assert not tab.close()
+    print(f"{size}: {', '.join(laps)}; weightPrior {statistics.median(moves):.2f} s; {peak:.1f} GB")
+
+
 def main(parts: list[str]) -> None:
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         folder = Path(name)
         if "start" in parts:
             time_start(browser, folder)
+        for size in {"genome", "cells"}.intersection(parts):
+            time_large(browser, folder, size)
         print("| Data | Slider | Median (s) | Worst (s) |\n|---|---|---|---|")
         with serve(folder) as server:
             if "small" in parts:

@@ -28,6 +28,12 @@ SIZES = {  # genes, regulators, samples
     "genome": (20_000, 1500, 1000),
     "cells": (5000, 500, 20_000),
 }
+FILES = {
+    "regulators": "regulators.txt",
+    "prior": "prior.tsv",
+    "gold": "gold.tsv",
+    "expression": "data.h5ad",
+}
 METHODS = ("consensus", "learned", "bbsr")
 COLUMNS = ("Genes × regulators × samples", "Read", *METHODS, "Advanced", "Score", "Peak MB")
 
@@ -51,9 +57,8 @@ def run_study(folder: Path) -> list[str]:
     """The methods share one cache, as in the app, so `learned` is charged for `consensus` too."""
     for method in METHODS:
         grncore.infer(grncore.load_example("small"), method=method)
-    files = {"regulators": "regulators.txt", "prior": "prior.tsv", "gold": "gold.tsv"}
-    paths = {role: folder / name for role, name in files.items()}
-    study, reading = timed(lambda: grncore.load(folder / "data.h5ad", **paths))
+    paths = {role: folder / name for role, name in FILES.items()}
+    study, reading = timed(lambda: grncore.load(**paths))
     cells, seconds = [f"{reading:.2f}"], {}
     for method in METHODS:
         seed = int(method == "bbsr")  # another seed, so that it reuses none of the consensus's work
