@@ -130,7 +130,10 @@ class Tab:
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
         self.settle(jobs=False)
-        expect(box).to_have_value(re.compile(re.escape(option), re.IGNORECASE))
+        if self.keyed(key).get_by_test_id("stMultiSelect").count():
+            expect(self.keyed(key)).to_contain_text(option)
+        else:
+            expect(box).to_have_value(re.compile(re.escape(option), re.IGNORECASE))
         return self
 
     def slide(self, key: str, share: float) -> Self:
