@@ -122,6 +122,8 @@ def main(parts: list[str]) -> None:
             time_start(browser, folder)
         for size in {"genome", "cells"}.intersection(parts):
             time_large(browser, folder, size)
+        if not {"small", "bsubtilis"}.intersection(parts):
+            return
         print("| Data | Slider | Median (s) | Worst (s) |\n|---|---|---|---|")
         with serve(folder) as server:
             if "small" in parts:

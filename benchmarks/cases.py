@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from benchmarks.contenders import Contender, Sampled, ours
+from benchmarks.contenders import Contender, Sampled, ours, refit
 from benchmarks.datasets import DREAM4_NETWORKS, bsubtilis, dream4, dream5, irma, with_noise
 from benchmarks.peers import dataset_of, grnboost2, inferelator, random_forest
 from grncore.evaluate import split_prior
@@ -49,6 +49,12 @@ CASES = {
         lambda: _gold_as_prior(bsubtilis()),
         {"bbsr": ours("bbsr"), "Inferelator, BBSR": Sampled(inferelator("bbsr"), (2, 20))},
         targets=400,
+        count_prior=True,
+    ),
+    "new-g": Case(
+        _WHOLE_PRIOR,
+        lambda: _gold_as_prior(bsubtilis()),
+        {"bbsr, a new g (2.8)": refit("bbsr", g=2.8), "the same from cold": ours("bbsr", g=2.8)},
         count_prior=True,
     ),
     "men": Case(

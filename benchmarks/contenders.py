@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -43,6 +44,18 @@ def ours(method: str, **settings: Any) -> Contender:
 
         run(simulate(genes=60, regulators=12, samples=90))
         return Attempt(*timed(lambda: run(study)))
+
+    return attempt
+
+
+def refit(method: str, **settings: Any) -> Contender:
+    """A change of settings after a fit at the defaults, as when a slider moves."""
+
+    def attempt(study: Study, cores: int, targets: Array) -> Attempt:
+        warm = Run(threads=cores, cache=Cache())
+        fit = partial(infer, dataset_of(study), study.prior, method=method, run=warm)
+        fit()
+        return Attempt(*timed(lambda: fit(settings=settings)))
 
     return attempt
 
