@@ -37,8 +37,12 @@ def controlled(
     own_key = f"{key}--{generation}"
 
     def changed() -> None:
-        st.session_state[f"{key} shows"] = (generation, st.session_state[own_key])
-        change(st.session_state[own_key])
+        # After a rerun that was cut short, an untouched widget can report a change. Passing that
+        # on would turn a default into the user's choice.
+        now = (generation, st.session_state[own_key])
+        if now != st.session_state[f"{key} shows"]:
+            st.session_state[f"{key} shows"] = now
+            change(now[1])
 
     if widget in (st.selectbox, st.radio):
         options["index"] = None if value is None else list(options["options"]).index(value)

@@ -78,7 +78,7 @@ def test_an_outside_network_is_refined(open_tab):
 def test_the_whole_job_on_bsubtilis(open_tab, public_data, tmp_path):
     tab = open_tab("data")
     upload_bsubtilis(tab, public_data, tmp_path)
-    tab.go("Explore").select("method", "BBSR")
+    tab.go("Explore").select("method", "BBSR").click("Advanced", role="radio")
     expect(tab.keyed("verdict")).to_contain_text("BBSR with Advanced", timeout=120_000)
     tab.settle()
     caption = tab.keyed("graph-network").locator(".grn-caption")
