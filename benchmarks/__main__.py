@@ -7,7 +7,8 @@ from joblib import cpu_count
 
 from benchmarks.cases import CASES
 from benchmarks.datasets import public_folder
-from benchmarks.measure import COLUMNS, LEGEND, case_rows, markdown_row
+from benchmarks.markdown import print_table
+from benchmarks.measure import COLUMNS, LEGEND, case_rows
 from grncore.model import InputError
 
 
@@ -29,11 +30,9 @@ def main() -> None:
     except InputError as error:
         parser.error(str(error))
 
-    print(markdown_row(COLUMNS), markdown_row(("---",) * len(COLUMNS)), sep="\n", flush=True)
-    for name in options.cases or CASES:
-        for row in case_rows(name, options.cores, math.inf if options.whole else options.sample):
-            print(markdown_row(row), flush=True)
-    print(f"\nCores: {options.cores}. {LEGEND}")
+    names, sample = options.cases or CASES, math.inf if options.whole else options.sample
+    print_table(COLUMNS, (row for name in names for row in case_rows(name, options.cores, sample)))
+    print(f"Cores: {options.cores}. {LEGEND}")
 
 
 if __name__ == "__main__":

@@ -1,20 +1,18 @@
 """What runs in a row of the table: one of our methods, or a peer timed on a sample of targets."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from benchmarks.peers import Peer, as_network, dataset_of
+from benchmarks.process import timed
 from grncore.examples.simulator import simulate
 from grncore.methods import Cache, Run, infer
 from grncore.model import Network, Study
 from grncore.model.arrays import Array
-
-T = TypeVar("T")
 
 
 class Attempt(NamedTuple):
@@ -27,11 +25,6 @@ class Attempt(NamedTuple):
 
 Contender = Callable[[Study, int, Array], Attempt]
 """Takes a study, a number of cores, and the targets that a slow tool may confine itself to."""
-
-
-def timed(work: Callable[[], T]) -> tuple[T, float]:
-    started = time.perf_counter()
-    return work(), time.perf_counter() - started
 
 
 def ours(method: str, **settings: Any) -> Contender:

@@ -1,7 +1,8 @@
-"""Seconds for every feature from Python and from the command line, on a small and a large study.
+"""Seconds for every feature from Python, the command line and the app, small and large.
 
 Python's figures start from a loaded study, loaded kernels and an empty cache. A command's figure
-is its whole process: starting, reading, working and writing. Experiments run one repeat.
+is its whole process: starting, reading, working and writing. The app's runs from the click to the
+drawn result. Experiments run one repeat.
 """
 
 import argparse
@@ -11,22 +12,27 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
-
 import grncore
-from benchmarks.contenders import timed
-from benchmarks.measure import markdown_row
+from benchmarks.app_user import AppUser
+from benchmarks.driver import Tab, chromium, serve
+from benchmarks.markdown import print_table
+from benchmarks.process import timed
 from grncore.evaluate.experiments import EXPERIMENTS
 from grncore.io import EDGE_FORMATS
 from grncore.methods import METHODS
 from grncore.methods.cache import SHARED_CACHE
 from grncore.model import Study
+from grncore.refinement import ALGORITHMS
+from sample_data.make_simulated import write
 
 SIZES = {"small": (100, 15, 120), "large": (4000, 200, 300)}  # genes, regulators, samples
+INTERFACES = ("Python", "Command", "App")
 FILES = {
+    "expression": "expression.tsv",
     "samples": "samples.tsv",
     "regulators": "regulators.txt",
     "prior": "prior.tsv",
@@ -34,90 +40,104 @@ FILES = {
 }
 DATA = "expression.tsv --samples samples.tsv --regulators regulators.txt --prior prior.tsv"
 TOP = 100_000
-LONG_SECONDS = 10  # a command adds a second or two, so longer work is not timed twice
 
 
 class Feature(NamedTuple):
     name: str
     call: Callable[[], object] | None
     command: str | None
+    in_app: Callable[[AppUser], float] | None
 
 
-def write_study(study: Study) -> None:
-    dataset, samples = study.dataset, study.dataset.samples
-    table = pd.DataFrame(dataset.expression, dataset.genes, samples.names)
-    table.to_csv("expression.tsv", sep="\t", float_format="%.3f")
-    design = {"sample": samples.names, "series": samples.series, "time": samples.time}
-    pd.DataFrame(design).to_csv(FILES["samples"], sep="\t", index=False)
-    Path(FILES["regulators"]).write_text("\n".join(dataset.regulators), encoding="utf-8")
-    for role, prior in (("prior", study.prior), ("gold", study.gold)):
-        grncore.save(prior.edges[["regulator", "target"]], FILES[role])
-
-
-def features() -> Iterator[Feature]:
-    study = grncore.load("expression.tsv", **FILES)
+def features(study: Study) -> Iterator[Feature]:
     network = grncore.infer(study, method="clr").top(TOP)
     grncore.save(network, "network.tsv")
     grncore.save(study, "study.grncore")
-    yield Feature("help", None, "--help")
-    yield Feature("read", partial(grncore.load, "expression.tsv", **FILES), None)
+    yield Feature("help", None, "--help", None)
+    yield Feature("read", partial(grncore.load, **FILES), None, methodcaller("read", FILES))
     for method in METHODS:
+        call = partial(grncore.infer, study, method=method)
         command = f"infer {DATA} --method {method} --out out.tsv"
-        yield Feature(method, partial(grncore.infer, study, method=method), command)
-    for algorithm in ("basic", "advanced"):
+        yield Feature(method, call, command, methodcaller("infer", method))
+    for algorithm in ALGORITHMS:
         call = partial(grncore.refine, network, study.prior, algorithm=algorithm)
         command = f"refine network.tsv --prior prior.tsv --algorithm {algorithm} --out out.tsv"
-        yield Feature(algorithm, call, command)
-    score = partial(grncore.score, network, study.gold)
-    yield Feature("score", score, "score network.tsv --gold gold.tsv")
-    yield Feature("audit", partial(grncore.audit, study), f"audit {DATA} --out out.tsv")
-    yield Feature("hold-out", partial(grncore.hold_out, study), f"holdout {DATA}")
-    yield Feature("suggest g", partial(grncore.suggest_weight, study), f"suggest {DATA}")
-    for name in EXPERIMENTS:
-        once = {"repeats": 1} if hasattr(EXPERIMENTS[name].settings, "repeats") else {}
-        command = f"experiment {name} {DATA} --gold gold.tsv" + " --set repeats=1" * bool(once)
-        yield Feature(
-            f"experiment {name}", partial(grncore.experiment, name, study, **once), command
-        )
+        yield Feature(algorithm, call, command, methodcaller("refine", algorithm))
+    call = partial(grncore.score, network, study.gold)
+    yield Feature("score", call, "score network.tsv --gold gold.tsv", AppUser.score)
     for extension in (*EDGE_FORMATS, "html"):
         call = partial(grncore.save, network, f"out.{extension}", study=study)
-        yield Feature(
-            f"export {extension}", call, f"infer {DATA} --method clr --out out.{extension}"
-        )
-    yield Feature("save a project", partial(grncore.save, study, "out.grncore"), None)
-    reopen = "infer study.grncore --method clr --out out.tsv"
-    yield Feature("reopen it", partial(grncore.load, "study.grncore"), reopen)
+        command = f"infer {DATA} --method clr --out out.{extension}"
+        download = methodcaller("download", f"network.{extension}")
+        yield Feature(f"export {extension}", call, command, download)
+    yield Feature("export a report", None, None, methodcaller("download", "report.html"))
+    call = partial(grncore.save, study, "out.grncore")
+    yield Feature("save a project", call, None, methodcaller("download", "project.grncore"))
+    command = "infer study.grncore --method clr --out out.tsv"
+    yield Feature("reopen it", partial(grncore.load, "study.grncore"), command, AppUser.reopen)
+    call, command = partial(grncore.audit, study), f"audit {DATA} --out out.tsv"
+    yield Feature("audit", call, command, methodcaller("check_prior", "audit"))
+    call = partial(grncore.hold_out, study)
+    yield Feature("hold-out", call, f"holdout {DATA}", methodcaller("check_prior", "holdout"))
+    call = partial(grncore.suggest_weight, study)
+    yield Feature("suggest g", call, f"suggest {DATA}", AppUser.suggest)
+    for name, experiment in EXPERIMENTS.items():
+        once = {"repeats": 1} if hasattr(experiment.settings, "repeats") else {}
+        call = partial(grncore.experiment, name, study, **once)
+        command = f"experiment {name} {DATA} --gold gold.tsv" + " --set repeats=1" * bool(once)
+        yield Feature(f"experiment {name}", call, command, methodcaller("experiment", name))
 
 
-def measure(feature: Feature, warm_up: bool) -> list[str]:
-    cells = ["", ""]
-    if feature.call is not None:
-        for _ in range(1 + warm_up):
-            SHARED_CACHE.clear()
-            cells[0] = f"{timed(feature.call)[1]:.2f}"
-    if feature.command is not None and float(cells[0] or 0) < LONG_SECONDS:
-        command = [sys.executable, "-m", "grncore", *feature.command.split()]
-        run = partial(subprocess.run, command, check=True, capture_output=True)
-        cells[1] = f"{timed(run)[1]:.2f}"
-    return cells
+def in_python(feature: Feature) -> float | None:
+    SHARED_CACHE.clear()
+    return feature.call and timed(feature.call)[1]
+
+
+def on_command_line(feature: Feature) -> float | None:
+    if feature.command is None:
+        return None
+    command = [sys.executable, "-m", "grncore", *feature.command.split()]
+    return timed(partial(subprocess.run, command, check=True, capture_output=True))[1]
+
+
+def measure(
+    interface: str, chosen: list[Feature], study: Study, warm_up: bool
+) -> Iterator[float | None]:
+    """The app is shut before another interface is timed, as its background checks use the cores."""
+    with contextlib.ExitStack() as stack:
+        if interface == "App":
+            server, browser = map(stack.enter_context, (serve(Path()), chromium()))
+            user = AppUser(Tab(browser, server.url).open().settle(), study, TOP)
+        for feature in chosen:
+            if interface == "App":
+                yield feature.in_app and feature.in_app(user)
+            elif interface == "Command":
+                yield on_command_line(feature)
+            else:
+                yield [in_python(feature) for _ in range(1 + warm_up)][-1]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.interfaces", description=__doc__)
     parser.add_argument("words", nargs="*", help="only the features that start with one of these")
-    wanted = tuple(parser.parse_args().words or [""])
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
+    parser.add_argument("--through", nargs="+", choices=INTERFACES, default=INTERFACES)
+    options = parser.parse_args()
+    wanted = tuple(options.words or [""])
     rows: dict[str, list[str]] = {}
-    for size, shape in SIZES.items():
+    for size in options.sizes:
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            write_study(grncore.simulate(*shape, seed=11))
-            for feature in features():
-                if feature.name.startswith(wanted):
-                    rows.setdefault(feature.name, []).extend(measure(feature, size == "small"))
-                    print(feature.name, *rows[feature.name], sep="\t", file=sys.stderr)
-    columns = [f"{how}, {size}" for size in SIZES for how in ("Python", "Command")]
-    print(markdown_row(("", *columns)), markdown_row(("---",) * (len(columns) + 1)), sep="\n")
-    for name, cells in rows.items():
-        print(markdown_row((name, *cells)))
+            write(grncore.simulate(*SIZES[size], seed=11), Path())
+            study = grncore.load(**FILES)
+            chosen = [feature for feature in features(study) if feature.name.startswith(wanted)]
+            for interface in options.through:
+                times = measure(interface, chosen, study, warm_up=size == "small")
+                for feature, seconds in zip(chosen, times, strict=True):
+                    cell = "" if seconds is None else f"{seconds:.2f}"
+                    rows.setdefault(feature.name, []).append(cell)
+                    print(size, interface, feature.name, cell, sep="\t", file=sys.stderr)
+    columns = [f"{interface}, {size}" for size in options.sizes for interface in options.through]
+    print_table(["", *columns], ([name, *cells] for name, cells in rows.items()))
 
 
 if __name__ == "__main__":

@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 from sklearn.svm import SVC
 
+from benchmarks import markdown
 from benchmarks.datasets import bsubtilis, dream5
-from benchmarks.measure import markdown_row
 from benchmarks.peers import as_network, dataset_of, inferelator
 from grncore.evaluate import estimate_precision, score
+from grncore.evaluate.controls import false_edges
 from grncore.evaluate.hidden import SCOPES, Split, halves
-from grncore.evaluate.splits import KnownEdges, false_edges
+from grncore.evaluate.splits import KnownEdges
 from grncore.examples import load_example
 from grncore.examples.simulator import simulate
 from grncore.methods import Run, infer
@@ -171,11 +172,10 @@ def main() -> None:
                 rows += [(table, label, name, figure) for label, figure in figures]
     runs = pd.DataFrame(rows, columns=["table", "label", "study", "figure"])
     for table, part in runs.groupby("table", sort=False):
-        print(f"\n{TABLES[table].__doc__}\n\n{markdown_row(('', *STUDIES))}")
-        print(markdown_row(("---",) * (len(STUDIES) + 1)))
+        print(f"\n{TABLES[table].__doc__}\n\n{markdown.table(['', *STUDIES])}")
         for label, row in part.groupby("label", sort=False):
             cells = (_spread(row.loc[row["study"] == name, "figure"]) for name in STUDIES)
-            print(markdown_row((label, *cells)))
+            print(markdown.row((label, *cells)))
 
 
 def _spread(figures: pd.Series) -> str:

@@ -1,11 +1,8 @@
 """Runs each contender in a process of its own, and sets out what was measured."""
 
-import multiprocessing
 import os
-import resource
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +12,7 @@ from joblib.externals.loky import get_reusable_executor
 
 from benchmarks.cases import CASES
 from benchmarks.contenders import Sampled, sample_targets
+from benchmarks.process import apart, peak_megabytes
 from grncore.evaluate import score
 from grncore.model import Network, Prior, Study
 from grncore.model.arrays import Array
@@ -77,22 +75,16 @@ def _gold_into(study: Study, network: Network, targets: Array) -> Prior:
     return replace(study.gold, edges=edges, non_edges=non_edges)
 
 
-def peak_megabytes() -> float:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
-
-
 def case_rows(name: str, cores: int, sample: float) -> Iterator[tuple[str, ...]]:
     """The table's rows for a case, as each is measured."""
     case, first = CASES[name], np.nan
     for place, tool in enumerate(case.contenders):
         data = case.title if place == 0 else ""
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            try:
-                found = process.submit(_measure_apart, name, tool, cores, sample).result()
-            except ModuleNotFoundError as error:
-                yield (data, tool, *[""] * 6, f'not run: no {error.name}; pip install ".[peers]"')
-                continue
+        try:
+            found = apart(_measure_apart, name, tool, cores, sample)
+        except ModuleNotFoundError as error:
+            yield (data, tool, *[""] * 6, f'not run: no {error.name}; pip install ".[peers]"')
+            continue
         first = found.seconds if place == 0 else first
         sizes = (found.seconds, found.seconds / first, found.megabytes)
         scores = (found.aupr, found.auroc, found.sample_aupr)
@@ -103,7 +95,3 @@ def case_rows(name: str, cores: int, sample: float) -> Iterator[tuple[str, ...]]
             *("" if np.isnan(figure) else f"{figure:.3f}" for figure in scores),
             found.note,
         )
-
-
-def markdown_row(cells: tuple[str, ...]) -> str:
-    return f"| {' | '.join(cells)} |"

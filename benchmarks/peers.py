@@ -35,12 +35,6 @@ def as_network(study: Study, targets: Array, scores: Array) -> Network:
     return Network(dataset.regulators, dataset.genes, whole, np.zeros(whole.shape))
 
 
-def run_peer(peer: Peer, study: Study, cores: int = -1) -> Network:
-    """The peer's whole network, as in `run_peer(inferelator(activities=True), study)`."""
-    targets = np.arange(len(dataset_of(study).genes))
-    return as_network(study, targets, peer(study, cores)(targets))
-
-
 def random_forest(trees: int = 1000) -> Peer:
     """GENIE3 on scikit-learn, over our design and response, with a process for each core."""
 

@@ -8,13 +8,11 @@ CPU times; memory is the growth of the process's peak.
 
 import gzip
 import io
-import multiprocessing
 import sys
 import tempfile
 import time
 import zipfile
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -22,8 +20,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchmarks import markdown
 from benchmarks.datasets import public_folder
-from benchmarks.measure import markdown_row, peak_megabytes
+from benchmarks.process import apart, peak_megabytes
 from grncore.io import load, read_network, table_bytes
 from grncore.io.project import read_project
 from grncore.model import InputError, Network
@@ -52,20 +51,13 @@ def measure(work: Callable[..., Any], *arguments: Any) -> tuple[float, float]:
     return min(seconds), growth
 
 
-def apart(work: Callable[..., Any], *arguments: Any) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
-        return process.submit(work, *arguments).result()
-
-
 def row(*cells: object) -> None:
     texts = (f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells)
-    print(markdown_row(tuple(texts)), flush=True)
+    print(markdown.row(texts), flush=True)
 
 
 def heading(*titles: str) -> None:
-    print()
-    row(*titles)
-    row(*["---"] * len(titles))
+    print(f"\n{markdown.table(titles)}")
 
 
 def write_copies(source: Path, folder: Path) -> dict[str, Path]:

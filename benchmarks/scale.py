@@ -4,9 +4,7 @@ Each size is simulated, saved as .h5ad, and run in a process of its own from rea
 """
 
 import argparse
-import multiprocessing
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -16,9 +14,9 @@ import pandas as pd
 from scipy import sparse
 
 import grncore
-from benchmarks.contenders import timed
-from benchmarks.measure import markdown_row, peak_megabytes
+from benchmarks.markdown import print_table
 from benchmarks.peers import dataset_of
+from benchmarks.process import apart, peak_megabytes, timed
 
 SIZES = {  # genes, regulators, samples
     "usual": (2000, 150, 200),
@@ -70,20 +68,17 @@ def run_study(folder: Path) -> list[str]:
     return [*cells, f"{refining:.2f}", f"{scoring:.2f}", f"{peak_megabytes():,.0f}"]
 
 
+def measure(size: str) -> list[str]:
+    shape = " × ".join(f"{count:,}" for count in SIZES[size])
+    with tempfile.TemporaryDirectory() as folder:
+        apart(write_study, size, Path(folder))
+        return [shape + ", sparse counts" * (size == "cells"), *apart(run_study, Path(folder))]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.scale", description=__doc__)
     parser.add_argument("sizes", nargs="*", help=f"any of {', '.join(SIZES)} (default: all)")
-    print(markdown_row(COLUMNS), markdown_row(("---",) * len(COLUMNS)), sep="\n")
-    spawn = multiprocessing.get_context("spawn")
-    for size in parser.parse_args().sizes or SIZES:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as process,
-        ):
-            process.submit(write_study, size, Path(folder)).result()
-            cells = process.submit(run_study, Path(folder)).result()
-        shape = " × ".join(f"{count:,}" for count in SIZES[size])
-        print(markdown_row((shape + ", sparse counts" * (size == "cells"), *cells)), flush=True)
+    print_table(COLUMNS, map(measure, parser.parse_args().sizes or SIZES))
 
 
 if __name__ == "__main__":

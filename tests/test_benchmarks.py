@@ -7,10 +7,15 @@ import pytest
 
 from benchmarks.contenders import Sampled, extrapolate, sample_targets
 from benchmarks.measure import COLUMNS, case_rows, measure
-from benchmarks.peers import grnboost2, inferelator, random_forest, run_peer
+from benchmarks.peers import as_network, grnboost2, inferelator, random_forest
 from grncore.evaluate import score
 from grncore.model import Study
 from tests.toy import linear_data
+
+
+def run_peer(peer, study, cores):
+    targets = np.arange(len(study.dataset.genes))
+    return as_network(study, targets, peer(study, cores)(targets))
 
 
 def toy_study():

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from benchmarks.datasets import bsubtilis, dream4_greenfield, dream5
-from benchmarks.reproduction import table
+from benchmarks.markdown import table
 from grncore.evaluate import Recipe
 from grncore.evaluate.experiments import run_experiment
 from grncore.evaluate.experiments.greenfield import NAIVE
@@ -106,7 +106,7 @@ def section() -> Iterator[str]:
         yield table(header, rows)
     yield (
         "The paper has BBSR's AUPR rising towards 1 with g, a high g harming the leave-out set, "
-        "and MEN peaking at an intermediate θ, which it suggests may come from its cross- "
-        "validation. Our MEN follows the exact path of the elastic net and keeps copies of a "
+        "and MEN peaking at an intermediate θ, which it suggests may come from its "
+        "cross-validation. Our MEN follows the exact path of the elastic net and keeps copies of a "
         "sample in one fold, and shows no marked peak."
     )

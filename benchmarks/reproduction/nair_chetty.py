@@ -6,14 +6,15 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.datasets import dream5, public_folder
-from benchmarks.reproduction import beside, table
+from benchmarks.markdown import table
+from benchmarks.reproduction import beside
+from grncore.evaluate.controls import false_edges
 from grncore.evaluate.experiments import run_experiment
-from grncore.evaluate.splits import false_edges
 from grncore.evaluate.support import UNSUPPORTED, three_stage_test
 from grncore.io import load
 from grncore.model import Study
 from grncore.model.arrays import positions
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR
 
 NETWORKS = {1: "Network 1, in silico", 3: "Network 3, E. coli", 4: "Network 4, yeast"}
 

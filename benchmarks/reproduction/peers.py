@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.datasets import bsubtilis, dream5
-from benchmarks.reproduction import table
+from benchmarks.markdown import table
 from grncore.evaluate import precision_cut, score
 from grncore.evaluate.scoring import answer_key
 from grncore.evaluate.splits import KnownEdges, deal

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.datasets import DREAM4_NETWORKS, dream4, irma, public_folder
-from benchmarks.reproduction import beside, table
+from benchmarks.markdown import table
+from benchmarks.reproduction import beside
 from grncore.evaluate.experiments import run_experiment
 from grncore.evaluate.experiments.pirgazi import CLEAN, NOISY
 from grncore.methods import METHODS

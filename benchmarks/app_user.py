@@ -1,0 +1,115 @@
+"""Each feature as a user reaches it in the app. A method gives the seconds from click to result."""
+
+import time
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+
+from playwright.sync_api import Locator
+
+from benchmarks.driver import PATIENCE_MS, Tab
+from benchmarks.process import timed
+from grncore.evaluate.experiments import EXPERIMENTS
+from grncore.io.project import Project, project_bytes
+from grncore.model import Study
+
+LONGEST_MS = 10 * PATIENCE_MS
+GRAPH = ".st-key-graph-network [data-drawn]"
+FIGURE = ".grn-figure [data-drawn]"
+_PAINTED = """(selector) => document.querySelector(selector)
+    && document.querySelector('[data-test-script-state=notRunning]')"""
+
+
+class AppUser:
+    """Every feature starts from the study reopened under a new seed, so nothing is in the cache."""
+
+    def __init__(self, tab: Tab, study: Study, top: int) -> None:
+        self.tab, self.page, self.study, self.top = tab, tab.page, study, top
+        self._seeds = count(1)
+        self._exploring = False
+
+    def read(self, files: dict[str, str]) -> float:
+        self._open()
+        uploads = (self._upload(role, Path(name)) for role, name in files.items())
+        return sum(uploads)
+
+    def reopen(self) -> float:
+        return self._open()
+
+    def infer(self, method: str) -> float:
+        self._open(method=method)
+        return self._until(self._link("Explore").click, GRAPH)
+
+    def refine(self, algorithm: str) -> float:
+        self._explore()
+        self.tab.click("Normal", role="radio").settle()
+        drawn = self.page.locator(GRAPH).get_attribute("data-drawn")
+        choice = self.page.get_by_role("radio", name=algorithm.title())
+        return self._until(choice.click, f"{GRAPH}:not([data-drawn='{drawn}'])")
+
+    def score(self) -> float:
+        self._explore()
+        scores = self.page.get_by_role("tab", name="Scores")
+        seconds = self._until(scores.click, ".st-key-figure-scores-roc [data-drawn]")
+        self.tab.click("Edges", role="tab")
+        return seconds
+
+    def check_prior(self, part: str) -> float:
+        """The page starts the "audit" and the "holdout" together, so they share the cores."""
+        self._open(method="learned")
+        return self._until(self._link("Prior audit").click, f".st-key-{part} {FIGURE}")
+
+    def suggest(self) -> float:
+        self.infer("bbsr")
+        button = self.tab.settle().keyed("suggest").locator("button:visible")
+        return self._until(button.click, ".st-key-figure-weight-curve [data-drawn]")
+
+    def experiment(self, name: str) -> float:
+        self._open(method="consensus")
+        self.tab.go("Experiments")
+        self.page.get_by_test_id("stSidebar").get_by_text(EXPERIMENTS[name].title).click()
+        if self.tab.settle().keyed(repeats := f"experiment-{name}-repeats").count():
+            self.tab.slide(repeats, 0).settle()
+        return self._until(self.page.get_by_role("button", name="Run").click, FIGURE)
+
+    def download(self, file: str) -> float:
+        self._explore()
+        self.tab.keyed("menu-download").locator("button:visible").click()
+        button = self.tab.settle().keyed(f"download-{file.replace('.', '-')}")
+        seconds = timed(lambda: self.tab.download(button.locator("button:visible")))[1]
+        self.page.keyboard.press("Escape")
+        self.tab.settle()
+        return seconds
+
+    def _explore(self) -> None:
+        """Be on Explore, with CLR's best edges shown and the checks of the prior finished."""
+        if not self._exploring:
+            self._open(method="clr", top=self.top)
+            self.tab.go("Explore").settle()
+            self._exploring = True
+
+    def _open(self, **choices: object) -> float:
+        state = {"choices": {"method": "clr", **choices, "seed": next(self._seeds)}}
+        path = Path("opened.grncore")
+        path.write_bytes(project_bytes(Project(self.study, state)))
+        self._exploring = False
+        self.tab.go("Data")
+        return self._upload("project", path)
+
+    def _upload(self, role: str, path: Path) -> float:
+        """An uploader is replaced by a new one once its file has been read."""
+        field = self.tab.keyed(f"upload-{role}").locator("input[type=file]")
+        field.evaluate("(input) => (input.dataset.used = true)")
+        fresh = f".st-key-upload-{role} input[type=file]:not([data-used])"
+        seconds = self._until(lambda: field.set_input_files(path), fresh)
+        self.tab.settle()
+        return seconds
+
+    def _link(self, title: str) -> Locator:
+        return self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first
+
+    def _until(self, act: Callable[[], object], selector: str) -> float:
+        started = time.perf_counter()
+        act()
+        self.page.wait_for_function(_PAINTED, arg=selector, timeout=LONGEST_MS, polling=20)
+        return time.perf_counter() - started
