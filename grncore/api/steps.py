@@ -9,10 +9,12 @@ from grncore import methods, refinement
 from grncore.evaluate import Recipe
 from grncore.evaluate.experiments import Result, get_experiment, run_experiment
 from grncore.io import Source
-from grncore.io.source import Log, as_file, check_choice
+from grncore.io.log import Log
+from grncore.io.source import as_file
 from grncore.io.unpack import stored_bytes
 from grncore.methods import Run
 from grncore.model import Dataset, InputError, Network, Notice, Prior, Study
+from grncore.model.messages import check_known
 from grncore.model.settings import build_settings, describe_settings
 from grncore.refinement import ALGORITHMS, RefinementSettings
 
@@ -48,7 +50,8 @@ def make_recipe(
     method: str | None, algorithm: str | None, top: int | None, settings: Mapping[str, Any]
 ) -> Recipe:
     """Tell the refinement's weights from the method's settings, and check what can be, early."""
-    check_choice("The algorithm", algorithm, (None, *ALGORITHMS))
+    if algorithm is not None:
+        check_known("algorithm", algorithm, ALGORITHMS)
     weights, others = _split(settings, RefinementSettings)
     if weights and algorithm is None:
         raise InputError(f"{next(iter(weights))} acts after inference, so choose an algorithm.")

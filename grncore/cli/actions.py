@@ -1,8 +1,7 @@
-"""What each command does."""
+"""What each command that runs an analysis does."""
 
 import json
 import math
-import textwrap
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
@@ -12,18 +11,17 @@ import pandas as pd
 from grncore import evaluate, refinement
 from grncore.api import steps
 from grncore.api.steps import LOGGER, need_dataset, need_network, need_prior
+from grncore.cli.getting_started import catalogue, example
 from grncore.cli.request import STANDARD_OUTPUT, Request
 from grncore.cli.terminal import show, showing_notices
 from grncore.evaluate import METRICS, Audit, HoldOut, Recipe, WeightCurve
-from grncore.evaluate.experiments import EXPERIMENTS, Result, get_experiment
-from grncore.examples import get_example
-from grncore.io import write_file
+from grncore.evaluate.experiments import Result, get_experiment
 from grncore.io.project import is_project
-from grncore.io.source import File, check_choice, local_path
+from grncore.io.source import File
 from grncore.methods import METHODS, Run
 from grncore.model import Dataset, InputError, Network, Study
-from grncore.model.limits import check_network_size
-from grncore.model.settings import build_settings, describe_settings
+from grncore.model.messages import check_choice
+from grncore.model.settings import build_settings
 
 BAD_INPUT = 2
 
@@ -51,21 +49,11 @@ def infer(arguments: dict[str, Any]) -> None:
         need_prior(study)
         if request["no_prior"] and recipe.method and METHODS[recipe.method].uses_prior:
             raise InputError("--min-precision cannot judge a method that is kept from its prior.")
-    _check_size(dataset, study)
     with request.running() as run:
         use_prior = not request["no_prior"]
         network = steps.follow(study, recipe, request["seed"], run, use_prior=use_prior)
         top = _kept(request, dataset, network, None if recipe.algorithm else recipe.top, run)
     _finish(request, study, network, top, explained=recipe.top is not None)
-
-
-def _check_size(dataset: Dataset, study: Study) -> None:
-    """The methods check this too, but cannot name the options that help."""
-    advice = "Give a list with --regulators, or keep fewer genes with --read most_variable=N."
-    if study.prior is not None:
-        known = study.prior.pairs["regulator"].nunique()
-        advice += f" --read regulators_from_prior=true takes the prior's {known:,} as the list."
-    check_network_size(len(dataset.regulators), len(dataset.genes), advice)
 
 
 def refine(arguments: dict[str, Any]) -> None:
@@ -191,55 +179,6 @@ def _present(request: Request, result: Any, text: str, table: pd.DataFrame) -> N
     else:
         show(f"{text}\n\n{table.to_string(index=False, float_format='{:.4g}'.format)}")
     request.save(result)
-
-
-def example(arguments: dict[str, Any]) -> None:
-    chosen, folder = get_example(arguments["name"]), local_path(arguments["folder"])
-    copies = {folder / path.name: path.read_bytes() for path in sorted(chosen.folder.iterdir())}
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for path, data in copies.items():
-            if path.exists() and path.read_bytes() != data:
-                raise InputError(
-                    f"{path}: It is there already, and differs. Choose another folder."
-                )
-    except OSError as error:
-        raise InputError(f"{folder}: It cannot be written to ({error.strerror}).") from error
-    for path, data in copies.items():
-        write_file(path, data)
-        show(str(path))
-    LOGGER.info(
-        "In that folder, try: grncore infer %s --out network.tsv",
-        " ".join(chosen.inputs.arguments()),
-    )
-
-
-def catalogue(_: dict[str, Any]) -> None:
-    def paragraph(text: str, indent: int) -> None:
-        show(
-            textwrap.fill(
-                text, 100, initial_indent=" " * indent, subsequent_indent=" " * (indent + 4)
-            )
-        )
-
-    explained: set[tuple[str, str]] = set()
-
-    def entry(name: str, summary: str, settings: type) -> None:
-        paragraph(f"{name}: {summary}", 2)
-        for setting in describe_settings(settings):
-            default = "auto" if setting.default is None else str(setting.default).lower()
-            known = (setting.name, setting.help) in explained
-            paragraph(f"{setting.name}={default}  {'' if known else setting.help}", 6)
-            explained.add((setting.name, setting.help))
-
-    show("Methods (--method NAME), with their settings (--set NAME=VALUE) and defaults")
-    for method in METHODS.values():
-        entry(method.name, method.summary, method.settings)
-    show("\nAfter inference (refine, or --algorithm)")
-    entry("basic, advanced", "Basic has the first weight only.", refinement.RefinementSettings)
-    show("\nExperiments (grncore experiment NAME)")
-    for study in EXPERIMENTS.values():
-        entry(study.name, study.summary, study.settings)
 
 
 _ACTIONS: dict[str, Callable[[dict[str, Any]], None]] = {

@@ -3,8 +3,9 @@
 from grncore.evaluate.holdout import HoldOut, hold_out
 from grncore.evaluate.precision import Cut, PrecisionEstimate, estimate_precision, precision_cut
 from grncore.evaluate.prior_audit import Audit, audit
+from grncore.evaluate.radar import radar_values
 from grncore.evaluate.recipe import Recipe
-from grncore.evaluate.scoring import METRICS, Scores, curves, radar_values, score
+from grncore.evaluate.scoring import METRICS, Scores, curves, score
 from grncore.evaluate.splits import SPLITS, split_prior
 from grncore.evaluate.weight import WeightCurve, suggest_weight
 from grncore.evaluate.wrong import count_relatives, wrong_edges

@@ -4,20 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
+from grncore.evaluate.controls import shuffle_targets
 from grncore.evaluate.hidden import SCOPES, Split, halves
-from grncore.evaluate.recipe import Maker, Recipe, Rounds
-from grncore.evaluate.splits import SPLITS, KnownEdges, shuffle_targets
-from grncore.methods import Run
-from grncore.model import Dataset, InputError, Network, Prior
+from grncore.evaluate.recipe import Maker, Recipe
+from grncore.evaluate.repeats import check_repeats, clearly_above, mean_and_spread
+from grncore.evaluate.splits import SPLITS, KnownEdges
+from grncore.methods import Rounds, Run
+from grncore.model import Dataset, Network, Prior
 from grncore.model.arrays import Array
 
 WITH_PRIOR, NO_PRIOR, SHUFFLED = "with the prior", "no prior", "shuffled prior"
 OUT_DEGREE, CHANCE = "out-degree alone", "chance"
 MEASURES = {"aupr": "AUPR", "aupr_by_regulator": "AUPR by regulator", "auroc": "AUROC"}
 LEAST_TARGETS = 4
-LEAST_GAIN = 0.05  # a steady change smaller than this share is not worth a "yes" or a "no"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +35,6 @@ class HoldOut:
     @property
     def summary(self) -> pd.DataFrame:
         return mean_and_spread(self.runs, ["scope", "ranking"])
-
-
-def mean_and_spread(runs: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """Each measure's mean over the repeats, and beside it its standard deviation as `_sd`."""
-    table = runs.drop(columns="repeat").groupby(by, sort=False).agg(["mean", "std"])
-    table.columns = [name + "_sd" * (what == "std") for name, what in table.columns]
-    return table.reset_index()
 
 
 def hold_out(
@@ -81,28 +74,10 @@ def hold_out(
     return HoldOut(split, runs, *_judge(runs, maker, split))
 
 
-def check_repeats(repeats: int) -> None:
-    if repeats < 2:
-        raise InputError(f"A spread needs at least 2 repeats, not {repeats}.")
-
-
 def _measure(half: Split, scores: Array, stake: Array) -> dict[str, float]:
     hits = half.pooled(scores, stake)
     values = (hits.aupr, half.by_regulator(scores, stake), hits.auroc)
     return dict(zip(MEASURES, values, strict=True))
-
-
-def clearly_above(first: Array, second: Array) -> bool:
-    """Whether `first` beats `second`, paired by split, by more than their spread can explain.
-
-    A one-sided t-test at 95%. Halves of one prior overlap, so more repeats cannot shrink the
-    variance below that of one split (Nadeau and Bengio 2003).
-    """
-    gains = (first - second)[~np.isnan(first - second)]
-    if len(gains) < 2:
-        return False
-    margin = stdtrit(len(gains) - 1, 0.95) * gains.std(ddof=1) * np.sqrt(1 + 1 / len(gains))
-    return bool(gains.mean() > max(margin, LEAST_GAIN * np.nanmean(second)))
 
 
 def _judge(runs: pd.DataFrame, maker: Maker, split: str) -> tuple[str, str]:

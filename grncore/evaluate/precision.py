@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grncore.evaluate.recipe import Maker, Recipe, Rounds
+from grncore.evaluate.recipe import Maker, Recipe
 from grncore.evaluate.splits import KnownEdges, deal
-from grncore.methods import Run
+from grncore.methods import Rounds, Run
 from grncore.model import Dataset, InputError, Network, Prior
 from grncore.model.arrays import Array, positions
 from grncore.refinement.numbering import numbered

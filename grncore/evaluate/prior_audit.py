@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from grncore.evaluate.splits import false_edges, usable_pairs
+from grncore.evaluate.controls import false_edges
 from grncore.evaluate.support import UNSUPPORTED, three_stage_test
 from grncore.methods import Run, infer
 from grncore.model import Dataset, InputError, Notice, Prior
 from grncore.model.arrays import Array, positions
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR, is_listed, locate
 
 DOUBTFUL, UNCERTAIN, SUPPORTED = VERDICTS = ("doubtful", "uncertain", "supported")
 DOUBTFUL_BELOW, SUPPORTED_FROM = 0.5, 0.9
@@ -55,17 +55,14 @@ class Audit:
 
 
 def audit(dataset: Dataset, prior: Prior, *, seed: int = 0, run: Run | None = None) -> Audit:
-    pairs = usable_pairs(prior, dataset)
+    pairs = prior.usable(dataset)
     if pairs.empty:
         raise InputError(
             "No prior edge runs from a candidate regulator to another measured gene, so there is "
             "nothing to audit."
         )
     network = infer(dataset, prior, method="learned", seed=seed, run=run)
-    cells = (
-        positions(pairs["regulator"], network.regulators),
-        positions(pairs["target"], network.genes),
-    )
+    cells = locate(pairs, network)
     support, correlation = (network.evidence[name][cells] for name in ("support", "correlation"))
     own_support = _among_own_pairs(network.evidence["support"], *cells, dataset.regulator_rows)
     lower = np.fmin(support, own_support)
@@ -86,7 +83,7 @@ def audit(dataset: Dataset, prior: Prior, *, seed: int = 0, run: Run | None = No
         sign_agrees=_agreement(pairs["sign"].to_numpy(), correlation, len(dataset.samples)),
     )
     sources = _join_sources(listed)
-    untestable = sources[~pd.MultiIndex.from_frame(sources[PAIR]).isin(_index(pairs))]
+    untestable = sources[~is_listed(sources, pairs)]
     return Audit(
         edges.iloc[np.argsort(lower, kind="stable")].merge(sources, how="left"),
         untestable.assign(reason=_why_untestable(untestable, dataset)).reset_index(drop=True),
@@ -108,10 +105,6 @@ def _among_own_pairs(support: Array, rows: Array, columns: Array, selves: Array)
             ranks = np.searchsorted(others, values) + np.searchsorted(others, values, "right")
             shares[edges] = ranks / (2 * len(others))
     return shares
-
-
-def _index(pairs: pd.DataFrame) -> pd.MultiIndex:
-    return pd.MultiIndex.from_frame(pairs[PAIR])
 
 
 def _join_sources(listed: pd.DataFrame) -> pd.DataFrame:

@@ -1,16 +1,13 @@
 """How a network is made from a prior, so that it can be made again from another."""
 
-import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
-from grncore.methods import Method, Progress, Run, default_method, get_method, infer, infer_normal
+from grncore.methods import Method, Run, default_method, get_method, infer, infer_normal
 from grncore.model import Dataset, Network, Prior
 from grncore.refinement import refine
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -87,25 +84,3 @@ class Maker:
     def _cut(self, network: Network) -> Network:
         top = self.recipe.top if self.recipe.algorithm else None
         return network.top(top) if top else network
-
-
-class Rounds:
-    """One progress bar over many fits. Give the fits `run`, whose own stages it stands in for."""
-
-    def __init__(self, run: Run | None, stage: str) -> None:
-        self._outer, self._stage = run or Run(), stage
-        self._started, self._done, self._total = time.monotonic(), 0, 1
-        self._seconds = 0.0
-        self.run = replace(self._outer, progress=lambda inner: self._report(inner.compiling))
-
-    def over(self, items: Sequence[T]) -> Iterator[T]:
-        self._total = len(items)
-        for self._done, item in enumerate(items):
-            self._seconds = time.monotonic() - self._started
-            self._report()
-            yield item
-        self._done = self._total
-        self._report()
-
-    def _report(self, compiling: bool = False) -> None:
-        self._outer.report(Progress(self._stage, self._done, self._total, self._seconds, compiling))

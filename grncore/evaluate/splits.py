@@ -1,4 +1,4 @@
-"""Hiding part of a prior, and spoiling one on purpose."""
+"""Hiding part of a prior."""
 
 from dataclasses import dataclass, replace
 
@@ -7,27 +7,15 @@ import pandas as pd
 
 from grncore.methods import Run
 from grncore.model import Dataset, InputError, Network, Prior
-from grncore.model.arrays import Array, digest, positions
-from grncore.model.prior import PAIR
+from grncore.model.arrays import Array, digest
+from grncore.model.messages import check_known
+from grncore.model.pairs import PAIR, locate
 from grncore.numerics.standardise import standardise
 
 SPLITS = {"edge": "edges", "gene": "target genes", "cluster": "co-expression clusters"}
 GENES_PER_CLUSTER = 20
 CLUSTERS = (4, 200)
 PROFILE_COMPONENTS = 50
-
-
-def usable_pairs(prior: Prior, within: Dataset | Network | None) -> pd.DataFrame:
-    """The prior's distinct edges from a candidate regulator to another measured gene."""
-    return _usable(prior.pairs, within)
-
-
-def _usable(pairs: pd.DataFrame, within: Dataset | Network | None) -> pd.DataFrame:
-    usable = (pairs["regulator"] != pairs["target"]).to_numpy()
-    if within is not None:
-        usable = usable & (positions(pairs["regulator"], within.regulators) >= 0)
-        usable &= positions(pairs["target"], within.genes) >= 0
-    return pairs[usable].reset_index(drop=True)
 
 
 def split_prior(
@@ -44,7 +32,7 @@ def split_prior(
         draw = pd.util.hash_pandas_object(pairs[PAIR], index=False, hash_key=f"{seed:016d}")
         return pairs[draw.to_numpy() / 2.0**64 < share]
 
-    hidden = drawn(usable_pairs(prior, within))
+    hidden = drawn(prior.usable(within))
     return prior.without(pd.concat([hidden, drawn(prior.non_pairs)])), Prior(hidden)
 
 
@@ -64,23 +52,21 @@ class KnownEdges:
     @classmethod
     def of(cls, data: Dataset | Network, prior: Prior | None, least: int) -> "KnownEdges":
         prior = Prior() if prior is None else replace(prior, non_edges=())
-        pairs = usable_pairs(prior, data)
+        pairs = prior.usable(data)
         targets = pairs["target"].nunique()
         if targets < least:
             raise InputError(
                 f"Hiding part of the prior needs edges from candidate regulators into at least "
                 f"{least} measured genes; the prior has them into {targets}."
             )
-        rows = positions(pairs["regulator"], data.regulators)
-        return cls(data, prior, pairs, rows, positions(pairs["target"], data.genes))
+        return cls(data, prior, pairs, *locate(pairs, data))
 
     def without(self, hidden: Array) -> Prior:
         return self.prior.without(self.pairs[hidden])
 
     def groups(self, split: str, seed: int, run: Run) -> Array:
         """For each edge, the number of the group that is hidden along with it."""
-        if split not in SPLITS:
-            raise InputError(f"There is no split {split!r}. Choose {', '.join(SPLITS)}.")
+        check_known("split", split, SPLITS)
         if split == "edge":
             return np.arange(len(self.pairs))
         targets, target_of_edge = np.unique(self.columns, return_inverse=True)
@@ -116,28 +102,3 @@ def _co_expression_clusters(expression: Array, seed: int) -> Array:
         if count < 2:
             raise InputError("The prior's targets all have one profile, so they form one cluster.")
         return np.asarray(KMeans(count, n_init=1, random_state=seed).fit_predict(profiles))
-
-
-def shuffle_targets(prior: Prior, targets: Array, random: np.random.Generator) -> Prior:
-    """The prior with these targets' names shuffled. Every degree stays; the biology goes."""
-    renamed = dict(zip(targets, random.permutation(targets), strict=True))
-    names = [renamed.get(name, name) for name in prior.edges["target"].tolist()]
-    return replace(prior, edges=prior.edges.assign(target=names))
-
-
-def false_edges(
-    within: Dataset | Network, truth: Prior, count: int, random: np.random.Generator
-) -> pd.DataFrame:
-    """Up to `count` random pairs of a candidate regulator and another gene, none in `truth`."""
-    size = len(within.regulators) * len(within.genes)
-    enough = count + len(truth.pairs) + len(within.regulators)
-    drawn = name_cells(within, random.choice(size, min(size, enough), replace=False))
-    is_true = pd.MultiIndex.from_frame(drawn).isin(pd.MultiIndex.from_frame(truth.pairs[PAIR]))
-    return _usable(drawn[~is_true], None).head(count)
-
-
-def name_cells(within: Dataset | Network, cells: Array) -> pd.DataFrame:
-    """The regulator and target of these cells of the flattened regulators × genes."""
-    rows, columns = np.divmod(cells, len(within.genes))
-    names = pd.Index(within.regulators).take(rows), pd.Index(within.genes).take(columns)
-    return pd.DataFrame(dict(zip(PAIR, names, strict=True)))

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from grncore.evaluate.hidden import SCOPES, halves
-from grncore.evaluate.holdout import LEAST_TARGETS, check_repeats, clearly_above, mean_and_spread
-from grncore.evaluate.recipe import Maker, Recipe, Rounds
+from grncore.evaluate.holdout import LEAST_TARGETS
+from grncore.evaluate.recipe import Maker, Recipe
+from grncore.evaluate.repeats import check_repeats, clearly_above, mean_and_spread
 from grncore.evaluate.splits import KnownEdges
-from grncore.methods import METHODS, Method, Run
+from grncore.methods import METHODS, Method, Rounds, Run
 from grncore.model import Dataset, InputError, Prior
 from grncore.model.settings import Setting, describe_settings
 

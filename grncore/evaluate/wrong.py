@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from grncore.evaluate.scoring import answer_key
-from grncore.evaluate.splits import name_cells
 from grncore.model import Network, Prior
 from grncore.model.arrays import Array, positions
+from grncore.model.pairs import name_cells
 from grncore.refinement import RELATIVES, STRANGER
 from grncore.refinement.numbering import numbered
 from grncore.refinement.relatives import Links, Matches, match_relatives

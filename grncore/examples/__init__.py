@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from grncore.io import Inputs, load_inputs, make_inputs
-from grncore.model import InputError, Study
+from grncore.model import Study
+from grncore.model.messages import check_known
 from grncore.resources import SAMPLE_DATA
 
 
@@ -57,8 +58,7 @@ EXAMPLES = {
 
 
 def get_example(name: str) -> Example:
-    if name not in EXAMPLES:
-        raise InputError(f"There is no example {name!r}. The examples are {', '.join(EXAMPLES)}.")
+    check_known("example", name, EXAMPLES)
     return EXAMPLES[name]
 
 

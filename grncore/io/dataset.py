@@ -8,12 +8,14 @@ import numpy as np
 from grncore.io import prepare
 from grncore.io.expression import Measurements
 from grncore.io.lists import best_column
+from grncore.io.log import Log
 from grncore.io.names import Matcher, gene_key, note_renamed
+from grncore.io.perturbed import find_perturbations
 from grncore.io.prepare import Options
-from grncore.io.samples import build_samples, find_perturbations, list_samples
-from grncore.io.source import Log, counted
+from grncore.io.samples import build_samples, list_samples
 from grncore.io.table import Table
 from grncore.model import Dataset, InputError, Samples, name_some
+from grncore.model.messages import counted
 
 MakeMatcher = Callable[[Iterable[str]], Matcher]
 

@@ -13,14 +13,16 @@ import numpy as np
 import pandas as pd
 
 from grncore.io.edge_values import edge_values
+from grncore.io.log import Log
 from grncore.io.names import gene_key, note_dates
-from grncore.io.source import File, Log, counted
+from grncore.io.source import File
 from grncore.io.table import Table
 from grncore.io.tables import frame_table, read_table
 from grncore.io.unpack import check_bytes, refusing_damage, unpacked_bytes
 from grncore.io.vocabulary import SIGN_WORDS, has_role
 from grncore.model import name_some
 from grncore.model.arrays import Array
+from grncore.model.messages import counted
 
 MAX_GRAPHML_BYTES = 200_000_000
 

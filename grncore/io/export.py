@@ -1,9 +1,7 @@
-"""Tables as TSV, CSV, xlsx, GraphML or SIF, and writing a file whole or not at all."""
+"""Tables as TSV, CSV, xlsx, GraphML or SIF."""
 
 import io
-import os
-import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
@@ -13,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from grncore.io.names import NEEDS_APOSTROPHE
-from grncore.io.source import local_path
 from grncore.model import InputError
 
 TABLE_FORMATS = ("tsv", "csv", "xlsx")
@@ -41,23 +38,6 @@ def table_chunks(table: pd.DataFrame, extension: str) -> Iterator[bytes]:
     if extension not in offered:
         raise InputError(f"This table can be saved as {', '.join(offered)}, not as {extension!r}.")
     return writers[extension](table)
-
-
-def write_file(path: str | os.PathLike[str], content: bytes | Iterable[bytes]) -> None:
-    """Replace the file only once all of the content is written."""
-    target = local_path(path).resolve()
-    draft = target.with_name(f".grncore-{secrets.token_hex(6)}.part")
-    try:
-        with draft.open("xb") as stream:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            stream.writelines([content] if isinstance(content, bytes) else content)
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"{path}: It cannot be written ({error.strerror}).") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def _chunks(table: pd.DataFrame) -> Iterator[pd.DataFrame]:

@@ -11,14 +11,16 @@ import pyarrow as pa
 from grncore.io.edges import named_ends
 from grncore.io.h5ad import HDF5_MAGIC, anndata_matrix, h5ad_matrix
 from grncore.io.lists import best_column
+from grncore.io.log import Log
 from grncore.io.names import clean_name, gene_key, note_dates, sample_key
-from grncore.io.source import File, Log, counted
+from grncore.io.source import File
 from grncore.io.table import Table
 from grncore.io.tables import frame_table, read_table
 from grncore.io.unpack import unpacked_bytes
 from grncore.io.vocabulary import ANNOTATION, has_role, is_label, label_key
 from grncore.model import name_some
 from grncore.model.arrays import Array
+from grncore.model.messages import counted
 
 _SUMMARY_ROW = re.compile(
     r"(?i:(grand )?totals?:?)|Sum|__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)"

@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from grncore.io.lists import best_column
+from grncore.io.log import Log
 from grncore.io.names import clean_name
-from grncore.io.source import File, Log
+from grncore.io.source import File
 from grncore.io.unpack import check_bytes, refusing_damage
 from grncore.io.vocabulary import has_role, label_key
 from grncore.model import InputError, name_some

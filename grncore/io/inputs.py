@@ -1,14 +1,15 @@
-"""The files and reading options that make a study, and the same as a command or as Python."""
+"""The files and reading options that make a study."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import MISSING, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from grncore.io.prepare import Options
-from grncore.io.source import File, as_file, check_choice
+from grncore.io.source import File, as_file
 from grncore.io.vocabulary import COLUMN_ROLES
 from grncore.model import InputError
+from grncore.model.messages import check_choice
 
 _FILE_OPTIONS = tuple(
     entry.name for entry in fields(File) if entry.name not in ("source", "columns")
@@ -73,54 +74,9 @@ class Inputs:
         }
         return replace(self, **roles)
 
-    def arguments(self, command: str = "infer") -> list[str]:
-        """The arguments that make `grncore infer` or `refine` read these files, in their folder."""
-        first = "network" if command == "refine" else "expression"
-        words: list[str] = []
-        options = []
-        for role, file in sorted(self.files(), key=lambda entry: entry[0] != first):
-            if role == first:
-                words.append(f"./{file.name}" if file.name.startswith("-") else file.name)
-            elif role == "network":
-                continue
-            else:
-                words += [f"--{role.replace('_', '-')}", file.name]
-            where = role if len(getattr(self, role)) == 1 else file.name
-            changes = _changed(file) | dict(file.columns)
-            options += [f"{where}:{k}={v}" for k, v in changes.items() if k != "columns"]
-        for name, value in _changed(self.options).items():
-            options += [f"{name}={one}" for one in (value if name == "drop_samples" else [value])]
-        return words + [word for option in options for word in ("--read", option)]
-
-    def python(self) -> str:
-        """The call to `grncore.load` that reads these files so, from their folder."""
-        arguments = []
-        for role in ROLES:
-            if sources := [_python_source(file) for file in getattr(self, role)]:
-                text = sources[0] if len(sources) == 1 else f"[{', '.join(sources)}]"
-                arguments.append(text if role == "expression" else f"{role}={text}")
-        arguments += [f"{name}={value!r}" for name, value in _changed(self.options).items()]
-        return "grncore.load(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"
-
 
 ROLES = tuple(entry.name for entry in fields(Inputs) if entry.name != "options")
 KEYWORDS = (*ROLES, *_STUDY_OPTIONS)
-
-
-def _changed(value: Any) -> dict[str, Any]:
-    """The fields that were set, the source aside."""
-    defaults: dict[str, Any] = {
-        f.name: {} if f.default is MISSING else f.default for f in fields(value)
-    }
-    defaults.pop("source", None)
-    return {
-        name: getattr(value, name) for name in defaults if getattr(value, name) != defaults[name]
-    }
-
-
-def _python_source(file: File) -> str:
-    options = "".join(f", {name}={value!r}" for name, value in _changed(file).items())
-    return f"grncore.File({file.name!r}{options})" if options else repr(file.name)
 
 
 def _parse(name: str, text: str) -> Any:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from grncore.io.source import Log
+from grncore.io.log import Log
 from grncore.io.vocabulary import (
     MISSING,
     NUMBER,

@@ -1,4 +1,4 @@
-"""Lists of genes, and alias tables."""
+"""Lists of genes."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from grncore.io.log import Log
 from grncore.io.names import clean_name, gene_key, note_dates
-from grncore.io.source import File, Log, Source, as_file
+from grncore.io.source import File, Source, as_file
 from grncore.io.table import Table
 from grncore.io.tables import read_table
 
@@ -63,24 +64,3 @@ def best_column(columns: list[list[str]], known: set[str]) -> int:
         return 0
     hits = [len(known.intersection(map(gene_key, names))) for names in columns]
     return hits.index(max(hits)) if max(hits) > 2 * hits[0] else 0
-
-
-def read_aliases(file: File, log: Log) -> list[tuple[str, str]]:
-    """Pairs of names for one gene: a table's first column with each of its others, or a dict."""
-    if isinstance(file.source, dict):
-        return [(clean_name(str(a)), clean_name(str(b))) for a, b in file.source.items()]
-    table = read_table(file, log)
-    start = int(table.width > 2 and table.header is not None and not table.header[0])
-    if not 2 <= table.width - start <= 10:
-        raise log.error(
-            f"An alias table has two columns, each with one kind of name; this has {table.width}."
-        )
-    first = table.names(start)
-    pairs = [
-        (one, other)
-        for column in range(start + 1, table.width)
-        for one, other in zip(first, table.names(column), strict=True)
-        if one and other
-    ]
-    log.note(f"Read {len(pairs):,} pairs of names.")
-    return pairs

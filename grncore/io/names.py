@@ -5,8 +5,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from grncore.io.source import Log, counted
+from grncore.io.log import Log
 from grncore.model import InputError, name_some
+from grncore.model.messages import counted
 
 # A spreadsheet runs text that starts so as a formula, and we would skip it as a comment. Such
 # text is written behind an apostrophe, which is taken off again on reading.

@@ -7,13 +7,16 @@ import numpy as np
 import pandas as pd
 
 from grncore.io.edges import edge_names, read_edges
+from grncore.io.log import Log
 from grncore.io.names import Matcher, note_renamed
-from grncore.io.source import File, Log, Source, as_file, counted
+from grncore.io.source import File, Source, as_file
 from grncore.model import InputError, Network, Prior, name_some
 from grncore.model.arrays import positions
 from grncore.model.limits import check_network_size
+from grncore.model.messages import counted
 from grncore.model.network import LEAST_SCORE
-from grncore.model.prior import DEFAULT_SOURCE, PAIR
+from grncore.model.pairs import PAIR
+from grncore.model.prior import DEFAULT_SOURCE
 
 
 def read_prior(source: Source) -> Prior:

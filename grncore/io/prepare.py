@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from grncore.io.expression import Measurements
+from grncore.io.log import Log
 from grncore.io.names import Matcher, gene_key, is_date, number_repeats
-from grncore.io.source import Log, check_choice, counted
 from grncore.model import InputError, name_some
 from grncore.model.arrays import Array
 from grncore.model.limits import MIN_SAMPLES, check_expression_size
+from grncore.model.messages import check_choice, counted
 
 CHOICES = {
     "normalise": ("auto", "counts", "log", "none"),

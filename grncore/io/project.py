@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from grncore.io.source import File, Log, Source, as_file
+from grncore.io.log import Log
+from grncore.io.source import File, Source, as_file
 from grncore.io.unpack import ZIP_MAGIC, check_bytes, refusing_damage, stored_bytes
 from grncore.model import (
     Dataset,

@@ -3,20 +3,20 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from grncore.io.design import describe_rows
 from grncore.io.expression import Measurements
+from grncore.io.log import Log
 from grncore.io.names import Matcher, number_repeats, sample_key
-from grncore.io.source import Log, counted
 from grncore.io.table import Table
 from grncore.io.tables import frame_table
 from grncore.io.vocabulary import is_label
 from grncore.model import Perturbation, Samples, name_some
 from grncore.model.arrays import Array
+from grncore.model.messages import counted
 
 _GENOTYPE = re.compile(r"(.+)\(([-+])/-\)")
 
@@ -193,30 +193,3 @@ def build_samples(design: pd.DataFrame, kept: Array, perturbations: list[Perturb
     return replace(
         samples, previous=previous, series=series, time=np.where(linked, chosen["time"], np.nan)
     )
-
-
-def find_perturbations(
-    cells: pd.Series, matcher: Matcher, genes: list[str], values: Array, log: Log
-) -> list[Perturbation]:
-    """Where no kind is stated, a gene above its median was overexpressed, else knocked out."""
-    row_of = {gene: row for row, gene in enumerate(genes)}
-    found, unknown, guessed = [], dict[str, None](), 0
-    for sample, entries in enumerate(cells):
-        for cell, stated in entries:
-            names = [cell] if matcher.match([cell]) else re.findall(r"[^,;+|\s]+", cell)
-            matched = matcher.match(names)
-            unknown |= dict.fromkeys(name for name in names if name not in matched)
-            for gene in filter(row_of.__contains__, matched.values()):
-                levels = values[row_of[gene]]
-                raised = not stated and levels[sample] > np.median(levels)
-                guessed += not stated
-                kind: Any = stated or ("overexpression" if raised else "knockout")
-                found.append(Perturbation(sample, gene, kind))
-    if unknown:
-        log.note(f"These perturbed genes are not measured: {name_some(unknown)}.", warning=True)
-    if guessed:
-        log.note(
-            f"No kind is given for {counted(guessed, 'perturbation')}. A gene above its median "
-            "was taken as overexpressed, any other as knocked out."
-        )
-    return found

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from grncore.io.vocabulary import COLUMN_ROLES
-from grncore.model import InputError, Notice
+from grncore.model import InputError
+from grncore.model.messages import check_choice
 
 Source = Any  # a path, an Upload, a File, a DataFrame, an AnnData or a networkx graph
 
@@ -83,40 +84,9 @@ class File:
         return Path(self.name).stem if self.name.lower().endswith((".gz", ".zip")) else self.name
 
 
-@dataclass(frozen=True)
-class Log:
-    """Makes notices and errors that name the file."""
-
-    name: str
-    notices: list[Notice] = field(default_factory=list)
-
-    def note(self, text: str, *, warning: bool = False) -> None:
-        self.notices.append(Notice(self._about_file(text), warning))
-
-    def error(self, text: str) -> InputError:
-        return InputError(self._about_file(text))
-
-    def _about_file(self, text: str) -> str:
-        return f"{self.name}: {text.replace('….', '…')}"
-
-    def about(self, name: str) -> "Log":
-        """A log for another file, whose notices join this one's."""
-        return Log(name, self.notices)
-
-
 def as_file(source: Source) -> File:
     return source if isinstance(source, File) else File(source)
 
 
 def local_path(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own fails on a name like ~$a.xlsx)
-
-
-def check_choice(option: str, value: object, choices: tuple[object, ...]) -> None:
-    if value not in choices:
-        offer = ", ".join(str(choice) for choice in choices if choice is not None)
-        raise InputError(f"{option} must be one of {offer}, not {value!r}.")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

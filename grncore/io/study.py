@@ -6,11 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from grncore.io.aliases import read_aliases
 from grncore.io.dataset import build_dataset, keep_most_variable, match_list
 from grncore.io.edges import edge_names, read_edges
 from grncore.io.expression import Clues, read_expression
 from grncore.io.inputs import ROLES, Inputs, make_inputs
-from grncore.io.lists import name_columns, read_aliases
+from grncore.io.lists import name_columns
+from grncore.io.log import Log
 from grncore.io.names import Matcher, gene_key, number_repeats
 from grncore.io.networks import (
     as_non_edges,
@@ -23,7 +25,7 @@ from grncore.io.networks import (
 from grncore.io.prepare import Options
 from grncore.io.project import is_project, read_project
 from grncore.io.samples import possible_sample_keys
-from grncore.io.source import File, Log, Source
+from grncore.io.source import File, Source
 from grncore.io.tables import read_table
 from grncore.model import Dataset, InputError, Network, Notice, Prior, Study
 

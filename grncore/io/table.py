@@ -11,8 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from grncore.io.log import Log
 from grncore.io.names import clean_name
-from grncore.io.source import File, Log
+from grncore.io.source import File
 from grncore.io.vocabulary import COLUMN_ROLES, MISSING, label_key
 from grncore.model import InputError, name_some
 from grncore.model.arrays import Array

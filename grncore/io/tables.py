@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -15,12 +14,14 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from grncore.io.layout import COMMENT_MARKS, Layout, Row, find_delimiter, find_layout, split_rows
+from grncore.io.log import Log
 from grncore.io.names import clean_name
-from grncore.io.source import DELIMITERS, File, Log, counted
+from grncore.io.source import DELIMITERS, File
 from grncore.io.table import Table
 from grncore.io.unpack import refusing_damage, unpacked_bytes
 from grncore.io.workbook import is_workbook, sheet_text
 from grncore.model import limits, name_some
+from grncore.model.messages import counted
 
 MAX_COLUMNS = 200_000
 MAX_UNEVEN_CELLS = 5_000_000
@@ -81,12 +82,11 @@ def _arrow_table(columns: list[Any]) -> pa.Table:
 
 def _utf8(data: bytes, log: Log) -> bytes:
     if not data.isascii():
-        from charset_normalizer import from_bytes
+        from bs4.dammit import UnicodeDammit
 
-        # Almost any bytes are valid Windows-1252, so it comes last however plausible it looks.
-        valid = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-        found = min(valid, key=lambda match: match.encoding == "cp1252", default=None)
-        data = b"\0\0" if found is None else str(found).encode()
+        data = (
+            UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        ).encode()
     if data.count(b"\0", 0, 1000) > 1:
         raise log.error("This is not a table in text (UTF-8, UTF-16, Windows-1252) or a workbook.")
     return data

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from grncore.io.source import File, Log, Upload, local_path
+from grncore.io.log import Log
+from grncore.io.source import File, Upload, local_path
 from grncore.model import InputError, limits
 
 MAX_BYTES = 2_000_000_000

@@ -6,7 +6,8 @@ import re
 import zipfile
 from functools import reduce
 
-from grncore.io.source import File, Log
+from grncore.io.log import Log
+from grncore.io.source import File
 from grncore.io.unpack import ZIP_MAGIC, check_bytes, refusing_damage
 from grncore.model import name_some
 

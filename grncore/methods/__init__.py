@@ -4,7 +4,7 @@ from grncore.methods.cache import Cache
 from grncore.methods.inference import default_method, infer, infer_normal, obstacle
 from grncore.methods.method import Method
 from grncore.methods.registry import METHODS, get_method
-from grncore.methods.runner import Cancelled, Progress, Run
+from grncore.methods.runner import Cancelled, Progress, Rounds, Run
 
 __all__ = [
     "METHODS",
@@ -12,6 +12,7 @@ __all__ = [
     "Cancelled",
     "Method",
     "Progress",
+    "Rounds",
     "Run",
     "default_method",
     "get_method",

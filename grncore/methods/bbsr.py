@@ -11,6 +11,7 @@ import numpy as np
 
 from grncore.methods.method import Method, Problem, Ranking
 from grncore.methods.regression import (
+    CITATION,
     Regressions,
     RegressionSettings,
     Selections,
@@ -79,7 +80,7 @@ BBSR = Method(
     name="bbsr",
     title="BBSR",
     summary="Tries every small set of regulators for each gene, favouring those in the prior.",
-    citation="Greenfield, Hafemeister and Bonneau (2013), Bioinformatics 29:1060",
+    citation=CITATION,
     settings=BbsrSettings,
     fit=fit,
     uses_prior=True,

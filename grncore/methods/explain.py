@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from grncore.methods.blas import single_threaded_blas
 from grncore.methods.cache import SHARED_CACHE
 from grncore.methods.learning.data_features import gene_profiles
-from grncore.methods.runner import single_threaded_blas
 from grncore.model import Dataset, Network, Prior
 from grncore.model.arrays import Array, positions
 

@@ -10,7 +10,7 @@ from grncore.methods.correlation import design_correlation
 from grncore.methods.delay import useful_timing
 from grncore.methods.design import Design, TimeSettings, build_design
 from grncore.methods.method import Method, Problem, Ranking
-from grncore.methods.runner import BLOCK_OPERATIONS
+from grncore.methods.runner import BLOCK_OPERATIONS, in_round
 from grncore.model.arrays import Array
 from grncore.model.settings import setting
 from grncore.numerics.forest import Forest, forest_importance, quantile_bins
@@ -45,7 +45,7 @@ def design_importance(problem: Problem, design: Design, forest: Forest, allowed:
         part = forest._replace(trees=(forest.trees + done) // rounds)
         seeds = np.random.SeedSequence([problem.seed, done]).generate_state(genes, np.uint64)
         by_target = problem.run.map_targets(
-            "Growing trees" + f", round {done + 1} of {rounds}" * (rounds > 1),
+            in_round("Growing trees", done, rounds),
             _forest_block,
             (bins, design.responses, design.own_row, allowed, seeds, part),
             genes,

@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from grncore.methods.blas import single_threaded_blas
 from grncore.methods.correlation import design_correlation
 from grncore.methods.design import TimeSettings, build_design
 from grncore.methods.method import Method, Problem
 from grncore.methods.registry import get_method
-from grncore.methods.runner import Run, single_threaded_blas
+from grncore.methods.runner import Run
 from grncore.model import Dataset, InputError, Network, Notice, Prior, PriorMatrix, Provenance
 from grncore.model.limits import check_network_size
 from grncore.model.network import LEAST_SCORE
 from grncore.model.settings import build_settings, describe_settings
+
+_NO_PRIOR = Prior()
 
 
 def default_method(dataset: Dataset, prior: Prior | None) -> str:
@@ -23,15 +26,20 @@ def default_method(dataset: Dataset, prior: Prior | None) -> str:
 
 def obstacle(method: str, dataset: Dataset, prior: Prior | None) -> str | None:
     """Why this method cannot run on these data, or None if it can."""
-    advice = "Give a list of regulators, or keep only the most variable genes."
+    too_large = size_obstacle(dataset, prior)
+    return too_large or get_method(method).obstacle(dataset, _lay_out(prior, dataset))
+
+
+def size_obstacle(dataset: Dataset, prior: Prior | None) -> str | None:
+    advice = "Give a list of regulators, or keep fewer genes with the reading option most_variable."
     if prior is not None and len(prior.pairs):
         known = prior.pairs["regulator"].nunique()
-        advice += f" The prior's {known:,} regulators could serve as the list."
+        advice += f" The prior's {known:,} regulators become the list with regulators_from_prior."
     try:
         check_network_size(len(dataset.regulators), len(dataset.genes), advice)
     except InputError as error:
         return str(error)
-    return get_method(method).obstacle(dataset, _lay_out(prior, dataset))
+    return None
 
 
 def infer(
@@ -92,9 +100,6 @@ def infer_normal(
 
 def _lay_out(prior: Prior | None, dataset: Dataset) -> PriorMatrix:
     return (prior or _NO_PRIOR).matrix(dataset.regulators, dataset.genes)
-
-
-_NO_PRIOR = Prior()
 
 
 def _unused_prior(method: Method, prior: PriorMatrix) -> tuple[Notice, ...]:

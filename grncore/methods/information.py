@@ -7,7 +7,7 @@ import numpy as np
 
 from grncore.methods.design import Design
 from grncore.methods.method import Problem
-from grncore.methods.runner import BLOCK_OPERATIONS
+from grncore.methods.runner import BLOCK_OPERATIONS, in_round
 from grncore.model.arrays import Array
 from grncore.numerics.clr import background, best_columns, mixed_clr
 from grncore.numerics.mutual_information import mutual_information
@@ -52,13 +52,13 @@ def screen_regulators(problem: Problem, design: Design, bootstraps: int) -> Scre
         rounds = np.array_split(counts, -(-len(counts) // at_once))
         candidates, clr = [], np.zeros((len(design.predictors), len(design.responses)), np.float32)
         for done, draws in enumerate(rounds):
-            which = f", round {done + 1} of {len(rounds)}" * (len(rounds) > 1)
+            stage = partial(in_round, done=done, rounds=len(rounds))
             over = partial(problem.run.map_targets, operations=_operations(design) * len(draws))
             static = over(
-                f"Information among regulators{which}", _static_block, (design, draws), len(clr)
+                stage("Information among regulators"), _static_block, (design, draws), len(clr)
             )
             best, total = over(
-                f"Mutual information{which}", _screen_block, (design, draws, static), clr.shape[1]
+                stage("Mutual information"), _screen_block, (design, draws, static), clr.shape[1]
             )
             candidates.append(best)
             clr += total.T / np.float32(len(counts))

@@ -10,6 +10,7 @@ import numpy as np
 
 from grncore.methods.method import Method, Problem, Ranking
 from grncore.methods.regression import (
+    CITATION,
     RegressionSettings,
     Selections,
     combine,
@@ -79,7 +80,7 @@ MEN = Method(
     name="men",
     title="MEN",
     summary="Fits a sparse linear model for each gene, penalising prior edges less than others.",
-    citation="Greenfield, Hafemeister and Bonneau (2013), Bioinformatics 29:1060",
+    citation=CITATION,
     settings=MenSettings,
     fit=fit,
     uses_prior=True,

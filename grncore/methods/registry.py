@@ -11,7 +11,7 @@ from grncore.methods.learned import LEARNED
 from grncore.methods.men import MEN
 from grncore.methods.method import Method
 from grncore.methods.mrnet import MRNET
-from grncore.model import InputError
+from grncore.model.messages import check_known
 
 METHODS: dict[str, Method] = {
     method.name: method
@@ -31,6 +31,5 @@ METHODS: dict[str, Method] = {
 
 
 def get_method(name: str) -> Method:
-    if name not in METHODS:
-        raise InputError(f"There is no method {name!r}. The methods are {', '.join(METHODS)}.")
+    check_known("method", name, METHODS)
     return METHODS[name]

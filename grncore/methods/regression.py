@@ -19,6 +19,7 @@ from grncore.model import Notice
 from grncore.model.arrays import Array
 from grncore.model.settings import setting
 
+CITATION = "Greenfield, Hafemeister and Bonneau (2013), Bioinformatics 29:1060"
 # Edges that no bootstrap chose follow all others, in the order of their CLR.
 UNCHOSEN_CEILING = 1e-4
 

@@ -5,14 +5,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from functools import cache
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from grncore.methods.blas import single_threaded_blas
 from grncore.methods.cache import SHARED_CACHE, Cache
 from grncore.model import InputError
 from grncore.model.arrays import Array
@@ -124,36 +123,32 @@ class Run:
         return np.concatenate(results)
 
 
+def in_round(stage: str, done: int, rounds: int) -> str:
+    """The name of a stage that is gone through several times."""
+    return f"{stage}, round {done + 1} of {rounds}" if rounds > 1 else stage
+
+
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class _BlasLimit:
-    """BLAS's thread count belongs to the process, so overlapping runs share one limit."""
+class Rounds:
+    """One progress bar over many fits. Give the fits `run`, whose own stages it stands in for."""
 
-    lock = threading.Lock()
-    holders = 0
-    limit: Any = None
+    def __init__(self, run: Run | None, stage: str) -> None:
+        self._outer, self._stage = run or Run(), stage
+        self._started, self._done, self._total = time.monotonic(), 0, 1
+        self._seconds = 0.0
+        self.run = replace(self._outer, progress=lambda inner: self._report(inner.compiling))
 
+    def over(self, items: Sequence[T]) -> Iterator[T]:
+        self._total = len(items)
+        for self._done, item in enumerate(items):
+            self._seconds = time.monotonic() - self._started
+            self._report()
+            yield item
+        self._done = self._total
+        self._report()
 
-@cache
-def _blas_libraries() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  (loads SciPy's own copy of BLAS, so that it is found)
-
-    return ThreadpoolController()
-
-
-@contextmanager
-def single_threaded_blas() -> Iterator[None]:
-    """Blocks fill the cores already, and BLAS's rounding depends on its number of threads."""
-    with _BlasLimit.lock:
-        if _BlasLimit.holders == 0:
-            _BlasLimit.limit = _blas_libraries().limit(limits=1, user_api="blas")
-        _BlasLimit.holders += 1
-    try:
-        yield
-    finally:
-        with _BlasLimit.lock:
-            _BlasLimit.holders -= 1
-            if _BlasLimit.holders == 0:
-                _BlasLimit.limit.restore_original_limits()
+    def _report(self, compiling: bool = False) -> None:
+        self._outer.report(Progress(self._stage, self._done, self._total, self._seconds, compiling))

@@ -33,11 +33,11 @@ def digest(*parts: Any) -> str:
 
 def positions(names: Iterable[str], among: Iterable[str]) -> Array:
     """The index of each name in `among` (whose names are distinct), or -1."""
-    codes, distinct = pd.factorize(names if isinstance(names, pd.Series) else _index(names))
-    return np.asarray(_index(among).get_indexer(distinct))[codes]
+    codes, distinct = pd.factorize(names if isinstance(names, pd.Series) else as_index(names))
+    return np.asarray(as_index(among).get_indexer(distinct))[codes]
 
 
-def _index(names: Iterable[str]) -> pd.Index:
+def as_index(names: Iterable[str]) -> pd.Index:
     return names if isinstance(names, pd.Index) else _shared_index(tuple(names))
 
 

@@ -1,6 +1,6 @@
 """What grncore tells its users: errors about their input, and notices of what it decided."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -21,3 +21,18 @@ def name_some(names: Iterable[object], limit: int = 5) -> str:
     """The first few names, for a message: "lexA, recA, …"."""
     first = [str(name) for name in islice(names, limit + 1)]
     return ", ".join(first[:limit] + ["…"] * (len(first) > limit))
+
+
+def check_known(kind: str, name: object, known: Collection[str]) -> None:
+    if name not in known:
+        raise InputError(f"There is no {kind} {name!r}. Choose one of {', '.join(known)}.")
+
+
+def check_choice(option: str, value: object, choices: tuple[object, ...]) -> None:
+    if value not in choices:
+        offer = ", ".join(str(choice) for choice in choices if choice is not None)
+        raise InputError(f"{option} must be one of {offer}, not {value!r}.")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

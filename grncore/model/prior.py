@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from grncore.model.arrays import digest, positions
+from grncore.model.arrays import digest
 from grncore.model.messages import InputError, Notice, name_some
+from grncore.model.pairs import PAIR, Axes, HasAxes, is_listed, is_usable, locate
 
-PAIR = ["regulator", "target"]
 DEFAULT_SOURCE = "prior"
 _COLUMNS = {
     "regulator": "str",
@@ -31,8 +31,10 @@ def _complete(rows: Any) -> pd.DataFrame:
     return table.assign(**missing)[list(_COLUMNS)].astype(_COLUMNS).reset_index(drop=True)
 
 
-def _pair_index(table: pd.DataFrame) -> pd.MultiIndex:
-    return pd.MultiIndex.from_frame(table[PAIR])
+def _lay_out(pairs: pd.DataFrame, axes: Axes, *values: str) -> list[sparse.csc_array]:
+    usable = pairs[is_usable(pairs, axes)]
+    where, shape = locate(usable, axes), (len(axes.regulators), len(axes.genes))
+    return [sparse.csc_array((usable[v].to_numpy(float), where), shape=shape) for v in values]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +44,6 @@ class PriorMatrix:
     strength: sparse.csc_array
     sign: sparse.csc_array
     non_edges: sparse.csc_array
-
-    @cached_property
-    def fingerprint(self) -> str:
-        parts = (self.strength, self.sign, self.non_edges)
-        return digest(*(array for m in parts for array in (m.indptr, m.indices, m.data)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +112,10 @@ class Prior:
         """The same for the non-edges."""
         return self._merge_sources(self.non_edges)
 
+    def usable(self, within: HasAxes | None) -> pd.DataFrame:
+        """The distinct edges from a candidate regulator to another measured gene."""
+        return self.pairs[is_usable(self.pairs, within)].reset_index(drop=True)
+
     def _merge_sources(self, table: pd.DataFrame) -> pd.DataFrame:
         weights = table["source"].map(dict(self.source_weights)).astype(float).fillna(1.0)
         weighted = table.assign(strength=table["confidence"] * weights)
@@ -127,30 +128,21 @@ class Prior:
         return merged.assign(sign=sign.astype("int8"))
 
     def matrix(self, regulators: Sequence[str], genes: Sequence[str]) -> PriorMatrix:
-        def lay_out(pairs: pd.DataFrame, *values: str) -> list[sparse.csc_array]:
-            rows = positions(pairs["regulator"], regulators)
-            columns = positions(pairs["target"], genes)
-            usable = (
-                (rows >= 0) & (columns >= 0) & (pairs["regulator"] != pairs["target"]).to_numpy()
-            )
-            where = (rows[usable], columns[usable])
-            shape = (len(regulators), len(genes))
-            return [
-                sparse.csc_array((pairs[value].to_numpy(float)[usable], where), shape=shape)
-                for value in values
-            ]
-
-        return PriorMatrix(
-            *lay_out(self.pairs, "strength", "sign"), *lay_out(self.non_pairs, "strength")
-        )
+        """It is asked for at every turn, so the last one is kept. Do not change it."""
+        axes, last = Axes(tuple(regulators), tuple(genes)), self.__dict__.get("_laid_out")
+        if last is None or last[0] != axes:
+            edges = _lay_out(self.pairs, axes, "strength", "sign")
+            last = axes, PriorMatrix(*edges, *_lay_out(self.non_pairs, axes, "strength"))
+            self.__dict__["_laid_out"] = last
+        return last[1]
 
     def without(self, pairs: pd.DataFrame | Iterable[tuple[str, str]]) -> Self:
         """This prior, saying nothing about these pairs."""
-        dropped = _pair_index(_complete(pairs))
+        dropped = _complete(pairs)
         return replace(
             self,
-            edges=self.edges[~_pair_index(self.edges).isin(dropped)],
-            non_edges=self.non_edges[~_pair_index(self.non_edges).isin(dropped)],
+            edges=self.edges[~is_listed(self.edges, dropped)],
+            non_edges=self.non_edges[~is_listed(self.non_edges, dropped)],
         )
 
     def with_edges(self, pairs: pd.DataFrame | Iterable[tuple[str, str]]) -> Self:

@@ -9,9 +9,10 @@ import plotly.graph_objects as go
 
 from grncore.evaluate.experiments import Result
 from grncore.evaluate.experiments.greenfield import NAIVE
-from grncore.evaluate.scoring import METRICS, scale_changes
-from grncore.plots.evaluation import add_level, line_figure
+from grncore.evaluate.radar import scale_changes
+from grncore.evaluate.scoring import METRICS
 from grncore.plots.family import family_figure
+from grncore.plots.lines import add_level, line_figure
 from grncore.plots.look import ALGORITHM_COLOURS, BLUE, GREY, ORANGE, RED, new_figure, plain
 from grncore.plots.pages import html_page
 from grncore.plots.scores import precision_recall, radar, roc

@@ -8,6 +8,7 @@ import pandas as pd
 
 from grncore.model import Network
 from grncore.model.arrays import digest
+from grncore.model.pairs import locate
 from grncore.plots.look import GREY, NEW, PRIOR, REMOVED
 
 MOST_EDGES = 100_000
@@ -35,11 +36,8 @@ def edges_by_kind(network: Network, top: int | None = None) -> pd.DataFrame:
     edges["kind"] = np.where(edges.get("in_prior", False), "prior", "new") if len(edges) else "new"
     if network.removed is None or network.removed.empty:
         return edges
-    removed = network.removed.sort_values("score", ascending=False, kind="stable")
-    cells = (
-        pd.Index(network.regulators).get_indexer(removed["regulator"]),
-        pd.Index(network.genes).get_indexer(removed["target"]),
-    )
+    removed = network.removed
+    cells = locate(removed, network)
     evidence = {name: values[cells] for name, values in network.evidence.items()}
     removed = removed.assign(sign=network.signs[cells], in_prior=False, kind="removed", **evidence)
     return pd.concat([edges, removed], ignore_index=True)

@@ -1,8 +1,9 @@
 """Adding a prior after inference: the Basic and Advanced algorithms of Nair and Chetty."""
 
 from grncore.refinement.algorithms import refine
-from grncore.refinement.relatives import RELATIVES, STRANGER, classify_relatives, explain_path
+from grncore.refinement.relatives import RELATIVES, STRANGER
 from grncore.refinement.settings import ALGORITHMS, COMPONENTS, RefinementSettings
+from grncore.refinement.witness import explain_path, path_edges
 
 __all__ = [
     "ALGORITHMS",
@@ -10,7 +11,7 @@ __all__ = [
     "RELATIVES",
     "STRANGER",
     "RefinementSettings",
-    "classify_relatives",
     "explain_path",
+    "path_edges",
     "refine",
 ]

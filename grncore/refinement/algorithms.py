@@ -19,6 +19,8 @@ from grncore.methods import Run
 from grncore.model import InputError, Network, Notice, Prior
 from grncore.model.arrays import Array, digest, positions
 from grncore.model.limits import check_network_size
+from grncore.model.messages import check_known
+from grncore.model.pairs import name_cells
 from grncore.model.settings import build_settings
 from grncore.refinement.facts import Context, Interactions, gather_context, gather_interactions
 from grncore.refinement.numbering import numbered
@@ -45,10 +47,9 @@ def refine(
     An outside network gains every prior edge. An inferred one gains only those between its own
     regulators and genes; the others still serve as paths. `components` picks parts of Advanced.
     """
-    if algorithm not in ALGORITHMS:
-        raise InputError(f"There is no algorithm {algorithm!r}. Choose {' or '.join(ALGORITHMS)}.")
-    if unknown := sorted(set(components) - set(COMPONENTS)):
-        raise InputError(f"Advanced has no part {unknown[0]!r}: only {', '.join(COMPONENTS)}.")
+    check_known("algorithm", algorithm, ALGORITHMS)
+    for component in components:
+        check_known("part", component, COMPONENTS)
     weights = build_settings(RefinementSettings, settings or {}, algorithm)
     if network.provenance.method == "outside":
         network = with_room_for(network, prior)
@@ -120,22 +121,17 @@ def _advanced_sum(
 def _describe_removed(
     network: Network, removed: Array, scores: Array, pairs: Interactions, context: Context | None
 ) -> pd.DataFrame:
-    rows, columns = np.divmod(pairs.cells[removed], len(network.genes))
+    table = name_cells(network, pairs.cells[removed])
     reason = np.full(len(removed), NON_EDGE, dtype=object)
     relative = witness = np.full(len(removed), "", dtype=object)
-    regulator = np.array(network.regulators, dtype=object)[rows]
-    target = np.array(network.genes, dtype=object)[columns]
     if context is not None:
         relative, witness = context.matches.relatives(removed), context.matches.witnesses(removed)
         reason[pairs.non_edge[removed] == 0] = INDIRECT
         backwards = (reason == INDIRECT) & (context.reverse[removed] > 0)
         reason[backwards], relative[backwards] = REVERSED, "child"
-        witness[backwards] = target[backwards] + " → " + regulator[backwards]
+        witness[backwards] = table["target"][backwards] + " → " + table["regulator"][backwards]
         reason[context.non_regulator[removed]] = NON_REGULATOR
-    texts = {"relative": relative, "reason": reason, "witness": witness}
-    return pd.DataFrame(
-        {"regulator": regulator, "target": target, "score": scores[removed], **texts}
-    )
+    return table.assign(score=scores[removed], relative=relative, reason=reason, witness=witness)
 
 
 def with_room_for(network: Network, prior: Prior) -> Network:

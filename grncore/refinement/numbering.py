@@ -9,7 +9,7 @@ import pandas as pd
 
 from grncore.model import Network, Prior
 from grncore.model.arrays import Array, positions
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR
 
 
 class Pairs(NamedTuple):

@@ -4,7 +4,6 @@ A relative is a path in the known network from an edge's target to its regulator
 genes: U steps up to a parent and D down to a child. The first that matches is the one named.
 """
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,9 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from grncore.model import Prior
-from grncore.model.arrays import Array, positions
-from grncore.refinement.numbering import numbered
+from grncore.model.arrays import Array
 
 STRANGER = "stranger"
 RELATIVES = {
@@ -35,7 +32,7 @@ RELATIVES = {
 # "I" is a step down an inferred edge, which Advanced allows as a niece's last. A parent is no
 # relative, but every ancestor's path begins there.
 _STEPS = "UDI"
-_ARROWS = {"U": " ← ", "D": " → ", "I": " ⇢ "}
+ARROWS = {"U": " ← ", "D": " → ", "I": " ⇢ "}
 _KINDS = [("parent", "U"), *RELATIVES.items()]
 _KINDS.insert(_KINDS.index(("niece", "UDD")) + 1, ("niece", "UDI"))
 _PATHS = [path for _, path in _KINDS]
@@ -82,7 +79,7 @@ class Matches:
             rows = np.flatnonzero(kinds == kind)
             words = self.names[targets[rows]]
             for place, letter in enumerate(steps):
-                words = words + _ARROWS[letter] + self.names[paths[rows, place]]
+                words = words + ARROWS[letter] + self.names[paths[rows, place]]
             text[rows] = words
         return text
 
@@ -156,31 +153,3 @@ def _first_steps(genes: int, edges: Links, is_asked: Array) -> tuple[Array, Arra
     kept = np.flatnonzero(is_asked[target] & (reached < genes))
     kept = kept[np.lexsort((reached[kept], kind[kept]))]
     return kind[kept], reached[kept], target[kept], np.tile(edges.strength, 2)[kept]
-
-
-def classify_relatives(edges: pd.DataFrame, known: Prior) -> pd.DataFrame:
-    """`edges` with two more columns: what its regulator is to its target, and the path to it.
-
-    `relative` is a name in `RELATIVES`, "stranger", or "parent" for an edge of `known` itself.
-    """
-    network = numbered(known)
-    regulator, target = (positions(edges[end], network.names) for end in ("regulator", "target"))
-    matches = match_relatives(network.names, Links(*network.edges[:3]), regulator, target)
-    return edges.assign(relative=matches.relatives(), witness=matches.witnesses())
-
-
-def explain_path(relative: str, witness: str) -> str:
-    """A witness in plain words, such as "Both are targets of lexA."; "" if there is none."""
-    if not witness:
-        return ""
-    target, *between, regulator = re.split("|".join(_ARROWS.values()), witness)
-    steps = RELATIVES.get(relative, "U")
-    if steps == "UD":
-        return f"Both are targets of {between[0]}."
-    if "U" in steps and "D" in steps:
-        source = between[min(steps.count("U"), len(between)) - 1]
-        return f"Both are downstream of {source}: {witness}."
-    route = f", through {' and '.join(between if 'D' in steps else between[::-1])}" * bool(between)
-    if "D" in steps:
-        return f"The known direction is the opposite: {target} regulates {regulator}{route}."
-    return f"{regulator} is known to act on {target}{route}."

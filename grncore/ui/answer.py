@@ -1,6 +1,5 @@
 """What a question comes to: the network shown, and how it and its variants score."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from grncore.evaluate import Scores
+from grncore.evaluate import Scores, radar_values
 from grncore.methods.explain import explain
 from grncore.model import Network, Prior
 from grncore.model.arrays import digest
 from grncore.plots.graph import edges_by_kind, graph_view
-from grncore.refinement import explain_path
-from grncore.ui.choices import OUTSIDE
+from grncore.refinement import explain_path, path_edges
+from grncore.ui.choices import NORMAL, OUTSIDE
 from grncore.ui.packed import Packed
 from grncore.ui.question import Question
 
@@ -57,6 +56,14 @@ class Answer:
         return {**graph_view(self.edges, scene=question.scene), "version": version}
 
     @property
+    def against_normal(self) -> pd.DataFrame:
+        """The radar's values, with a row for each scored variant but Normal."""
+        if self.judgement is None:
+            return pd.DataFrame()
+        scores = self.judgement.scores
+        return radar_values(self.question.labelled(scores), scores[NORMAL]).iloc[1:]
+
+    @property
     def basis(self) -> str:
         """What the scores are measured against."""
         question, judgement = self.question, self.judgement
@@ -80,9 +87,7 @@ class Answer:
     def path(self, regulator: str, target: str) -> list[tuple[str, str]]:
         """The edges along which a removed edge was explained away."""
         witnesses = self.rows(regulator, target).filter(["witness"]).dropna().to_numpy().ravel()
-        parts = re.split(" ([←→⇢]) ", "".join(witnesses))
-        steps = zip(parts[::2], parts[1::2], parts[2::2], strict=False)
-        return [(end, start) if arrow == "←" else (start, end) for start, arrow, end in steps]
+        return path_edges("".join(witnesses))
 
     def with_reasons(self, edges: pd.DataFrame) -> pd.DataFrame:
         """`edges` with `why` each is there or was removed, and the targets that it `resembles`."""
@@ -90,7 +95,7 @@ class Answer:
         if "reason" in edges and (removed := edges["kind"] == "removed").any():
             causes = edges.loc[removed, ["reason", "relative", "witness"]].to_numpy()
             edges.loc[removed, "why"] = [
-                f"Removed: {reason}. {explain_path(relative, witness) if witness else ''}".strip()
+                f"Removed: {reason}. {explain_path(relative, witness)}".strip()
                 for reason, relative, witness in causes
             ]
         return edges

@@ -7,7 +7,7 @@ import pandas as pd
 
 from grncore.evaluate import Scores, curves, score
 from grncore.model import Prior
-from grncore.model.prior import PAIR
+from grncore.model.pairs import is_listed
 from grncore.ui.answer import Judgement
 from grncore.ui.pins import Pin
 
@@ -17,7 +17,7 @@ def overlaps(pins: Mapping[str, Pin]) -> pd.DataFrame:
     first = next(iter(pins.values())).network.pairs
     table = pd.DataFrame(
         [
-            (name, len(pin.network.pairs), len(pin.network.pairs.merge(first)))
+            (name, len(pin.network.pairs), is_listed(pin.network.pairs, first).sum())
             for name, pin in pins.items()
         ],
         columns=["result", "edges", "shared"],
@@ -26,22 +26,14 @@ def overlaps(pins: Mapping[str, Pin]) -> pd.DataFrame:
     return table.assign(overlap=(table["shared"] / either.clip(lower=1)).round(3))
 
 
-def differences(current: Pin, pinned: Pin) -> pd.DataFrame:
-    """The edges that only one of two results has, best ranked first."""
-    ours, theirs = (
-        pin.network.pairs.assign(rank=np.arange(1, len(pin.network.pairs) + 1))
-        for pin in (current, pinned)
-    )
-    both = ours.merge(theirs, on=PAIR, how="outer", suffixes=("", "_pinned"), indicator="side")
-    differing = both[both["side"] != "both"]
-    return (
-        differing[PAIR]
-        .assign(
-            only_in=np.where(differing["side"] == "left_only", "current", "pinned"),
-            rank=differing["rank"].fillna(differing["rank_pinned"]),
-        )
-        .sort_values("rank", kind="stable")
-    )
+def differences(**networks: pd.DataFrame) -> pd.DataFrame:
+    """The edges that are `only_in` one of two named rankings, best ranked first."""
+    tables = [
+        pairs.assign(only_in=name, rank=np.arange(1, len(pairs) + 1))
+        for name, pairs in networks.items()
+    ]
+    own = [ours[~is_listed(ours, theirs)] for ours, theirs in (tables, tables[::-1])]
+    return pd.concat(own).sort_values("rank", kind="stable", ignore_index=True)
 
 
 def rate(pins: Mapping[str, Pin], judgement: Judgement) -> dict[str, tuple[Scores, pd.DataFrame]]:

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from grncore.io import table_bytes
+from grncore.io import TABLE_FORMATS, table_bytes
 
 
 def show_downloads(name: str, tables: Mapping[str, pd.DataFrame]) -> None:
@@ -20,7 +20,7 @@ def show_downloads(name: str, tables: Mapping[str, pd.DataFrame]) -> None:
         for title, table in tables.items():
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(title, width=110)
-                for extension in ("tsv", "csv", "xlsx"):
+                for extension in TABLE_FORMATS:
                     content = partial(table_bytes, table, extension)
                     file = f"{name}-{file_name(title)}.{extension}"
                     download_button(extension.upper(), content, file, f"Saves {file}.")

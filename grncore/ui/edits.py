@@ -3,7 +3,7 @@
 import pandas as pd
 
 from grncore.model import Prior
-from grncore.model.prior import PAIR
+from grncore.model.pairs import is_listed
 
 SOURCE = "edited in the app"
 
@@ -41,5 +41,4 @@ def carry_over(original: Prior | None, changed: Prior, onto: Prior | None) -> Pr
 
 
 def _only_in(table: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
-    pairs, others = (pd.MultiIndex.from_frame(frame[PAIR]) for frame in (table, other))
-    return table[~pairs.isin(others)]
+    return table[~is_listed(table, other)]

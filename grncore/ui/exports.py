@@ -5,15 +5,14 @@ from functools import partial
 
 import pandas as pd
 
-from grncore.evaluate import Audit, radar_values
+from grncore.evaluate import Audit
 from grncore.evaluate.support import UNSUPPORTED
 from grncore.io import EDGE_FORMATS, table_bytes
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR
 from grncore.plots.pages import Content, network_page
 from grncore.plots.report import LISTED_EDGES, report_page, score_table
 from grncore.plots.scores import precision_recall, radar, relatives_pie, roc
 from grncore.ui.answer import Answer
-from grncore.ui.choices import NORMAL
 
 
 def exports(
@@ -53,8 +52,7 @@ def _findings(answer: Answer, verdict: str | None, audit: Audit | None) -> dict[
         findings["How it was scored"] = [answer.basis]
         findings["Scores"] = score_table(scores)
         findings["Wrong edges, by relative"] = relatives_pie(judgement.wrong)
-        if len(scores) > 1:
-            values = radar_values(scores, judgement.scores[NORMAL]).iloc[1:]
+        if len(values := answer.against_normal):
             findings["Against Normal"] = radar(values)
         findings["Precision and recall"], findings["ROC"] = precision_recall(curves), roc(curves)
     if audit is not None:

@@ -7,15 +7,16 @@ from typing import Any, Self, TypeVar
 
 from grncore.evaluate import Recipe
 from grncore.evaluate.precision import DEPTH_PER_PRIOR_EDGE
+from grncore.evaluate.weight import weight_setting
 from grncore.methods import METHODS, default_method
 from grncore.model import Dataset, Network, Prior, Study
-from grncore.model.settings import describe_settings
 from grncore.refinement import ALGORITHMS, RefinementSettings
 from grncore.ui.choices import FITTED, MOST_EDGES_KEPT, NORMAL, OUTSIDE, Choices, ViewSettings
 
 T = TypeVar("T")
 EDGES_A_GENE = 1.5
 EDGES_A_PRIOR_EDGE = 1.25
+MOST_PAIRS_UNASKED = 5_000_000
 
 
 def usual_top(study: Study) -> int:
@@ -33,6 +34,10 @@ def greatest_top(study: Study) -> int:
 
 def method_title(method: str) -> str:
     return "Outside network" if method == OUTSIDE else METHODS[method].title
+
+
+def offered_methods(study: Study) -> list[str]:
+    return [OUTSIDE] * (study.outside is not None) + list(METHODS) * (study.dataset is not None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,14 +101,23 @@ class Question:
         return max(greatest_top(self.study), self.top, (DEPTH_PER_PRIOR_EDGE + 1) * known + 1)
 
     @property
+    def judged(self) -> str:
+        """The variant that the prior is judged by: the one shown, unless that has no prior."""
+        return self.variants[1] if self.variant == NORMAL else self.variant
+
+    @property
+    def is_large(self) -> bool:
+        """Whether a check of the prior takes so long that it waits to be asked for."""
+        return len(self.data.regulators) * len(self.data.genes) > MOST_PAIRS_UNASKED
+
+    @property
     def weight(self) -> str | None:
         """The name of the setting that says how far the method trusts the prior."""
         return None if self.method == OUTSIDE else METHODS[self.method].weight
 
     @property
     def weight_label(self) -> str:
-        entries = describe_settings(METHODS[self.method].settings)
-        return next(entry.label for entry in entries if entry.name == self.weight)
+        return weight_setting(METHODS[self.method]).label
 
     @property
     def inference(self) -> dict[str, Any]:

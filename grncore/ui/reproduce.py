@@ -6,6 +6,7 @@ from typing import Any
 
 from grncore.examples import EXAMPLES
 from grncore.io import Inputs
+from grncore.io.as_code import as_arguments, as_python
 from grncore.io.project import EXTENSION
 from grncore.methods import METHODS
 from grncore.model.settings import describe_settings
@@ -29,7 +30,7 @@ def command_line(answer: Answer, origin: Origin) -> str | None:
     if isinstance(origin, str):
         lines = [f"grncore example {origin} --out {origin}", f"cd {origin}"]
         origin = EXAMPLES[origin].inputs
-    parts = [["grncore", command, *(origin.arguments(command) if origin else [PROJECT_FILE])]]
+    parts = [["grncore", command, *(as_arguments(origin, command) if origin else [PROJECT_FILE])]]
     if command == "infer":
         parts.append(["--method", question.method, *_assignments(_settings(answer))])
         parts[-1] += ["--seed", str(question.view.seed), "--top", str(answer.top)]
@@ -45,7 +46,7 @@ def python_code(answer: Answer, origin: Origin) -> str:
     if isinstance(origin, str):
         loading = f"grncore.load_example({origin!r})"
     else:
-        loading = origin.python() if origin else f"grncore.load({PROJECT_FILE!r})"
+        loading = as_python(origin) if origin else f"grncore.load({PROJECT_FILE!r})"
     lines = ["import grncore", "", f"study = {loading}"]
     if question.method == OUTSIDE:
         lines.append("network = study.outside")

@@ -13,6 +13,7 @@ import grncore
 from grncore.evaluate.experiments import EXPERIMENTS
 from grncore.examples import EXAMPLES
 from grncore.io import File, load_inputs, make_inputs
+from grncore.io.as_code import as_arguments, as_python
 from grncore.methods import METHODS
 
 DATA = "expression.tsv --samples samples.tsv --regulators regulators.txt"
@@ -149,10 +150,10 @@ def test_reading_options_make_the_same_study_as_a_command_and_as_python(run):
         ignore_time=True,
         normalise="log",
     )
-    study, again = load_inputs(inputs), eval(inputs.python())
+    study, again = load_inputs(inputs), eval(as_python(inputs))
     assert again.dataset.fingerprint == study.dataset.fingerprint
     assert again.prior.fingerprint == study.prior.fingerprint
-    assert run(f"infer {shlex.join(inputs.arguments())} --method bbsr --out n.tsv").status == 0
+    assert run(f"infer {shlex.join(as_arguments(inputs))} --method bbsr --out n.tsv").status == 0
     assert (
         table("n.tsv")["score"].tolist()
         == grncore.infer(study, method="bbsr").edges()["score"].tolist()
@@ -198,7 +199,7 @@ def test_too_many_pairs_are_refused_with_the_options_that_help(run, folder):
     (folder / "big.txt").write_text("".join(f"g{n} 0.5 1 {n}\n" for n in range(8100)))
     (folder / "known.txt").write_text("g1 g2\n")
     line = "infer big.txt --prior known.txt --method correlation --top 5 --out -"
-    assert "--read regulators_from_prior=true takes the prior's 1" in run(line).err
+    assert "1 regulators become the list with regulators_from_prior" in run(line).err
     assert run(f"{line} --read regulators_from_prior=true").status == 0
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grncore.evaluate.splits import false_edges
+from grncore.evaluate.controls import false_edges
 from grncore.model import Dataset, Network, Prior, Samples
 
 

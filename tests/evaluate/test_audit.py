@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from grncore.evaluate import audit
-from grncore.evaluate.splits import false_edges
+from grncore.evaluate.controls import false_edges
 from grncore.evaluate.support import three_stage_test
 from grncore.model import Dataset, InputError, Prior, Samples
 from grncore.numerics import dependence

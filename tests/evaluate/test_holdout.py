@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 
 from grncore.evaluate import SPLITS, Recipe, hold_out, score, split_prior, suggest_weight
+from grncore.evaluate.controls import false_edges, shuffle_targets
 from grncore.evaluate.hidden import SCOPES, halves
-from grncore.evaluate.holdout import clearly_above
-from grncore.evaluate.splits import KnownEdges, false_edges, shuffle_targets
+from grncore.evaluate.repeats import clearly_above
+from grncore.evaluate.splits import KnownEdges
 from grncore.methods import Cancelled, Run, infer
 from grncore.model import Dataset, InputError, Prior, Samples
 from tests.evaluate.networks import hidden_activity, noise_and_random_prior

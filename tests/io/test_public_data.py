@@ -4,8 +4,9 @@ import pytest
 
 from grncore.examples import EXAMPLES
 from grncore.io import load, read_names, read_network, read_prior
-from grncore.io.lists import read_aliases
-from grncore.io.source import File, Log
+from grncore.io.aliases import read_aliases
+from grncore.io.log import Log
+from grncore.io.source import File
 from tests.io.helpers import refused
 
 

@@ -6,7 +6,10 @@ import pandas as pd
 import pytest
 
 from grncore.model import Prior
-from grncore.refinement import RELATIVES, STRANGER, classify_relatives, explain_path
+from grncore.model.arrays import positions
+from grncore.refinement import RELATIVES, STRANGER, explain_path, path_edges
+from grncore.refinement.numbering import numbered
+from grncore.refinement.relatives import Links, match_relatives
 
 
 def ends_of_paths(edges, start, steps):
@@ -19,7 +22,10 @@ def ends_of_paths(edges, start, steps):
 
 
 def classify(pairs, edges):
-    return classify_relatives(pd.DataFrame(pairs, columns=["regulator", "target"]), Prior(edges))
+    table, known = pd.DataFrame(pairs, columns=["regulator", "target"]), numbered(Prior(edges))
+    ends = (positions(table[end], known.names) for end in table)
+    matches = match_relatives(known.names, Links(*known.edges[:3]), *ends)
+    return table.assign(relative=matches.relatives(), witness=matches.witnesses())
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -49,6 +55,7 @@ def test_each_relative_is_found_on_its_own_path(relative, steps):
     edges = [pair if step == "D" else pair[::-1] for step, pair in links]
     row = classify([(genes[-1], genes[0])], edges).iloc[0]
     assert row.relative == relative
+    assert path_edges(row.witness) == edges
     assert all(gene in explain_path(relative, row.witness) for gene in genes[1:-1])
 
 

@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 from grncore.examples import load_example
 from grncore.io import read_network
 from grncore.model import Prior
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR
 from grncore.ui.choices import Choices
 from grncore.ui.exports import exports
 from grncore.ui.session import Session

@@ -8,7 +8,7 @@ from grncore.evaluate import score
 from grncore.examples import load_example
 from grncore.methods import Cache, Run, default_method, infer, infer_normal
 from grncore.model import Prior
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR
 from grncore.refinement import refine
 from grncore.ui import whatif
 from grncore.ui.comparison import differences, overlaps, rate
@@ -157,7 +157,8 @@ def test_pins_are_compared_on_pairs_that_none_of_their_priors_held(gold):
     pins = {"half": Pin.of(half), "full": Pin.of(full)}
     ours, theirs = pairs(half.network.edges()), pairs(full.network.edges())
     assert overlaps(pins)["shared"].tolist() == [len(ours), len(ours & theirs)]
-    assert pairs(differences(*pins.values())) == ours ^ theirs
+    first, second = (pin.network.pairs for pin in pins.values())
+    assert pairs(differences(first=first, second=second)) == ours ^ theirs
     rated = rate(pins, half.judgement)
     assert rated["full"][0] == score(
         full.judgement.network.unpack(), half.judgement.reference, exclude=full.judgement.left_out

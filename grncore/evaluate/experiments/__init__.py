@@ -6,10 +6,10 @@ from typing import Any
 
 from grncore.evaluate.experiments import greenfield, nair_chetty, pirgazi
 from grncore.evaluate.experiments.experiment import Experiment, Result, Setup
-from grncore.evaluate.recipe import Recipe, Rounds
-from grncore.evaluate.splits import usable_pairs
-from grncore.methods import METHODS, Run, get_method
+from grncore.evaluate.recipe import Recipe
+from grncore.methods import METHODS, Rounds, Run, get_method
 from grncore.model import InputError, Notice, Prior, Study
+from grncore.model.messages import check_known
 from grncore.model.settings import build_settings
 
 __all__ = ["EXPERIMENTS", "Experiment", "Result", "get_experiment", "run_experiment"]
@@ -27,8 +27,7 @@ _STAND_IN = Notice(
 
 
 def get_experiment(name: str) -> Experiment:
-    if name not in EXPERIMENTS:
-        raise InputError(f"There is no experiment {name!r}. Choose {', '.join(EXPERIMENTS)}.")
+    check_known("experiment", name, EXPERIMENTS)
     return EXPERIMENTS[name]
 
 
@@ -67,7 +66,7 @@ def run_experiment(
     listed = study.dataset.regulator_list if study.dataset else None
     setup = Setup(
         data,
-        study.gold or Prior(usable_pairs(prior, study.dataset)),
+        study.gold or Prior(prior.usable(study.dataset)),
         prior.regulators.union(listed or (), study.gold.regulators if study.gold else ()),
         recipe,
         tuple(dict.fromkeys(methods or experiment.methods)),

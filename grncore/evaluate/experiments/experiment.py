@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from grncore.evaluate.recipe import Maker, Recipe, Rounds
-from grncore.evaluate.splits import usable_pairs
-from grncore.methods import Method, get_method, obstacle
+from grncore.evaluate.recipe import Maker, Recipe
+from grncore.methods import Method, Rounds, get_method, obstacle
 from grncore.model import Dataset, InputError, Network, Notice, Prior, Study
 from grncore.model.settings import setting
 
@@ -54,7 +53,7 @@ class Setup:
     @cached_property
     def edges(self) -> pd.DataFrame:
         """The reference's edges that a prior can hold. An outside network can gain any."""
-        return usable_pairs(self.reference, self.data if isinstance(self.data, Dataset) else None)
+        return self.reference.usable(self.data if isinstance(self.data, Dataset) else None)
 
     def draw_prior(self, share: float, repeat: int) -> Prior:
         """A random share of the edges. Within a repeat, a greater share holds every smaller one."""
@@ -118,7 +117,7 @@ class Experiment:
         reference = study.gold or study.prior
         if reference is None:
             return "It needs a gold standard, or a prior to stand in for one."
-        if len(usable_pairs(reference, study.dataset)) < LEAST_EDGES:
+        if len(reference.usable(study.dataset)) < LEAST_EDGES:
             return (
                 f"It needs {LEAST_EDGES} known edges from candidate regulators to measured genes."
             )

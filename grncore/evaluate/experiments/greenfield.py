@@ -14,20 +14,18 @@ from grncore.evaluate.experiments.experiment import (
     Setup,
     repeats_setting,
 )
-from grncore.evaluate.holdout import mean_and_spread
 from grncore.evaluate.recipe import Maker
+from grncore.evaluate.repeats import mean_and_spread
 from grncore.evaluate.scoring import answer_key, score
-from grncore.evaluate.splits import name_cells
 from grncore.evaluate.weight import weight_grid, weight_setting
 from grncore.methods import METHODS, Method
 from grncore.model import Notice, Prior
-from grncore.model.arrays import positions
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR, locate, name_cells
 
 PAPER = "Greenfield, Hafemeister and Bonneau"
 LEAVE_OUT_PERCENTS = (20, 40, 60, 80)
 FALSE_PER_TRUE = (0, 2, 5, 10)
-HIGH_WEIGHTS = {"g": 10.0, "theta": 0.01}  # the paper's, for B. subtilis
+HIGH_WEIGHTS = {"g": 10.0, "theta": 0.01}  # the paper's; others take their slider's end
 NAIVE = "Naive: the prior first"
 
 
@@ -60,10 +58,7 @@ def _weight(setup: Setup, settings: NoSettings) -> Result:
 def _signal(setup: Setup, settings: NoSettings) -> Result:
     whole, dataset = setup.draw_prior(1, 0), setup.dataset
     methods, notices = setup.chosen_methods(whole)
-    cells = (
-        positions(setup.edges["regulator"], dataset.regulators),
-        positions(setup.edges["target"], dataset.genes),
-    )
+    cells = locate(setup.edges, dataset)
     parts = []
     for method in setup.rounds.over(methods):
         network = setup.maker(method.name).with_prior(whole)
@@ -163,7 +158,7 @@ def _weighted(setup: Setup, method: Method) -> list[tuple[str, Maker]]:
             f"{method.title}, {weight.label} = {value:g}",
             setup.maker(method.name, **{weight.name: value}),
         )
-        for value in (weight.default, HIGH_WEIGHTS.get(weight.name, weight.default))
+        for value in (weight.default, HIGH_WEIGHTS.get(weight.name, weight.usual[1]))
     ]
 
 

@@ -14,11 +14,11 @@ from grncore.evaluate.experiments.experiment import (
     Setup,
     repeats_setting,
 )
-from grncore.evaluate.holdout import mean_and_spread
+from grncore.evaluate.repeats import mean_and_spread
 from grncore.evaluate.scoring import METRICS, answer_key, score
-from grncore.evaluate.splits import name_cells
 from grncore.evaluate.wrong import count_relatives
 from grncore.model import Network, Notice, Prior
+from grncore.model.pairs import name_cells
 from grncore.model.settings import setting
 from grncore.refinement import ALGORITHMS, COMPONENTS, STRANGER, refine
 from grncore.refinement.algorithms import with_room_for

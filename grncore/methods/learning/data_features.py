@@ -50,19 +50,13 @@ def data_features(problem: Problem, settings: consensus.ConsensusSettings) -> Da
     dataset, plain = problem.dataset, consensus.fit(problem, settings)
     profiles = gene_profiles(dataset, problem.run.cache)
     correlation = design_correlation(problem, build_design(problem, consensus.TIMELESS))
-
-    def compute() -> tuple[Array, Array, Array]:
-        standing = surprise(plain.scores)
-        similarity = profiles[dataset.regulator_rows] @ profiles.T
-        measures = (standing, similarity, correlation, *plain.evidence.values())
-        return (
-            standing,
-            similarity,
-            np.array([_moments(np.abs(each)) for each in measures], np.float32),
-        )
-
-    standing, similarity, moments = problem.cached(("data features", settings), compute)
+    standing = problem.cached(("standing", settings), lambda: surprise(plain.scores))
+    similarity = problem.cached("similarity", lambda: profiles[dataset.regulator_rows] @ profiles.T)
     measures = (standing, similarity, correlation, *plain.evidence.values())
+    moments = problem.cached(
+        ("moments", settings),
+        lambda: np.array([_moments(np.abs(each)) for each in measures], np.float32),
+    )
     return DataFeatures(standing, similarity, measures, moments, profiles, dataset.regulator_rows)
 
 

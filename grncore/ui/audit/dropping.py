@@ -7,9 +7,9 @@ from grncore.evaluate import Audit, score
 from grncore.evaluate.recipe import Maker
 from grncore.methods import Run
 from grncore.model import Prior
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR
 from grncore.ui.background import in_background
-from grncore.ui.choices import NORMAL
+from grncore.ui.comparison import differences
 from grncore.ui.question import Question
 from grncore.ui.session import Session
 from grncore.ui.text import literal
@@ -60,8 +60,7 @@ def _show_comparison(session: Session, before: Prior, after: Prior) -> None:
 def _compare(
     question: Question, before: Prior, after: Prior, run: Run
 ) -> tuple[str, pd.DataFrame, pd.DataFrame]:
-    variant = question.variants[1] if question.variant == NORMAL else question.variant
-    recipe = question.recipe(variant, question.top)
+    recipe = question.recipe(question.judged, question.top)
     maker = Maker(question.data, before, recipe, question.view.seed, run)
     rows, tables = [], []
     for name, prior in {"Before": before, "After": after}.items():
@@ -76,12 +75,9 @@ def _compare(
             row |= {"Right": counted.tp, "Wrong": counted.fp, "AUPR, all edges": counted.aupr}
             row["AUPR outside the first prior"] = new.aupr
         rows.append(row)
-    change = tables[0].merge(tables[1], how="outer", indicator="change")
-    counts = change["change"].value_counts()
+    changed = differences(lost=tables[0], gained=tables[1]).rename(columns={"only_in": "change"})
+    lost, gained = ((changed["change"] == change).sum() for change in ("lost", "gained"))
     text = (
-        f"{maker.title} keeps {counts['both']:,} edges, loses {counts['left_only']:,} and gains "
-        f"{counts['right_only']:,}."
+        f"{maker.title} keeps {len(tables[0]) - lost:,} edges, loses {lost:,} and gains {gained:,}."
     )
-    changed = change[change["change"] != "both"]
-    words = changed["change"].astype(str).map({"left_only": "lost", "right_only": "gained"})
-    return text, pd.DataFrame(rows), changed.assign(change=words)
+    return text, pd.DataFrame(rows), changed

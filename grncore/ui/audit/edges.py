@@ -10,6 +10,7 @@ from grncore.evaluate import Audit, audit
 from grncore.evaluate.prior_audit import DOUBTFUL_BELOW, SUPPORTED_FROM
 from grncore.evaluate.support import UNSUPPORTED
 from grncore.model import Dataset
+from grncore.model.pairs import mentions
 from grncore.plots.evaluation import support_figure
 from grncore.plots.expression import expression_plot
 from grncore.ui.background import in_background
@@ -124,11 +125,7 @@ def _show_edges(edges: pd.DataFrame) -> Any:
         help="Shows only the edges whose regulator or target has this in its name.",
     ).strip()
     if gene:
-        regulator, target = (
-            edges[end].str.contains(gene, case=False, regex=False)
-            for end in ("regulator", "target")
-        )
-        edges = edges[regulator | target]
+        edges = edges[mentions(edges, gene)]
     shown = edges.head(MOST_ROWS)
     agreement = shown["sign_agrees"].map({True: "agrees", False: "disagrees"})
     event = st.dataframe(

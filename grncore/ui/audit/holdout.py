@@ -10,20 +10,17 @@ import streamlit as st
 from grncore.evaluate import SPLITS, HoldOut, hold_out
 from grncore.evaluate.hidden import SCOPES
 from grncore.evaluate.holdout import MEASURES
-from grncore.methods import METHODS
 from grncore.model import Prior
 from grncore.plots.evaluation import hold_out_figure
 from grncore.refinement import ALGORITHMS
 from grncore.ui.background import in_background
-from grncore.ui.choices import OUTSIDE
 from grncore.ui.downloads import show_downloads
 from grncore.ui.figures import show_figure
-from grncore.ui.question import Question, method_title
+from grncore.ui.question import Question, method_title, offered_methods
 from grncore.ui.session import Session
 from grncore.ui.text import literal
 from grncore.ui.widgets import controlled
 
-MOST_PAIRS_UNASKED = 5_000_000
 _BOXES = {"helped": st.success, "harmed": st.error}
 
 
@@ -46,12 +43,11 @@ def show_choices(session: Session, prior: Prior) -> tuple[Any, Callable[..., Hol
     """The job's key and its work, and the measure to draw. Explore's choices are the defaults."""
     question, study = session.question, session.study
     choose = partial(_choose, session.pages.setdefault("hold-out", {}))
-    names = [OUTSIDE] * bool(study.outside) + list(METHODS) * bool(study.dataset)
     st.subheader("Hold-out", anchor=False)
     method = choose(
         "method",
         question.method,
-        {name: method_title(name) for name in names},
+        {name: method_title(name) for name in offered_methods(study)},
         "Method",
         "The method that is given half of the prior. Its settings are those on Explore.",
     )
@@ -92,11 +88,10 @@ def show_choices(session: Session, prior: Prior) -> tuple[Any, Callable[..., Hol
 
 
 def show_verdict(session: Session, key: Any, work: Callable[..., HoldOut]) -> HoldOut | None:
-    data, job = session.question.data, session.jobs.get("hold-out")
-    is_large = len(data.regulators) * len(data.genes) > MOST_PAIRS_UNASKED
+    job = session.jobs.get("hold-out")
     about = "It fits the method twice for each repeat, which takes a while on data this large."
     if (
-        is_large
+        session.question.is_large
         and (job is None or job.key != key)
         and not st.button("Run the hold-out", help=about)
     ):

@@ -9,7 +9,8 @@ import streamlit as st
 
 from grncore.io import File
 from grncore.io.edges import edge_table
-from grncore.io.source import FILE_CHOICES, Log
+from grncore.io.log import Log
+from grncore.io.source import FILE_CHOICES
 from grncore.model import InputError
 from grncore.ui.data.desk import Desk
 from grncore.ui.data.uploads import SLOTS
@@ -50,13 +51,13 @@ def show_files(desk: Desk) -> None:
         show_notices(desk.study.notices)
         return
     at_fault = [i for i, (_, f) in enumerate(files) if (desk.error or "").startswith(f"{f.name}: ")]
-    titles = [f"{SLOTS[role][0]}: {file.name}" for role, file in files]
+    labels = [f"{SLOTS[role][0]}: {file.name}" for role, file in files]
     index = st.selectbox(
         "File",
         range(len(files)),
         index=(at_fault or [0])[0],
-        format_func=titles.__getitem__,
-        key=f"file--{hash(tuple(titles))}",
+        format_func=labels.__getitem__,
+        key=f"file--{hash(tuple(labels))}",
         help="The file to look at.",
     )
     role, file = files[index]
@@ -70,10 +71,11 @@ def show_files(desk: Desk) -> None:
     with st.container(horizontal=True, key="reading"):
         _file_options(desk, role, file)
     with st.container(horizontal=True, key="columns"):
-        for column in _COLUMNS.get(role, ()) if preview is not None else ():
+        titles = [] if preview is None else list(preview.columns)
+        for column in _COLUMNS.get(role, ()) if titles else ():
             _choice(
                 f"{column.capitalize()} column",
-                ["none", *preview.columns] if preview is not None else [],
+                ["none", *titles],
                 file.columns.get(column),
                 partial(_set_column, desk, role, file, column),
                 key=f"column-{column}",

@@ -6,10 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from grncore.io import read_names
-from grncore.io.lists import read_aliases
-from grncore.io.source import Log
+from grncore.io.aliases import read_aliases
+from grncore.io.log import Log
 from grncore.io.study import make_matcher
 from grncore.model import Dataset, Network, name_some
+from grncore.model.pairs import is_usable
 from grncore.ui.data.desk import Desk
 
 _CORNER = 6, 8
@@ -65,9 +66,8 @@ def overlap_table(desk: Desk) -> pd.DataFrame:
         parts["Network"] = study.outside.edges()
     for title, edges in parts.items():
         regulator, target = edges["regulator"], edges["target"]
-        usable = regulator.isin(data.regulators) & target.isin(data.genes) & (regulator != target)
         row = _genes_row(title, [*regulator.unique(), *target.unique()], data)
-        rows.append(row | {"Edges": len(edges), "Usable edges": int(usable.sum())})
+        rows.append(row | {"Edges": len(edges), "Usable edges": int(is_usable(edges, data).sum())})
     columns = ["File", "Genes", "Matched", "Edges", "Usable edges", "Did not match"]
     return pd.DataFrame(rows, columns=columns)
 

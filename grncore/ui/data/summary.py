@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from grncore.examples import EXAMPLES, Example
+from grncore.methods.inference import size_obstacle
 from grncore.model import Study
-from grncore.model.limits import MAX_PAIRS
 from grncore.ui.data.desk import Desk
 from grncore.ui.router import page
 from grncore.ui.text import literal, show_error, show_notices
@@ -122,14 +122,8 @@ def _offer_regulators(desk: Desk) -> None:
     dataset, prior = desk.study.dataset, desk.study.prior
     if dataset is None:
         return
-    pairs = len(dataset.regulators) * len(dataset.genes)
-    if pairs > MAX_PAIRS:
-        st.warning(
-            f"{len(dataset.regulators):,} candidate regulators × {len(dataset.genes):,} genes is "
-            f"past the limit of {MAX_PAIRS:,} pairs. Upload a list of regulators, or keep the most "
-            "variable genes under Preparation.",
-            icon=":material/warning:",
-        )
+    if reason := size_obstacle(dataset, prior):
+        st.warning(literal(f"{reason} Options are under Preparation."), icon=":material/warning:")
     if dataset.regulator_list is None and prior is not None and len(prior.pairs):
         known = len(set(prior.pairs["regulator"]) & set(dataset.genes))
         st.button(

@@ -7,14 +7,12 @@ import streamlit as st
 from grncore.evaluate import hold_out
 from grncore.methods import Run
 from grncore.model import InputError
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR
 from grncore.refinement import ALGORITHMS
 from grncore.ui.answer import Answer
-from grncore.ui.audit import AUDIT_COLUMNS, current_audit
 from grncore.ui.audit.dropping import has_dropped
-from grncore.ui.audit.holdout import MOST_PAIRS_UNASKED
+from grncore.ui.audit.edges import AUDIT_COLUMNS, current_audit
 from grncore.ui.background import in_background
-from grncore.ui.choices import NORMAL
 from grncore.ui.explore.tables import show_edges
 from grncore.ui.exports import unsupported
 from grncore.ui.question import Question
@@ -25,18 +23,13 @@ QUIET_SECONDS = 1.5  # while sliders are moving, the cores are theirs
 
 
 def _wanted(session: Session, answer: Answer, name: str, label: str) -> bool:
-    """On large data a check takes minutes and much memory, so it waits to be asked for."""
-    if answer.network.scores.size <= MOST_PAIRS_UNASKED or session.jobs.get(name) is not None:
+    if not answer.question.is_large or session.jobs.get(name) is not None:
         return True
     return st.button(label, key=f"start-{name}", size="small")
 
 
-def _judged(question: Question) -> str:
-    return question.variants[1] if question.variant == NORMAL else question.variant
-
-
 def _verdict_key(question: Question) -> Hashable:
-    variant, view = _judged(question), question.view
+    variant, view = question.judged, question.view
     cut = (question.top, view.by_precision and view.precision) if variant in ALGORITHMS else None
     return (question.variant_key(variant, None), cut)
 
@@ -57,7 +50,7 @@ def show_verdict(session: Session, answer: Answer) -> None:
     if prior is None or prior.pairs.empty:
         st.caption("With a prior, this line says whether it helped to find edges that it lacks.")
         return
-    key, recipe = _verdict_key(question), question.recipe(_judged(question), answer.top)
+    key, recipe = _verdict_key(question), question.recipe(question.judged, answer.top)
     if not _wanted(session, answer, "verdict", "Check whether the prior helped"):
         return
     caveat = " This flatters: the same data chose which prior edges to drop." * has_dropped(session)

@@ -54,7 +54,9 @@ def show_comparison(session: Session, answer: Answer) -> None:
             about = "The pinned result that the list below and the radar compare with."
             name = st.selectbox("Against", list(session.pins), key="against", help=about)
             st.button("Unpin", key="unpin", on_click=session.unpin, args=(name,))
-        differing = differences(pins[CURRENT], pins[name])
+        differing = differences(
+            current=pins[CURRENT].network.pairs, pinned=pins[name].network.pairs
+        )
         st.caption(f"{len(differing):,} edges differ.")
         if len(differing):
             show_edges(session, differing, key="differences", rows=6, columns=_COLUMNS)

@@ -11,7 +11,7 @@ from grncore.refinement import ALGORITHMS, RefinementSettings
 from grncore.ui.choices import FITTED, OUTSIDE, ViewSettings
 from grncore.ui.explore.editing import show_editor
 from grncore.ui.explore.suggestion import show_suggestion
-from grncore.ui.question import Question, greatest_top, method_title, usual_top
+from grncore.ui.question import Question, greatest_top, method_title, offered_methods, usual_top
 from grncore.ui.session import Session
 from grncore.ui.text import literal
 from grncore.ui.widgets import controlled, log_steps, settings_widgets
@@ -60,8 +60,6 @@ def obstacles(session: Session) -> dict[str, str | None]:
 
 
 def _method(session: Session, question: Question) -> None:
-    study = session.study
-    names = [OUTSIDE] * (study.outside is not None) + list(METHODS) * (study.dataset is not None)
     blocked = obstacles(session)
     method = METHODS.get(question.method)
     about = "The network that you brought from another tool, taken whole."
@@ -71,7 +69,7 @@ def _method(session: Session, question: Question) -> None:
         question.method,
         partial(setattr, session.choices, "method"),
         key="method",
-        options=names,
+        options=offered_methods(session.study),
         format_func=lambda name: method_title(name) + " (cannot run)" * bool(blocked.get(name)),
         help=literal(f"{method.summary}\n{method.citation}." if method else about),
     )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR
 from grncore.plots.expression import expression_plot
 from grncore.ui.answer import Answer
 from grncore.ui.edits import standing

@@ -5,9 +5,9 @@ import math
 import pandas as pd
 import streamlit as st
 
-from grncore.evaluate import METRICS, radar_values
+from grncore.evaluate import METRICS
 from grncore.methods import Run
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR
 from grncore.plots.graph import graph_view, marked
 from grncore.plots.scores import radar, relatives_pie
 from grncore.refinement import explain_path
@@ -107,8 +107,7 @@ def _show_judgement(session: Session, answer: Answer, judgement: Judgement) -> N
         st.container(height=CHART_HEIGHT - 35, border=False).caption("No edge is wrong.")
     if session.relative:
         _show_slice(session, judgement)
-    elif len(judgement.scores) > 1:
-        values = radar_values(question.labelled(judgement.scores), normal).iloc[1:]
+    elif len(values := answer.against_normal):
         _title("Against Normal (the grey ring)", _RADAR_HELP)
         show_figure(radar(values, height=CHART_HEIGHT), "radar")
 

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from grncore.evaluate import radar_values
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR, mentions
 from grncore.plots.graph import KINDS
 from grncore.plots.report import score_table
 from grncore.plots.scores import radar
@@ -60,8 +59,7 @@ def _edges(session: Session, answer: Answer) -> None:
     if kinds:
         edges = edges[edges["kind"].isin(kinds)]
     if text:
-        ends = [edges[end].str.contains(text, case=False, regex=False) for end in PAIR]
-        edges = edges[ends[0] | ends[1]]
+        edges = edges[mentions(edges, text)]
     table = session.what_if.remember(
         "edge table",
         (answer.question.key, tuple(kinds), text),
@@ -81,8 +79,7 @@ def _scores(answer: Answer) -> None:
     st.caption(literal(f"{answer.basis} A random ranking has an AUPR of {normal.chance:.3g}."))
     st.container(key="scores").dataframe(score_table(scores), hide_index=True)
     show_curves(question.labelled(judgement.curves), "scores")
-    if len(scores) > 1:
-        values = radar_values(scores, normal).iloc[1:]
+    if len(values := answer.against_normal):
         for column, name in zip(st.columns(len(values)), values.index, strict=True):
             with column:
                 show_figure(radar(values, only=name, height=260), f"radar-{name}")

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from grncore.evaluate.splits import false_edges, usable_pairs
+from grncore.evaluate.controls import false_edges
 from grncore.examples import load_example
 from grncore.methods import Run
 from grncore.model import Dataset, Network, Prior
-from grncore.model.prior import PAIR
+from grncore.model.pairs import PAIR, is_listed
 from grncore.plots.graph import edges_by_kind, graph_view
 from grncore.plots.look import BLUE, GREEN, ORANGE, RED
 from grncore.ui.background import in_background
@@ -47,7 +47,7 @@ class Bench:
     def judge(self, network: Network) -> pd.DataFrame:
         """The edge table, with each standing edge's kind out of KINDS."""
         edges = edges_by_kind(network)
-        is_true = edges[PAIR].merge(self.true, how="left", indicator=True)["_merge"] == "both"
+        is_true = is_listed(edges, self.true)
         given = edges["kind"] == "prior"
         cases = [edges["kind"] == "removed", is_true & given, is_true, given]
         return edges.assign(
@@ -59,7 +59,7 @@ class Bench:
 def bench() -> Bench:
     study, random = load_example("tiny"), np.random.default_rng(0)
     assert study.dataset is not None and study.gold is not None
-    true = usable_pairs(study.gold, study.dataset)[PAIR].sample(frac=1, random_state=random)
+    true = study.gold.usable(study.dataset)[PAIR].sample(frac=1, random_state=random)
     false = false_edges(study.dataset, study.gold, 2 * len(true), random)
     return Bench(study.dataset, study.gold, true, false)
 

@@ -10,7 +10,7 @@ from grncore.evaluate import score
 from grncore.evaluate.weight import weight_setting
 from grncore.methods import METHODS, Run, infer
 from grncore.model import Network, Prior
-from grncore.plots.evaluation import add_level, line_figure
+from grncore.plots.lines import add_level, line_figure
 from grncore.plots.look import GREY, RED
 from grncore.ui.figures import show_figure
 from grncore.ui.learn.bench import KINDS, bench, draw, slider, take_away, work_out

@@ -1,0 +1,28 @@
+"""Priors that are spoiled on purpose."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from grncore.model import Dataset, Network, Prior
+from grncore.model.arrays import Array
+from grncore.model.pairs import is_listed, is_usable, name_cells
+
+
+def shuffle_targets(prior: Prior, targets: Array, random: np.random.Generator) -> Prior:
+    """The prior with these targets' names shuffled. Every degree stays; the biology goes."""
+    renamed = dict(zip(targets, random.permutation(targets), strict=True))
+    names = [renamed.get(name, name) for name in prior.edges["target"].tolist()]
+    return replace(prior, edges=prior.edges.assign(target=names))
+
+
+def false_edges(
+    within: Dataset | Network, truth: Prior, count: int, random: np.random.Generator
+) -> pd.DataFrame:
+    """Up to `count` random pairs of a candidate regulator and another gene, none in `truth`."""
+    size = len(within.regulators) * len(within.genes)
+    enough = count + len(truth.pairs) + len(within.regulators)
+    drawn = name_cells(within, random.choice(size, min(size, enough), replace=False))
+    false = drawn[is_usable(drawn) & ~is_listed(drawn, truth.pairs)]
+    return false.head(count).reset_index(drop=True)

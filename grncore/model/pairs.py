@@ -1,0 +1,57 @@
+"""Tables of regulator-target pairs, and their places among regulators × genes."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pandas as pd
+
+from grncore.model.arrays import Array, as_index, positions
+
+PAIR = ["regulator", "target"]
+
+
+class HasAxes(Protocol):
+    """A dataset or a network."""
+
+    @property
+    def regulators(self) -> tuple[str, ...]: ...
+
+    @property
+    def genes(self) -> tuple[str, ...]: ...
+
+
+class Axes(NamedTuple):
+    regulators: tuple[str, ...]
+    genes: tuple[str, ...]
+
+
+def locate(pairs: pd.DataFrame, within: HasAxes) -> tuple[Array, Array]:
+    """Each pair's row and column; -1 for a name that is not there."""
+    rows = positions(pairs["regulator"], within.regulators)
+    return rows, positions(pairs["target"], within.genes)
+
+
+def name_cells(within: HasAxes, cells: Array) -> pd.DataFrame:
+    """The regulator and target of these cells of the flattened regulators × genes."""
+    rows, columns = np.divmod(cells, len(within.genes))
+    names = as_index(within.regulators).take(rows), as_index(within.genes).take(columns)
+    return pd.DataFrame(dict(zip(PAIR, names, strict=True)))
+
+
+def is_usable(pairs: pd.DataFrame, within: HasAxes | None = None) -> Array:
+    """Whether each pair runs from a candidate regulator to another gene."""
+    distinct = (pairs["regulator"] != pairs["target"]).to_numpy()
+    return distinct if within is None else distinct & (np.minimum(*locate(pairs, within)) >= 0)
+
+
+def is_listed(pairs: pd.DataFrame, among: pd.DataFrame) -> Array:
+    """Whether each pair is also in the other table."""
+    regulator, target = (pd.factorize(pd.concat([pairs[end], among[end]]))[0] for end in PAIR)
+    ours, theirs = np.split(regulator.astype(np.int64) << 32 | target, [len(pairs)])
+    return np.asarray(pd.Index(ours).isin(theirs))
+
+
+def mentions(pairs: pd.DataFrame, text: str) -> Array:
+    """Whether either gene's name holds this text, in any case."""
+    regulator, target = (pairs[end].str.contains(text, case=False, regex=False) for end in PAIR)
+    return np.asarray(regulator | target)
