@@ -14,6 +14,7 @@ from grncore.methods.regression import (
     RegressionSettings,
     Selections,
     combine,
+    most_variables,
     prepare,
     select_block,
     select_changed,
@@ -24,7 +25,7 @@ from grncore.numerics import elastic_net
 from grncore.numerics.elastic_net import FOLDS
 
 LEAST_THETA = 1e-4
-PATH_OPERATIONS = 3e5  # 31 paths of ten predictors
+PATH_OPERATIONS = 1e5  # 33 paths of ten predictors
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ def deal_folds(draws: Array, seed: int) -> tuple[Array, Array]:
 
 def _select_block(shared: tuple[Any, ...], targets: Array) -> Selections:
     regressions, thetas, *folds = shared
-    return select_block(elastic_net.select_models, regressions, thetas, targets, *folds)
+    scratch = elastic_net.scratch(most_variables(thetas[:, targets]), folds[0].shape[1])
+    return select_block(elastic_net.select_models, regressions, thetas, targets, *folds, *scratch)
 
 
 MEN = Method(

@@ -79,6 +79,11 @@ def prepare(problem: Problem, settings: RegressionSettings) -> Regressions:
     return Regressions(design, screening, (design.key, settings.bootstraps))
 
 
+def most_variables(known: sparse.csc_array) -> int:
+    """The most predictors that one of these targets has, and its response."""
+    return CANDIDATES + 1 + int(np.diff(known.indptr).max())
+
+
 def select_block(
     select_models: Callable[..., None],
     regressions: Regressions,
@@ -92,8 +97,9 @@ def select_block(
     found = np.empty(((len(targets) * CANDIDATES + known.nnz) * bootstraps, 3), np.float32)
     ends = np.empty((len(targets), bootstraps), np.int64)
     prior = (known.indptr.astype(np.int64), known.indices.astype(np.int64), known.data)
-    most_variables = CANDIDATES + 1 + int(np.diff(known.indptr).max())
-    select_models(*regressions.arrays(targets), *prior, found, ends, most_variables, *arguments)
+    select_models(
+        *regressions.arrays(targets), *prior, found, ends, most_variables(known), *arguments
+    )
     model = np.repeat(np.arange(ends.size), np.diff(ends.ravel(), prepend=0))
     regulator, score, coefficient = found[: len(model)].T
     return Selections(

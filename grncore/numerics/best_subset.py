@@ -54,7 +54,7 @@ def best_of_each_size(
         for draw in range(len(roots)):
             size = _list_subset(candidates[target, draw], 2**MOST - 1, members)
             weigh_rows(predictors, members, size, responses[target], roots[draw], rows)
-            fill_gram(rows, size, 0, roots.shape[1], gram)
+            fill_gram(rows, size, gram)
             _fit_all_subsets(gram, size, 0, table)
             _least_by_size(table[size, size], size, least[target, draw], subsets[target, draw])
     return least, subsets
@@ -101,7 +101,7 @@ def select_models(
                     weights,
                 )
             weigh_rows(predictors, members, size, responses[target], roots[draw], rows)
-            fill_gram(rows, size, 0, roots.shape[1], gram)
+            fill_gram(rows, size, gram)
             if first != last:
                 for k in range(size):
                     weights[k] = 1 / np.sqrt(1 + weights[k])

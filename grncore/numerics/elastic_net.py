@@ -1,74 +1,52 @@
-"""The modified elastic net (Greenfield et al. 2013, section 2.4), solved exactly by LARS.
+"""Choosing a model on the elastic net's paths by cross-validation (Greenfield et al. 2013, 2.4).
 
-    minimise  ½‖y − Xb‖² + ½·l2·‖b‖² + λ·Σ θⱼ|bⱼ|
+A path is piecewise linear in the weighted norm Σ θⱼ|bⱼ|. Shrinkage is that norm as a fraction of
+its value at λ = 0. Predictions use (1 + l2)·b, as Zou and Hastie (2005) do.
 
-The solution is piecewise linear in λ, and so in the weighted norm Σ θⱼ|bⱼ|. Shrinkage is that
-norm as a fraction of its value at λ = 0. Predictions use (1 + l2)·b, as Zou and Hastie (2005) do.
+Lane f leaves out fold f. The lanes after the last fold leave out nothing, so they fit all the data.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from grncore.model.arrays import Array
-from grncore.numerics.kernel import kernel, step
+from grncore.numerics.kernel import inlined, kernel, step
+from grncore.numerics.lanes import LANES, aligned_rows, copies, put, row
+from grncore.numerics.lars import Paths, follow_paths, room_for_paths, triangle
 from grncore.numerics.least_squares import (
-    SINGULAR,
-    fill_gram,
     gather_candidates,
     keep_predictors,
     record_fit,
-    sweep,
     weigh_rows,
 )
 
 L2_WEIGHTS = (0.0, 1.0, 100.0)
 FOLDS = 10
 FRACTIONS = 51  # shrinkages tried, evenly from 0 to 1
-KNOTS_PER_PREDICTOR = 4  # a path that drops predictors this often is cycling on rounding error
 
 
-@kernel
-def lars_path(
-    gram: Array, size: int, theta: Array, l2: float, path: Array, swept: Array, signs: Array
-) -> int:
-    """Write each knot to a row of `path`: the coefficients, then their weighted norm.
+class Folds(NamedTuple):
+    """Scratch rows of lanes.
 
-    Returns the number of knots. `swept` holds XᵀX + l2·I, swept on the active predictors. Then
-    their coefficients are level − λ·slope, and the others' correlations with the residual are
-    level + λ·slope, where level is the last column of `swept`.
+    `values` has each variable's samples, a fold in a lane. `held_out` and `training` are lower
+    triangles of Gram matrices. `gradient` is half that of the held-out error, by the predictions'
+    coefficients. `parabolas` has three rows for each knot, as `_parabolas` says.
     """
-    for i in range(size + 1):
-        for j in range(size + 1):
-            swept[i, j] = gram[i, j] + (l2 if i == j else 0.0)
-        signs[i] = 0
-    penalty, moved, knots = np.inf, -1, 0
-    while penalty > 0 and knots < KNOTS_PER_PREDICTOR * size + 1:
-        next_penalty, mover, mover_sign = 0.0, -1, 0.0
-        for i in range(size):
-            level, slope = swept[i, size], 0.0
-            for j in range(size):
-                slope += swept[i, j] * signs[j]
-            if signs[i] != 0:
-                sign, event = 0.0, level / slope if slope * signs[i] < 0 else 0.0
-            else:
-                slope = -slope
-                sign = theta[i] if level > 0 else -theta[i]
-                free = swept[i, i] > SINGULAR and (sign - slope) * sign > 0
-                event = level / (sign - slope) if free else 0.0
-            path[knots, i] = slope
-            undoes_last = i == moved and event > penalty * (1 - 1e-9)
-            if event > next_penalty and not undoes_last:
-                next_penalty, mover, mover_sign = min(event, penalty), i, sign
-        penalty, moved, norm = next_penalty, mover, 0.0
-        for i in range(size):
-            stays = signs[i] != 0 and i != mover
-            path[knots, i] = swept[i, size] - penalty * path[knots, i] if stays else 0.0
-            norm += signs[i] * path[knots, i]
-        path[knots, size] = norm
-        knots += 1
-        if mover >= 0:
-            signs[mover] = mover_sign
-            sweep(swept, size, mover)
-    return knots
+
+    values: Array
+    held_out: Array
+    training: Array
+    shares: Array
+    gradient: Array
+    parabolas: Array
+
+
+def scratch(variables: int, samples: int) -> tuple[Folds, Paths]:
+    paths = room_for_paths(variables - 1)
+    knots, depth = len(paths.knots) // variables, -(-samples // FOLDS)
+    rows = (variables * depth, variables**2, variables**2, 1, variables, 3 * knots)
+    return Folds(*map(aligned_rows, rows)), paths
 
 
 @kernel
@@ -85,125 +63,117 @@ def select_models(
     room: int,
     fold_order: Array,
     fold_starts: Array,
+    folds: Folds,
+    paths: Paths,
 ) -> None:
     """Write each target's model in each bootstrap to `found`, and where it stops to `ends`.
 
     In bootstrap d, fold f is the samples `fold_order[d, fold_starts[d, f]:fold_starts[d, f + 1]]`.
     """
-    samples = roots.shape[1]
     members, theta, keep = np.empty(room, np.int64), np.empty(room), np.empty(room, np.bool_)
-    rows, by_fold = np.empty((room, samples)), np.empty((room, samples))
-    gram, held_out = np.empty((room, room)), np.empty((FOLDS, room, room))
-    training, swept, signs = np.empty((room, room)), np.empty((room, room)), np.empty(room)
-    path = np.empty((KNOTS_PER_PREDICTOR * room + 1, room))
-    errors, shares = np.empty((len(L2_WEIGHTS), FOLDS, FRACTIONS)), np.empty(FOLDS)
-    row = 0
+    rows, gram = np.empty((room, roots.shape[1])), np.empty((room, room))
+    errors = np.empty((len(L2_WEIGHTS), FOLDS, FRACTIONS))
+    whole_paths = np.empty((len(L2_WEIGHTS), len(paths.knots)))
+    knots = np.empty(len(L2_WEIGHTS), np.int64)
+    written = 0
     for target in range(len(responses)):
         first, last = known_starts[target], known_starts[target + 1]
         for draw in range(len(roots)):
-            size = gather_candidates(
-                candidates[target, draw],
-                known[first:last],
-                known_thetas[first:last],
-                1.0,
-                members,
-                theta,
-            )
+            best, thetas = candidates[target, draw], known_thetas[first:last]
+            size = gather_candidates(best, known[first:last], thetas, 1.0, members, theta)
             weigh_rows(predictors, members, size, responses[target], roots[draw], rows)
-            folds = _fold_grams(
-                rows,
-                size,
-                roots[draw],
-                fold_order[draw],
-                fold_starts[draw],
-                by_fold,
-                held_out,
-                shares,
-                gram,
+            used = _fold_grams(
+                rows, size, roots[draw], fold_order[draw], fold_starts[draw], folds, gram
             )
             keep[:] = False
-            if size > 0 and folds > 1:
-                for fold in range(folds):
-                    for i in range(size + 1):
-                        for j in range(size + 1):
-                            training[i, j] = (gram[i, j] - held_out[fold, i, j]) / (
-                                1 - shares[fold]
-                            )
-                    for mix, l2 in enumerate(L2_WEIGHTS):
-                        knots = lars_path(training, size, theta, l2, path, swept, signs)
-                        _path_errors(
-                            path,
-                            knots,
-                            size,
-                            1 + l2,
-                            held_out[fold],
-                            shares[fold],
-                            errors[mix, fold],
-                        )
-                mix, fraction = _one_standard_error(errors, folds)
-                knots = lars_path(gram, size, theta, L2_WEIGHTS[mix], path, swept, signs)
-                _active_at(path, knots, size, fraction, keep)
+            if size > 0 and used > 1:
+                for mix, l2 in enumerate(L2_WEIGHTS):
+                    knots[mix] = follow_paths(folds.training, size, theta, l2, paths)
+                    _parabolas(paths.knots, knots[mix], size, 1 + l2, folds)
+                    _path_errors(paths.knots, knots[mix], size, folds, used, errors[mix])
+                    for at in range(knots[mix] * (size + 1)):
+                        whole_paths[mix, at] = paths.knots[at, LANES - 1]
+                mix, fraction = _one_standard_error(errors, used)
+                _active_at(whole_paths[mix], knots[mix], size, fraction, keep)
             size = keep_predictors(keep, size, members, theta, gram)
-            row = ends[target, draw] = record_fit(gram, size, members, found, row)
+            written = ends[target, draw] = record_fit(gram, size, members, found, written)
 
 
-@step
+@inlined
 def _fold_grams(
-    rows: Array,
-    size: int,
-    roots: Array,
-    order: Array,
-    starts: Array,
-    by_fold: Array,
-    held_out: Array,
-    shares: Array,
-    gram: Array,
+    rows: Array, size: int, roots: Array, order: Array, starts: Array, folds: Folds, gram: Array
 ) -> int:
-    """Each fold's Gram matrix and share of the draws, and their sum. Returns the folds in use."""
+    """The Gram matrices within each fold, without it, and of all. Returns the folds in use."""
+    depth, values = starts[1], folds.values  # the first fold is the longest, by one at most
     for k in range(size + 1):
-        for at in range(starts[FOLDS]):
-            by_fold[k, at] = rows[k, order[at]]
-        for j in range(size + 1):
-            gram[k, j] = 0
-    folds = min(FOLDS, starts[FOLDS])
-    for fold in range(folds):
-        fill_gram(by_fold, size, starts[fold], starts[fold + 1], held_out[fold])
-        shares[fold] = 0
-        for at in range(starts[fold], starts[fold + 1]):
-            shares[fold] += roots[order[at]] ** 2 / len(roots)
-        for i in range(size + 1):
-            for j in range(size + 1):
-                gram[i, j] += held_out[fold, i, j]
-    return folds
+        put(values, (k + 1) * depth - 1, 0.0)
+    for fold in range(FOLDS):
+        share = 0.0
+        for at in range(np.uint64(starts[fold + 1] - starts[fold])):
+            sample = order[np.uint64(starts[fold]) + at]
+            share += roots[sample] ** 2
+            for k in range(np.uint64(size + 1)):
+                values[k * np.uint64(depth) + at, fold] = rows[k, sample]
+        folds.shares[0, fold] = share / len(roots)
+    rescale = copies(1.0) / (copies(1.0) - row(folds.shares, 0))
+    for i in range(size + 1):
+        for j in range(i + 1):
+            within = copies(0.0)
+            for at in range(depth):
+                within = within + row(values, i * depth + at) * row(values, j * depth + at)
+            put(folds.held_out, triangle(i, j), within)
+            total = 0.0
+            for fold in range(FOLDS):
+                total += folds.held_out[triangle(i, j), fold]
+            gram[i, j] = gram[j, i] = total
+            put(folds.training, triangle(i, j), (copies(total) - within) * rescale)
+    return min(FOLDS, starts[FOLDS])
 
 
-@step
-def _path_errors(
-    path: Array, knots: int, size: int, rescale: float, held_out: Array, share: float, errors: Array
-) -> None:
-    """The held-out mean squared error at each fraction. Between two knots it is a parabola."""
-    errors[:] = held_out[size, size] / share
-    spacing = path[knots - 1, size] / (FRACTIONS - 1)
-    if not spacing > 0:
-        return
-    fraction, before = 1, held_out[size, size]
+@inlined
+def _parabolas(path: Array, knots: int, size: int, rescale: float, folds: Folds) -> None:
+    """A share t of the way to a knot, the held-out error is start + linear·t + square·t²."""
+    held_out, gradient, stride = folds.held_out, folds.gradient, size + 1
+    for i in range(size):
+        put(gradient, i, row(held_out, triangle(size, i)) * -1)
+    start = row(held_out, triangle(size, size))
+    put(folds.parabolas, 0, start)
     for knot in range(1, knots):
-        linear = square = 0.0
+        here, before = knot * stride, (knot - 1) * stride
+        linear = square = copies(0.0)
         for i in range(size):
-            change = path[knot, i] - path[knot - 1, i]
-            if change != 0:
-                fitted = moved = 0.0
-                for j in range(size):
-                    fitted += held_out[i, j] * path[knot - 1, j]
-                    moved += held_out[i, j] * (path[knot, j] - path[knot - 1, j])
-                linear += 2 * rescale * change * (rescale * fitted - held_out[i, size])
-                square += rescale * rescale * change * moved
-        start, end = path[knot - 1, size], path[knot, size]
-        while fraction < FRACTIONS and (fraction * spacing <= end or knot == knots - 1):
-            along = min((fraction * spacing - start) / (end - start), 1.0) if end > start else 1.0
-            errors[fraction] = (before + along * (linear + along * square)) / share
-            fraction += 1
-        before += linear + square
+            pull = copies(0.0)
+            for j in range(size):
+                change = row(path, here + j) - row(path, before + j)
+                pull = pull + row(held_out, triangle(max(i, j), min(i, j))) * change
+            change = (row(path, here + i) - row(path, before + i)) * rescale
+            linear = linear + change * row(gradient, i) * 2
+            square = square + change * pull * rescale
+            put(gradient, i, row(gradient, i) + pull * rescale)
+        put(folds.parabolas, 3 * knot, start)
+        put(folds.parabolas, 3 * knot + 1, linear)
+        put(folds.parabolas, 3 * knot + 2, square)
+        start = start + linear + square
+
+
+@inlined
+def _path_errors(
+    path: Array, knots: int, size: int, folds: Folds, used: int, errors: Array
+) -> None:
+    """Each fold's held-out mean squared error at each fraction."""
+    parabolas, stride = folds.parabolas, size + 1
+    for fold in range(used):
+        per_sample, whole = 1 / folds.shares[0, fold], path[knots * stride - 1, fold]
+        errors[fold] = parabolas[0, fold] * per_sample
+        spacing, fraction = whole / (FRACTIONS - 1), 1
+        for knot in range(1, knots if whole > 0 else 1):
+            begin, end = path[knot * stride - 1, fold], path[(knot + 1) * stride - 1, fold]
+            start, linear = parabolas[3 * knot, fold], parabolas[3 * knot + 1, fold]
+            square, steepness = parabolas[3 * knot + 2, fold], 1 / (end - begin)
+            while fraction < FRACTIONS and (fraction * spacing <= end or knot == knots - 1):
+                t = min((fraction * spacing - begin) * steepness, 1.0) if end > begin else 1.0
+                errors[fold, fraction] = (start + t * (linear + t * square)) * per_sample
+                fraction += 1
 
 
 @step
@@ -228,12 +198,13 @@ def _one_standard_error(errors: Array, folds: int) -> tuple[int, float]:
     return best_mix, fraction / (FRACTIONS - 1)
 
 
-@step
+@inlined
 def _active_at(path: Array, knots: int, size: int, fraction: float, keep: Array) -> None:
-    norm = fraction * path[knots - 1, size]
+    stride = size + 1
+    norm = fraction * path[knots * stride - 1]
     if norm > 0:
         knot = 1
-        while knot < knots - 1 and path[knot, size] < norm:
+        while knot < knots - 1 and path[(knot + 1) * stride - 1] < norm:
             knot += 1
         for k in range(size):
-            keep[k] = path[knot, k] != 0 or path[knot - 1, k] != 0
+            keep[k] = path[knot * stride + k] != 0 or path[(knot - 1) * stride + k] != 0

@@ -1,6 +1,6 @@
 """Sixteen numbers that a kernel treats as one value.
 
-numba vectorises long loops only, and a tree is mostly short ones. `Lanes` is LLVM's generic
+numba vectorises long loops only, and trees and paths have short ones. `Lanes` is LLVM's generic
 vector type, which compiles to whatever vector instructions the processor has. Operators act lane
 by lane; both sides have one element type, and a plain number stands for sixteen copies of itself.
 """
@@ -9,10 +9,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
+
+from grncore.model.arrays import Array
 
 LANES = 16
 
@@ -31,6 +34,13 @@ class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()
         super().__init__(manager, lanes, ir.VectorType(element, LANES))
+
+
+def aligned_rows(rows: int) -> Array:
+    """Zeroed rows of float64 lanes. None straddles a cache line more than it must."""
+    spare = np.zeros((rows + 1) * LANES)
+    start = -spare.ctypes.data // spare.itemsize % LANES
+    return spare[start : start + rows * LANES].reshape(rows, LANES)
 
 
 def _spread(context: Any, builder: Any, value: Any, given: Any, lanes: Lanes) -> Any:
@@ -69,7 +79,21 @@ _define(operator.truediv, None, ir.IRBuilder.fdiv)
 _define(operator.and_, ir.IRBuilder.and_)
 _define(operator.or_, ir.IRBuilder.or_)
 _define(operator.rshift, ir.IRBuilder.ashr)
-_define(operator.le, lambda b, x, y: b.icmp_signed("<=", x, y), result=Lanes(types.boolean))
+
+
+def _define_comparison(function: Any, sign: str) -> None:
+    _define(
+        function,
+        lambda builder, left, right: builder.icmp_signed(sign, left, right),
+        lambda builder, left, right: builder.fcmp_ordered(sign, left, right),
+        result=Lanes(types.boolean),
+    )
+
+
+_define_comparison(operator.le, "<=")
+_define_comparison(operator.gt, ">")
+_define_comparison(operator.eq, "==")
+_define_comparison(operator.ne, "!=")
 
 
 @intrinsic
@@ -80,24 +104,48 @@ def copies(typing: Any, number: Any) -> Any:
     return Lanes(number)(number), generate
 
 
+def _row_address(context: Any, builder: Any, table: Any, values: Any) -> Any:
+    data = context.make_array(table)(context, builder, values[0]).data
+    rows = builder.bitcast(data, context.get_value_type(Lanes(table.dtype)).as_pointer())
+    return builder.gep(rows, [values[1]])
+
+
 @intrinsic
 def row(typing: Any, table: Any, index: Any) -> Any:
     """A row of a C-ordered table that has `LANES` columns."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        data = context.make_array(table)(context, builder, values[0]).data
-        rows = builder.bitcast(data, context.get_value_type(signature.return_type).as_pointer())
-        return builder.load(builder.gep(rows, [values[1]]), align=1)
+        return builder.load(_row_address(context, builder, table, values), align=1)
 
     return Lanes(table.dtype)(table, types.intp), generate
 
 
 @intrinsic
+def put(typing: Any, table: Any, index: Any, lanes: Any) -> Any:
+    """Write a row."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        value = _spread(context, builder, values[2], lanes, Lanes(table.dtype))
+        builder.store(value, _row_address(context, builder, table, values), align=1)
+
+    return types.void(table, types.intp, lanes), generate
+
+
+@intrinsic
 def where(typing: Any, chosen: Any, lanes: Any, otherwise: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.select(*values)
+        return builder.select(*values[:2], _spread(context, builder, values[2], otherwise, lanes))
 
-    return lanes(chosen, lanes, lanes), generate
+    return lanes(chosen, lanes, otherwise), generate
+
+
+@intrinsic
+def anywhere(typing: Any, chosen: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        packed = builder.bitcast(values[0], ir.IntType(LANES))
+        return builder.icmp_unsigned("!=", packed, packed.type(0))
+
+    return types.boolean(chosen), generate
 
 
 @intrinsic

@@ -63,12 +63,11 @@ def weigh_rows(
 
 
 @step
-def fill_gram(rows: Array, size: int, start: int, end: int, gram: Array) -> None:
-    """The Gram matrix over samples `start` to `end`."""
+def fill_gram(rows: Array, size: int, gram: Array) -> None:
     for i in range(size + 1):
         for j in range(i, size + 1):
             dot = 0.0
-            for sample in range(np.uint64(start), np.uint64(end)):
+            for sample in range(rows.shape[1]):
                 dot += rows[i, sample] * rows[j, sample]
             gram[i, j] = gram[j, i] = dot
 
@@ -92,8 +91,8 @@ def keep_predictors(keep: Array, size: int, members: Array, weights: Array, gram
 
 
 @step
-def sweep(matrix: Array, size: int, pivot: int) -> None:
-    """Goodnight's sweep: brings a predictor into the model, or takes it out if it is in.
+def _sweep(matrix: Array, size: int, pivot: int) -> None:
+    """Goodnight's sweep: brings a predictor into the model.
 
     For the predictors that are in, the matrix then holds the inverse of their Gram matrix, and
     in the last column their coefficients. Its last entry is the residual sum of squares.
@@ -118,7 +117,7 @@ def record_fit(gram: Array, size: int, members: Array, found: Array, row: int) -
     """
     for k in range(size):
         if gram[k, k] > SINGULAR:
-            sweep(gram, size, k)
+            _sweep(gram, size, k)
         else:
             members[k] = -1
     residual = max(gram[size, size], PERFECT)

@@ -1,3 +1,4 @@
+import numba
 import numpy as np
 import pytest
 from sklearn.linear_model import Lasso, lars_path
@@ -7,7 +8,8 @@ from grncore.methods.men import MenSettings, deal_folds
 from grncore.methods.method import Problem
 from grncore.methods.regression import prepare
 from grncore.model import Prior
-from grncore.numerics import elastic_net
+from grncore.numerics import elastic_net, lars
+from grncore.numerics.lanes import LANES
 from tests.toy import cold, linear_data
 
 
@@ -22,21 +24,28 @@ def augmented(x, y, theta, l2):
     return np.vstack([x, np.sqrt(l2) * np.eye(count)]) / theta, np.concatenate([y, np.zeros(count)])
 
 
+@numba.njit(error_model="numpy")
+def follow_paths(*arguments):
+    return lars.follow_paths(*arguments)
+
+
 @pytest.mark.parametrize("l2", elastic_net.L2_WEIGHTS)
-@pytest.mark.parametrize("seed", range(6))
-def test_every_knot_equals_scikit_learns_lasso(l2, seed):
-    random = np.random.default_rng(seed)
-    data = unit_columns(random.normal(size=(30, 9)) @ (np.eye(9) + random.normal(size=(9, 9)) / 3))
-    x, y, theta = data[:, :8], data[:, 8], random.choice([0.1, 0.5, 1], 8)
-    path = np.empty((40, 9))
-    knots = elastic_net.lars_path(data.T @ data, 8, theta, l2, path, np.empty((9, 9)), np.empty(9))
-    big_x, big_y = augmented(x, y, theta, l2)
-    assert knots >= 9
-    for b in path[: knots - 1, :8]:
-        penalty = np.abs(big_x.T @ (big_y - big_x @ (theta * b))).max() / len(big_y)
-        peer = Lasso(penalty, fit_intercept=False, tol=1e-13, max_iter=10**6).fit(big_x, big_y)
-        np.testing.assert_allclose(b, peer.coef_ / theta, atol=1e-7)
-    np.testing.assert_allclose(path[knots - 1, :8], np.linalg.lstsq(big_x, big_y)[0] / theta)
+def test_every_knot_in_every_lane_equals_scikit_learns_lasso(l2):
+    random = np.random.default_rng(0)
+    mixed = random.normal(size=(LANES, 30, 9)) @ (np.eye(9) + random.normal(size=(LANES, 9, 9)) / 3)
+    problems, theta = list(map(unit_columns, mixed)), random.choice([0.1, 0.5, 1], 8)
+    grams = np.column_stack([(data.T @ data)[np.tril_indices(9)] for data in problems])
+    paths = lars.room_for_paths(8)
+    knots = follow_paths(grams, 8, theta, l2, paths)
+    assert knots > 9 or l2 > 0, "no path drops a predictor"
+    for data, path in zip(problems, paths.knots.reshape(-1, 9, LANES)[:knots].T, strict=True):
+        big_x, big_y = augmented(data[:, :8], data[:, 8], theta, l2)
+        np.testing.assert_allclose(path[8], theta @ np.abs(path[:8]), atol=1e-12)
+        np.testing.assert_allclose(path[:8, -1], np.linalg.lstsq(big_x, big_y)[0] / theta)
+        for b in path[:8, path[8] < path[8, -1]].T:
+            penalty = np.abs(big_x.T @ (big_y - big_x @ (theta * b))).max() / len(big_y)
+            peer = Lasso(penalty, fit_intercept=False, tol=1e-13, max_iter=10**6).fit(big_x, big_y)
+            np.testing.assert_allclose(b, peer.coef_ / theta, atol=1e-7)
 
 
 def slow_men(x, y, theta, fold_of):
