@@ -11,13 +11,14 @@ import numpy as np
 
 from grncore.model.arrays import Array
 from grncore.numerics.kernel import kernel, step
+from grncore.numerics.lanes import LANES, copies, put, row, where
 
 BINS = 48
 DEPTH = 5
 RATE = 0.08
 RIDGE = 8.0  # on each leaf's value: a leaf with few positives barely moves
 TRIED_SHARE = 0.25  # of the features, at each depth
-TILE = 2048
+AT_ONCE = 4  # features whose histograms are filled in one pass, so that their additions overlap
 
 
 class Trees(NamedTuple):
@@ -68,7 +69,7 @@ def _grow(
     odds = np.full(examples, np.exp(base))
     slopes = np.empty(examples, np.complex64)  # gradient and curvature, added up as one number
     leaf = np.empty(examples, np.uint8)
-    sums = np.empty((2**DEPTH, BINS), np.complex64)
+    sums = np.empty((AT_ONCE, 2**DEPTH, BINS), np.complex64)
     factors = np.empty(2**DEPTH)
     for tree in range(trees):
         for example in range(examples):
@@ -77,19 +78,20 @@ def _grow(
             leaf[example] = 0
         for depth in range(DEPTH):
             best = -1.0
-            for feature in tried[tree, depth]:
-                _add_up(bins[feature], leaf, slopes, 1 << depth, sums)
-                gain, cut = _best_cut(sums, 1 << depth)
+            for place, feature in enumerate(tried[tree, depth]):
+                if place % AT_ONCE == 0:
+                    _add_up(bins, tried[tree, depth, place:], leaf, slopes, 1 << depth, sums)
+                gain, cut = _best_cut(sums[place % AT_ONCE], 1 << depth)
                 if gain > best:
                     best, asked[tree, depth], cut_bins[tree, depth] = gain, feature, cut
             column, cut = bins[asked[tree, depth]], cut_bins[tree, depth]
             for example in range(examples):
                 leaf[example] |= (column[example] > cut) << depth
-        _add_up(bins[0], leaf, slopes, 2**DEPTH, sums)
+        _add_up(bins, tried[tree, 0], leaf, slopes, 2**DEPTH, sums)
         for at in range(2**DEPTH):
             total = 0j
             for b in range(BINS):
-                total += sums[at, b]
+                total += sums[0, at, b]
             # Where positives are rare, a full Newton step overshoots by orders of magnitude.
             leaves[tree, at] = RATE * max(-4.0, min(total.real / (total.imag + RIDGE), 4.0))
             factors[at] = np.exp(leaves[tree, at])
@@ -99,10 +101,22 @@ def _grow(
 
 
 @step
-def _add_up(bins: Array, leaf: Array, slopes: Array, leaves: int, sums: Array) -> None:
-    sums[:leaves] = 0
-    for example in range(len(bins)):
-        sums[leaf[example], bins[example]] += slopes[example]
+def _add_up(
+    bins: Array, features: Array, leaf: Array, slopes: Array, leaves: int, sums: Array
+) -> None:
+    """The histograms of the first `AT_ONCE` features. Where they run out, they start over."""
+    sums[:, :leaves] = 0
+    count, flat = len(features), sums.reshape(-1)
+    one, two = bins[features[0]], bins[features[1 % count]]
+    three, four = bins[features[2 % count]], bins[features[3 % count]]
+    size = np.uint64(2**DEPTH * BINS)
+    for example in range(len(leaf)):
+        start, slope = leaf[example] * np.uint64(BINS), slopes[example]
+        a, b, c, d = one[example], two[example], three[example], four[example]
+        flat[start + a] += slope
+        flat[start + size + b] += slope
+        flat[start + size + size + c] += slope
+        flat[start + size + size + size + d] += slope
 
 
 @step
@@ -126,13 +140,26 @@ def _best_cut(sums: Array, leaves: int) -> tuple[float, int]:
 
 @kernel
 def _add_trees(features: Array, asked: Array, thresholds: Array, leaves: Array) -> Array:
-    total = np.zeros(features.shape[1], np.float32)
-    for start in range(0, len(total), TILE):
+    """An example in each lane. Each answer halves the leaves, which is quicker than a look-up."""
+    examples = features.shape[1]
+    total = np.empty((examples // LANES + 1, LANES), np.float32)
+    values, left = (
+        np.zeros((len(features), LANES), np.float32),
+        np.empty((2**DEPTH, LANES), np.float32),
+    )
+    for start in range(0, examples, LANES):
+        for feature in range(len(features)):
+            for lane in range(np.uint64(min(LANES, examples - start))):
+                values[feature, lane] = features[feature, np.uint64(start) + lane]
+        summed = copies(np.float32(0))
         for tree in range(len(asked)):
-            for example in range(np.uint64(start), np.uint64(min(start + TILE, len(total)))):
-                leaf = np.uint32(0)
-                for depth in range(DEPTH):
-                    above = features[asked[tree, depth], example] > thresholds[tree, depth]
-                    leaf = np.uint32(leaf | above << depth)
-                total[example] += leaves[tree, leaf]
-    return total
+            above = row(values, asked[tree, 0]) > thresholds[tree, 0]
+            for k in range(2**DEPTH // 2):
+                put(left, k, where(above, copies(leaves[tree, 2 * k + 1]), leaves[tree, 2 * k]))
+            for depth in range(1, DEPTH):
+                above = row(values, asked[tree, depth]) > thresholds[tree, depth]
+                for k in range(2**DEPTH >> depth + 1):
+                    put(left, k, where(above, row(left, 2 * k + 1), row(left, 2 * k)))
+            summed = summed + row(left, 0)
+        put(total, start // LANES, summed)
+    return total.reshape(-1)[:examples]

@@ -12,6 +12,7 @@ from grncore.numerics.kernel import kernel
 
 RIDGE = 0.1
 NEIGHBOURS = 10
+ROWS_AT_ONCE = 128
 
 
 def to_kernel(similarity: Array) -> Array:
@@ -27,17 +28,18 @@ def fit_ridge(profiles: Array, labels: Array) -> tuple[Array, Array]:
 
     With A = (K + λI)⁻¹ the weights are A·Y, and leaving out example i predicts yᵢ − (A·Y)ᵢ / Aᵢᵢ.
     """
-    gram = to_kernel(profiles @ profiles.T)
+    gram = np.zeros((len(profiles),) * 2, np.float32)
+    for start in range(0, len(gram), ROWS_AT_ONCE):  # LAPACK reads one triangle only
+        end = start + ROWS_AT_ONCE
+        gram[start:end, :end] = to_kernel(profiles[start:end] @ profiles[:end].T)
     gram[np.diag_indices_from(gram)] += RIDGE
-    factor = linalg.cholesky(gram.T, overwrite_a=True, check_finite=False)
-    half = linalg.lapack.spotri(factor, overwrite_c=True)[0]
-    inverse = half + half.T
-    np.fill_diagonal(inverse, half.diagonal())
-    weights = inverse @ labels
-    # The same, written so that an example's own label does not even enter its rounding error.
-    diagonal = inverse.diagonal().copy()
+    factor, _ = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)
+    inverse = linalg.lapack.spotri(factor, overwrite_c=True)[0]
+    # Without the diagonal, an example's own label does not even enter its rounding error.
+    diagonal = inverse.diagonal()[:, None].copy()
     np.fill_diagonal(inverse, 0)
-    return weights, -(inverse @ labels) / diagonal[:, None]
+    others = np.ascontiguousarray(linalg.blas.ssymm(1.0, inverse, labels))
+    return others + diagonal * labels, -others / diagonal
 
 
 def resemblances(similarity: Array, own: Array, labels: sparse.csr_array, signs: Array) -> Array:
