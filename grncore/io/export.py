@@ -48,9 +48,9 @@ def _text(column: pd.Series, protect: Callable[[pa.Array], pa.Array]) -> pa.Arra
     """Numbers with all their digits, and text through `protect`. Null where a value is missing."""
     if column.dtype.kind in "biuf":
         return pc.cast(pa.array(column, from_pandas=True), pa.string())
-    codes, distinct = pd.factorize(column)
-    texts = protect(pa.array([str(value) for value in distinct.tolist()], pa.string()))
-    return texts.take(pa.array(codes, mask=codes < 0))
+    texts = pa.chunked_array(pa.array(column.astype("string[pyarrow]"), pa.string()))
+    encoded = texts.combine_chunks().dictionary_encode()
+    return protect(encoded.dictionary).take(encoded.indices)
 
 
 def _join(*parts: Any) -> bytes:

@@ -1,15 +1,19 @@
 """Why an edge is there, in plain words, and which known targets its gene resembles."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from grncore.methods.blas import single_threaded_blas
-from grncore.methods.cache import SHARED_CACHE
 from grncore.methods.learning.data_features import gene_profiles
+from grncore.methods.runner import Run
 from grncore.model import Dataset, Network, Prior
 from grncore.model.arrays import Array, positions
+from grncore.model.pairs import is_listed, locate
 
 RESEMBLED = 3
 LEAST_SIMILARITY = 0.3
@@ -28,50 +32,59 @@ def _correlation(r: float) -> str:
     return f"{'rises' if r > 0 else 'falls'} as the regulator rises (r = {r:.2f})"
 
 
-# Each kind of evidence, from the least value that is worth mentioning.
-_PHRASES: dict[str, tuple[float, Callable[[float], str]]] = {
-    "support": (0, _support),
-    "perturbation": (2, lambda z: f"responds when the regulator is perturbed (z = {z:.1f})"),
-    "stability": (0.001, lambda share: f"chosen in {share:.0%} of bootstraps"),
-    "bbsr": (0.1, lambda share: f"regression chose it in about {share:.0%} of bootstraps"),
-    "trees": (0.02, lambda share: f"explains {share:.0%} of the gene's variance in the forest"),
-    "kflr": (0.1, lambda chance: f"the time series give it a probability of {chance:.0%}"),
-    "partial": (0.1, lambda r: f"stays linked given all other regulators (partial r = {r:.2f})"),
-    "clr": (2, lambda z: f"its mutual information stands out (CLR {z:.1f})"),
-    "correlation": (-1, _correlation),
+class _Phrase(NamedTuple):
+    """From the `least` value that is worth mentioning. Values alike to `digits` share a text."""
+
+    least: float
+    digits: int
+    words: Callable[[float], str]
+
+
+_PHRASES = {
+    "support": _Phrase(0, 8, _support),
+    "perturbation": _Phrase(2, 1, "responds when the regulator is perturbed (z = {:.1f})".format),
+    "stability": _Phrase(0.001, 2, "chosen in {:.0%} of bootstraps".format),
+    "bbsr": _Phrase(0.1, 2, "regression chose it in about {:.0%} of bootstraps".format),
+    "trees": _Phrase(0.02, 2, "explains {:.0%} of the gene's variance in the forest".format),
+    "kflr": _Phrase(0.1, 2, "the time series give it a probability of {:.0%}".format),
+    "partial": _Phrase(
+        0.1, 2, "stays linked given all other regulators (partial r = {:.2f})".format
+    ),
+    "clr": _Phrase(2, 1, "its mutual information stands out (CLR {:.1f})".format),
+    "correlation": _Phrase(-1, 2, _correlation),
 }
 
 
 def explain(network: Network, dataset: Dataset | None, edges: pd.DataFrame) -> pd.DataFrame:
     """`edges` (any table with regulator and target) with the text columns `why` and `resembles`."""
-    rows = positions(edges["regulator"], network.regulators)
-    columns = positions(edges["target"], network.genes)
+    rows, columns = locate(edges, network)
     inside = (rows >= 0) & (columns >= 0)
-    reasons = [[origin] for origin in _origins(network.prior, edges)]
-    for name, (least, phrase) in _PHRASES.items():
+    reasons = [_origins(network.prior, edges)]
+    for name, phrase in _PHRASES.items():
         if name in network.evidence:
-            values = network.evidence[name][rows, columns]
-            told = np.flatnonzero(inside & (values >= least))
-            for edge, value in zip(told.tolist(), values[told].tolist(), strict=True):
-                reasons[edge].append(phrase(value))
+            values = network.evidence[name][rows, columns].astype(float)
+            told = inside & (values >= phrase.least)
+            codes, distinct = pd.factorize(np.where(told, values.round(phrase.digits), np.nan))
+            texts = pa.array(map(phrase.words, distinct.tolist()), pa.string())
+            reasons.append(texts.take(pa.array(codes, mask=~told)))
+    why = pc.binary_join_element_wise(*reasons, "; ", null_handling="skip")
     resembles = np.full(len(edges), "", dtype=object)
     if network.prior is not None and dataset is not None:
         with single_threaded_blas():
             _name_resembled(network.prior, dataset, edges, resembles)
-    return edges.assign(why=["; ".join(parts) + "." for parts in reasons], resembles=resembles)
+    sentences = pc.binary_join_element_wise(why, ".", "").to_pandas().array
+    return edges.assign(why=sentences, resembles=resembles)
 
 
-def _origins(prior: Prior | None, edges: pd.DataFrame) -> list[str]:
+def _origins(prior: Prior | None, edges: pd.DataFrame) -> pa.Array:
     if prior is None:
-        return ["Inferred"] * len(edges)
-    known = set(zip(prior.pairs["regulator"].tolist(), prior.pairs["target"].tolist(), strict=True))
-    pairs = zip(edges["regulator"].tolist(), edges["target"].tolist(), strict=True)
-    return ["In the prior" if pair in known else "New" for pair in pairs]
+        return pa.repeat("Inferred", len(edges))
+    return pc.if_else(is_listed(edges, prior.pairs), "In the prior", "New")
 
 
 def _name_resembled(prior: Prior, dataset: Dataset, edges: pd.DataFrame, into: Array) -> None:
     """For each edge, the regulator's known targets whose profiles are most like its gene's."""
-    profiles = gene_profiles(dataset, SHARED_CACHE)
+    profiles, names = gene_profiles(dataset, Run()), np.array(dataset.genes, object)
     least = max(LEAST_SIMILARITY, min(0.95, 3 / np.sqrt(len(dataset.samples))))
     targets, known = (positions(table["target"], dataset.genes) for table in (edges, prior.pairs))
     regulons = prior.pairs.groupby("regulator").indices
@@ -80,7 +93,8 @@ def _name_resembled(prior: Prior, dataset: Dataset, edges: pd.DataFrame, into: A
         regulon, members = regulon[regulon >= 0], members[targets[members] >= 0]
         similarity = profiles[targets[members]] @ profiles[regulon].T
         similarity[targets[members, None] == regulon] = 0
-        for row in np.flatnonzero((similarity >= least).any(axis=1)):
-            nearest = np.argsort(-similarity[row], kind="stable")[:RESEMBLED]
-            nearest = nearest[similarity[row, nearest] >= least]
-            into[members[row]] = ", ".join(dataset.genes[gene] for gene in regulon[nearest])
+        for place in range(min(RESEMBLED, len(regulon))):
+            nearest = np.arange(len(members)), similarity.argmax(axis=1)
+            alike = similarity[nearest] >= least
+            into[members[alike]] += ", " * (place > 0) + names[regulon[nearest[1][alike]]]
+            similarity[nearest] = 0
