@@ -8,12 +8,14 @@ Self-pairs never count, nor do the edges of the prior given as `exclude`.
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from grncore.model import Network, Prior
 from grncore.model.arrays import Array, positions
+from grncore.model.pairs import Axes
 from grncore.numerics.ranking_metrics import Hits
 from grncore.refinement.numbering import NumberedPrior, numbered
 
@@ -100,13 +102,18 @@ class AnswerKey:
 
 def answer_key(network: Network, gold: Prior, exclude: Prior | None = None) -> AnswerKey:
     """The key for any scores over this network's regulators × genes."""
-    truth, left_out = numbered(gold), numbered(exclude or _NOTHING)
+    return _answer_key(Axes(network.regulators, network.genes), gold, exclude or _NOTHING)
+
+
+@lru_cache(maxsize=2)  # a moving slider scores network after network against one key
+def _answer_key(network: Axes, gold: Prior, exclude: Prior) -> AnswerKey:
+    truth, left_out = numbered(gold), numbered(exclude)
     number = positions(left_out.names, truth.names)
     ends = number[left_out.edges.regulator], number[left_out.edges.target]
     true_left_out = int(truth.lists(truth.edges, *ends).sum())
     true, false = truth.cells(network)
     if len(false):
-        ranked = np.zeros(network.scores.size, bool)
+        ranked = np.zeros(len(network.regulators) * len(network.genes), bool)
         ranked[true[true >= 0]] = ranked[false[false >= 0]] = True
         false_left_out = int(truth.lists(truth.non_edges, *ends).sum())
         pairs = len(true) + len(false) - true_left_out - false_left_out
@@ -131,7 +138,7 @@ def answer_key(network: Network, gold: Prior, exclude: Prior | None = None) -> A
 
 
 def _annotated_pairs(
-    network: Network, truth: NumberedPrior, left_regulator: Array, left_target: Array
+    network: Axes, truth: NumberedPrior, left_regulator: Array, left_target: Array
 ) -> tuple[Array, int]:
     """The cells between the gold standard's regulators and targets, and how many pairs count."""
     # The extra last entry answers for -1, the number of a gene that the gold standard lacks.

@@ -75,7 +75,7 @@ class KnownEdges:
         if not isinstance(dataset := self.data, Dataset):
             raise InputError("Co-expression clusters need expression data.")
         key = ("clusters", dataset.fingerprint, digest(targets), seed)
-        clusters = run.cache.get_or_compute(
+        clusters = run.cached(
             key, lambda: _co_expression_clusters(dataset.expression[targets], seed)
         )
         return clusters[target_of_edge]

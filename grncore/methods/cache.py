@@ -12,6 +12,8 @@ from cachetools import LRUCache
 from scipy import sparse
 
 T = TypeVar("T")
+Claim = tuple[Any, threading.Event]  # who is computing a value, and when that ends
+POLL_SECONDS = 0.1
 DEFAULT_BYTES = 2_000_000_000  # holds all that `learned` reuses at 20,000 genes × 1,500 regulators
 
 
@@ -38,6 +40,7 @@ class Cache:
         self.max_bytes = max_bytes
         self._entries: LRUCache[Hashable, Any] = LRUCache(max_bytes, getsizeof=size_in_bytes)
         self._lock = threading.Lock()
+        self._under_way: dict[Hashable, Claim] = {}
 
     @property
     def used_bytes(self) -> int:
@@ -56,12 +59,33 @@ class Cache:
             with self._lock:
                 self._entries[key] = value
 
-    def get_or_compute(self, key: Hashable, compute: Callable[[], T]) -> T:
-        value = self.get(key)
-        if value is None:
-            value = compute()
-            self.put(key, value)
-        return value
+    def get_or_compute(
+        self,
+        key: Hashable,
+        compute: Callable[[], T],
+        worker: Any = None,
+        waiting_for: Callable[[Any], None] | None = None,
+    ) -> T:
+        """A value is computed by one `worker` at a time; if that one fails, the next takes over.
+
+        The others call `waiting_for` with it every so often, and may raise there to give up.
+        """
+        own = (worker, threading.Event())
+        while (claim := self._claim(key, own)) is not own:
+            if not claim[1].wait(POLL_SECONDS) and waiting_for is not None:
+                waiting_for(claim[0])
+        try:
+            if (value := self.get(key)) is None:
+                self.put(key, value := compute())
+            return value
+        finally:
+            with self._lock:
+                del self._under_way[key]
+            own[1].set()
+
+    def _claim(self, key: Hashable, claim: Claim) -> Claim:
+        with self._lock:
+            return self._under_way.setdefault(key, claim)
 
 
 SHARED_CACHE = Cache()

@@ -24,17 +24,13 @@ TIE_BREAK = 1e-7
 
 
 def fit(problem: Problem, settings: consensus.ConsensusSettings) -> Ranking:
-    plain, data = consensus.fit(problem, settings), data_features(problem, settings)
-    regulons = prior_features(problem, data)
-    trust = cross_validate(data, regulons)
-    standing, signs = data.surprise, plain.signs
-    if trust.share > 0:
-        signs = taught_signs(problem, data, signs)
-        odds = np.exp(_taught(problem, classifier.Features(data, regulons)))
-        odds *= trust.credibility[:, None]
-        odds[np.arange(len(odds)), data.regulator_rows] = 0
-        standing = trust.share * surprise(odds) + (1 - trust.share) * standing
-
+    plain = consensus.fit(problem, settings)
+    # The app's network, its audit and its hold-outs ask about the same priors.
+    standing, signs, trust = problem.cached(
+        ("learned", settings, problem.prior.fingerprint), lambda: _learn(problem, settings, plain)
+    )
+    if standing is None:
+        standing, signs = data_features(problem, settings).surprise, plain.signs
     known = problem.prior.strength.tocoo()
     support = _support(standing, known.coords)
     # The consensus orders what `surprise` rounded into ties.
@@ -47,6 +43,22 @@ def fit(problem: Problem, settings: consensus.ConsensusSettings) -> Ranking:
     scores[problem.prior.non_edges.nonzero()] = 0
     evidence = {"support": support, **plain.evidence}
     return Ranking(scores, signs, evidence, plain.notices + _notices(trust))
+
+
+def _learn(
+    problem: Problem, settings: consensus.ConsensusSettings, plain: Ranking
+) -> tuple[Array | None, Array | None, Trust]:
+    """Each pair's standing and sign, or None for both if the prior has nothing to teach."""
+    data = data_features(problem, settings)
+    regulons = prior_features(problem, data)
+    trust = cross_validate(data, regulons)
+    if trust.share == 0:
+        return None, None, trust
+    odds = np.exp(_taught(problem, classifier.Features(data, regulons)))
+    odds *= trust.credibility[:, None]
+    odds[np.arange(len(odds)), data.regulator_rows] = 0
+    standing = trust.share * surprise(odds) + (1 - trust.share) * data.surprise
+    return standing, taught_signs(problem, data, plain.signs), trust
 
 
 def _taught(problem: Problem, features: classifier.Features) -> Array:

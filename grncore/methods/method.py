@@ -22,7 +22,7 @@ class Problem:
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keep a result that depends on the dataset, the seed and `key` alone. It is shared."""
-        return self.run.cache.get_or_compute(self.cache_key(key), compute)
+        return self.run.cached(self.cache_key(key), compute)
 
     def cache_key(self, key: Hashable) -> Hashable:
         return (self.dataset.fingerprint, self.seed, key)

@@ -3,7 +3,8 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -12,12 +13,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from grncore.methods.blas import single_threaded_blas
-from grncore.methods.cache import SHARED_CACHE, Cache
+from grncore.methods.cache import POLL_SECONDS, SHARED_CACHE, Cache
 from grncore.model import InputError
 from grncore.model.arrays import Array
 
 T = TypeVar("T")
-POLL_SECONDS = 0.1
 BLOCK_OPERATIONS = 5e8  # a fraction of a second, so that a cancelled run stops promptly
 MIN_BLOCKS = 16
 
@@ -58,6 +58,7 @@ class Run:
     progress: Callable[[Progress], None] | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
     cache: Cache = SHARED_CACHE
+    _latest: deque[Progress] = field(default_factory=lambda: deque(maxlen=1), init=False)
 
     def __post_init__(self) -> None:
         if self.threads is not None and self.threads < 1:
@@ -67,8 +68,17 @@ class Run:
         """Pass on progress, and stop here if the run was cancelled."""
         if self.cancel.is_set():
             raise Cancelled
+        self._latest.append(progress)
         if self.progress is not None:
             self.progress(progress)
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """From the cache. While another run is at the same work, this one shows its progress."""
+
+        def follow(other: Run) -> None:
+            self.report(other._latest[0] if other._latest else Progress("Starting", 0, 1))
+
+        return self.cache.get_or_compute(key, compute, self, follow)
 
     def map(
         self, stage: str, task: Callable[[Any, Any], T], shared: Any, items: Sequence[Any]
@@ -85,7 +95,7 @@ class Run:
             cleanup.enter_context(single_threaded_blas())
             executor = self.executor
             if executor is None:
-                executor = ThreadPoolExecutor(self.threads or _usable_cores())
+                executor = ThreadPoolExecutor(self.threads or _threads_for(len(items)))
                 cleanup.callback(executor.shutdown, wait=False, cancel_futures=True)
             if hasattr(executor, "share"):
                 shared = executor.share(shared)
@@ -128,8 +138,12 @@ def in_round(stage: str, done: int, rounds: int) -> str:
     return f"{stage}, round {done + 1} of {rounds}" if rounds > 1 else stage
 
 
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _threads_for(tasks: int) -> int:
+    """A thread for each core. One task over shares them, rather than run alone at the end."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    return tasks if tasks == cores + 1 else cores
 
 
 class Rounds:

@@ -33,7 +33,9 @@ def digest(*parts: Any) -> str:
 
 def positions(names: Iterable[str], among: Iterable[str]) -> Array:
     """The index of each name in `among` (whose names are distinct), or -1."""
-    codes, distinct = pd.factorize(names if isinstance(names, pd.Series) else as_index(names))
+    if not isinstance(names, pd.Series):
+        return np.asarray(as_index(among).get_indexer(as_index(names)))
+    codes, distinct = pd.factorize(names)  # a column repeats its names
     return np.asarray(as_index(among).get_indexer(distinct))[codes]
 
 

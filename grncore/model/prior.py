@@ -45,6 +45,11 @@ class PriorMatrix:
     sign: sparse.csc_array
     non_edges: sparse.csc_array
 
+    @cached_property
+    def fingerprint(self) -> str:
+        parts = (self.strength, self.sign, self.non_edges)
+        return digest(*(array for m in parts for array in (m.indptr, m.indices, m.data)))
+
 
 @dataclass(frozen=True, eq=False)
 class Prior:

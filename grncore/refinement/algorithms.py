@@ -54,7 +54,7 @@ def refine(
     if network.provenance.method == "outside":
         network = with_room_for(network, prior)
 
-    flat, cache = network.scores.ravel(), (run or Run()).cache
+    flat, run = network.scores.ravel(), run or Run()
     inferred = np.flatnonzero(flat > 0)
     if len(inferred) > MAX_EDGES:
         raise InputError(
@@ -62,17 +62,13 @@ def refine(
             f"{MAX_EDGES:,}. Cut it to its best edges first."
         )
     key = digest(network.regulators, network.genes, inferred, flat[inferred], prior.fingerprint)
-    pairs = cache.get_or_compute(
-        ("interactions", key), lambda: gather_interactions(network, inferred, prior)
-    )
+    pairs = run.cached(("interactions", key), lambda: gather_interactions(network, inferred, prior))
     before = np.maximum(flat[pairs.cells], 0)
     scaled = before / (before.max(initial=0) or 1)
     if algorithm == "basic":
         context, after = None, scaled + weights.weight_prior * (pairs.edge - pairs.non_edge)
     else:
-        context = cache.get_or_compute(
-            ("context", key), lambda: gather_context(network, pairs, prior)
-        )
+        context = run.cached(("context", key), lambda: gather_context(network, pairs, prior))
         after = _advanced_sum(scaled, pairs, context, weights, components)
 
     scores, signs = np.zeros(flat.size), network.signs.ravel().copy()

@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from grncore.model import Network, Prior
+from grncore.model import Prior
 from grncore.model.arrays import Array, positions
-from grncore.model.pairs import PAIR
+from grncore.model.pairs import PAIR, HasAxes
 
 
 class Pairs(NamedTuple):
@@ -29,7 +29,7 @@ class NumberedPrior:
     edges: Pairs
     non_edges: Pairs
 
-    def cells(self, network: Network) -> tuple[Array, Array]:
+    def cells(self, network: HasAxes) -> tuple[Array, Array]:
         """Where each edge, and each non-edge, lies in the network's flattened scores, or -1."""
         row, column = (positions(self.names, axis) for axis in (network.regulators, network.genes))
 

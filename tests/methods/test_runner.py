@@ -1,9 +1,10 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from grncore.methods import Cache, Cancelled, Run, infer
+from grncore.methods import Cache, Cancelled, Progress, Run, infer
 from tests.toy import cold, linear_data, same_network
 
 
@@ -52,3 +53,31 @@ def test_a_cache_that_holds_nothing_changes_nothing():
     dataset, prior = linear_data()
     starved = infer(dataset, prior, method="bbsr", run=Run(cache=Cache(max_bytes=1)))
     same_network(starved, infer(dataset, prior, method="bbsr", run=cold()))
+
+
+@pytest.mark.parametrize("first_fails", [False, True])
+def test_a_run_follows_another_at_the_same_work_and_takes_over_if_that_fails(first_fails):
+    cache, begun, followed = Cache(), threading.Event(), threading.Event()
+    first = Run(cache=cache)
+    second = Run(cache=cache, progress=lambda seen: seen.stage == "Slow" and followed.set())
+
+    def slow():
+        first.report(Progress("Slow", 1, 2))
+        begun.set()
+        assert followed.wait(10)
+        if first_fails:
+            raise Cancelled
+        return "first"
+
+    with ThreadPoolExecutor() as threads:
+        threads.submit(first.cached, "key", slow)
+        assert begun.wait(10)
+        assert second.cached("key", lambda: "second") == ("second" if first_fails else "first")
+    assert followed.is_set()
+
+
+def test_a_run_that_waits_for_another_can_be_cancelled():
+    first, second = Run(cache=(cache := Cache())), Run(cache=cache)
+    second.cancel.set()
+    with pytest.raises(Cancelled):
+        first.cached("key", lambda: second.cached("key", lambda: "second"))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from grncore.methods import consensus
-from grncore.methods.cache import Cache
 from grncore.methods.correlation import design_correlation
 from grncore.methods.design import build_design
 from grncore.methods.method import Problem
+from grncore.methods.runner import Run
 from grncore.model import Dataset
 from grncore.model.arrays import Array
 from grncore.numerics.profiles import shrunk_profiles
@@ -41,14 +41,14 @@ class DataFeatures:
             yield standardise(values)
 
 
-def gene_profiles(dataset: Dataset, cache: Cache) -> Array:
+def gene_profiles(dataset: Dataset, run: Run) -> Array:
     key = (dataset.fingerprint, "profiles")
-    return cache.get_or_compute(key, lambda: shrunk_profiles(dataset.expression))
+    return run.cached(key, lambda: shrunk_profiles(dataset.expression))
 
 
 def data_features(problem: Problem, settings: consensus.ConsensusSettings) -> DataFeatures:
     dataset, plain = problem.dataset, consensus.fit(problem, settings)
-    profiles = gene_profiles(dataset, problem.run.cache)
+    profiles = gene_profiles(dataset, problem.run)
     correlation = design_correlation(problem, build_design(problem, consensus.TIMELESS))
     standing = problem.cached(("standing", settings), lambda: surprise(plain.scores))
     similarity = problem.cached("similarity", lambda: profiles[dataset.regulator_rows] @ profiles.T)
