@@ -1,5 +1,9 @@
 """The commands and their options. Each hands its arguments to its namesake in `actions`."""
 
+import atexit
+import gc
+from functools import cache
+from types import ModuleType
 from typing import Annotated, Any
 
 import typer
@@ -44,10 +48,20 @@ app = typer.Typer(
 )
 
 
-def _hand_over(command: str, arguments: dict[str, Any]) -> None:
-    from grncore.cli.actions import perform
+@cache
+def _actions() -> ModuleType:
+    """Searching the libraries' objects for garbage would take a fifth of a short command's time."""
+    gc.disable()
+    from grncore.cli import actions
 
-    raise typer.Exit(perform(command, arguments))
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
+    return actions
+
+
+def _hand_over(command: str, arguments: dict[str, Any]) -> None:
+    raise typer.Exit(_actions().perform(command, arguments))
 
 
 @app.command("app")
