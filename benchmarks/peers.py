@@ -13,7 +13,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from grncore.methods.design import TimeSettings, make_design
-from grncore.model import Dataset, Network, Prior, Study
+from grncore.model import Dataset, Network, Prior, ScoreMatrix, Study
 from grncore.model.arrays import Array
 from grncore.numerics.standardise import standardise
 
@@ -32,7 +32,9 @@ def as_network(study: Study, targets: Array, scores: Array) -> Network:
     whole = np.zeros((len(dataset.regulators), len(dataset.genes)))
     whole[:, targets] = scores
     whole[np.arange(len(whole)), dataset.regulator_rows] = 0
-    return Network(dataset.regulators, dataset.genes, whole, np.zeros(whole.shape))
+    return Network(
+        dataset.regulators, dataset.genes, ScoreMatrix.whole(whole), np.zeros(whole.shape)
+    )
 
 
 def random_forest(trees: int = 1000) -> Peer:

@@ -25,7 +25,7 @@ from benchmarks.datasets import public_folder
 from benchmarks.process import apart, peak_megabytes
 from grncore.io import load, read_network, table_bytes
 from grncore.io.project import read_project
-from grncore.model import InputError, Network
+from grncore.model import InputError, Network, ScoreMatrix
 
 MEGABYTE = bytes(1_000_000)
 
@@ -135,7 +135,12 @@ def refusals(folder: Path) -> None:
 def write_edges(path: Path, count: int) -> tuple[float, float]:
     random, genes = np.random.default_rng(0), tuple(f"G{n}" for n in range(4000))
     shape = (count // len(genes), len(genes))
-    network = Network(genes[: shape[0]], genes, random.random(shape), random.integers(-1, 2, shape))
+    network = Network(
+        genes[: shape[0]],
+        genes,
+        ScoreMatrix.whole(random.random(shape)),
+        random.integers(-1, 2, shape),
+    )
     edges, started = network.edges(), time.process_time()
     path.write_bytes(table_bytes(edges, path.suffix))
     written = time.process_time()

@@ -40,7 +40,7 @@ def _kept_at_half(study: Study, split: str, method: str) -> str:
     network = infer(dataset, prior, method=method)
     kept = network.top(precision_cut(dataset, network, 0.5).top)
     result, key = score(kept, gold, exclude=prior), answer_key(kept, gold, prior)
-    if not (scored := np.count_nonzero(kept.scores.ravel()[key.ranked])):
+    if not (scored := np.count_nonzero(key.ranked[kept.matrix.edges()])):
         return f"{result.tp + result.fp:,}" if result.fp else "none"
     return f"{result.tp + result.fp:,}: {result.tp / scored:.0%}, {result.precision:.0%}"
 

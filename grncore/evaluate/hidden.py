@@ -48,7 +48,8 @@ class Split:
     def scores_of(self, network: Network) -> Array:
         """Refinement can add genes to an outside network, so the axes go by name."""
         rows = positions(self._regulators, network.regulators)
-        return network.scores[rows].take(positions(self.known.data.genes, network.genes), axis=1)
+        columns = positions(self.known.data.genes, network.genes)
+        return network.matrix.dense()[rows].take(columns, axis=1)
 
     def out_degree(self) -> Array:
         degree = np.bincount(self.known.rows[~self.hidden], minlength=self._rows[-1] + 1)

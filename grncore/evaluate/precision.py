@@ -44,9 +44,9 @@ class PrecisionEstimate:
         """Where to cut the network that the same recipe made from the whole prior."""
         check_precision(precision)
         wanted = int(self.depths[self.precisions >= precision].max(initial=0))
-        rows, columns = network.ranked(wanted + len(self.prior.pairs) + 1)
+        cells = network.matrix.best(wanted + len(self.prior.pairs) + 1)
         known = numbered(self.prior).cells(network)[0]
-        new_so_far = np.cumsum(~np.isin(rows * len(network.genes) + columns, known))
+        new_so_far = np.cumsum(~np.isin(cells, known))
         top = int(np.searchsorted(new_so_far, wanted, side="right"))
         new = int(new_so_far[top - 1]) if top else 0
         if new:
@@ -93,8 +93,8 @@ def estimate_precision(
 
 def _place(network: Network, known: KnownEdges, hidden: Array) -> tuple[Array, Array]:
     """The depth of the leading pairs into hidden genes, and whether each is a prior edge."""
-    rows, columns = network.ranked(DEPTH_PER_PRIOR_EDGE * len(known.pairs))
-    cells, scores = rows * len(network.genes) + columns, network.scores[rows, columns]
+    cells = network.matrix.best(DEPTH_PER_PRIOR_EDGE * len(known.pairs))
+    scores, columns = network.matrix.at(cells), cells % len(network.genes)
     in_prior = np.isin(cells, numbered(known.prior).cells(network)[0])
     last_of_tie = np.searchsorted(-scores, -scores, side="right") - 1
     depth = np.cumsum(~in_prior)[last_of_tie]

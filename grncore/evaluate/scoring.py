@@ -13,7 +13,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from grncore.model import Network, Prior
+from grncore.model import Network, Prior, ScoreMatrix
 from grncore.model.arrays import Array, positions
 from grncore.model.pairs import Axes
 from grncore.numerics.ranking_metrics import Hits
@@ -76,16 +76,16 @@ class AnswerKey:
         false[self.true] = False
         return np.flatnonzero(false)
 
-    def hits(self, scores: Array) -> Hits:
-        flat = scores.ravel()
+    def hits(self, scores: ScoreMatrix) -> Hits:
         true_scores = np.zeros(self.positives)
-        true_scores[: len(self.true)] = np.maximum(flat[self.true], 0)
-        return Hits.among(flat[self.ranked & (flat > 0)], true_scores, self.pairs)
+        true_scores[: len(self.true)] = np.maximum(scores.at(self.true), 0)
+        counted = scores.beside_values(self.ranked) & (scores.values > 0)
+        return Hits.among(scores.values[counted], true_scores, self.pairs)
 
-    def score(self, scores: Array) -> Scores:
-        flat, hits = scores.ravel(), self.hits(scores)
-        tp = int(np.count_nonzero(flat[self.true] > 0))
-        fp = int(np.count_nonzero(flat > 0) - np.count_nonzero(flat[self.ignored] > 0)) - tp
+    def score(self, scores: ScoreMatrix) -> Scores:
+        parts = scores.values, scores.at(self.true), scores.at(self.ignored)
+        edges, tp, ignored = (int(np.count_nonzero(part > 0)) for part in parts)
+        hits, fp = self.hits(scores), edges - ignored - tp
         return Scores(
             tp,
             fp,
@@ -157,12 +157,12 @@ def _ratio(part: float, whole: float) -> float:
 
 def score(network: Network, gold: Prior, *, exclude: Prior | None = None) -> Scores:
     """Score the network. Pass its prior as `exclude` to credit it only with what it found."""
-    return answer_key(network, gold, exclude).score(network.scores)
+    return answer_key(network, gold, exclude).score(network.matrix)
 
 
 def curves(network: Network, gold: Prior, *, exclude: Prior | None = None) -> pd.DataFrame:
     """Points of both curves, best first: rank, recall, precision, false_positive_rate."""
-    hits = answer_key(network, gold, exclude).hits(network.scores)
+    hits = answer_key(network, gold, exclude).hits(network.matrix)
     if not 0 < hits.positives < hits.total:
         return pd.DataFrame(columns=["rank", "recall", "precision", "false_positive_rate"])
     knots, found = hits.knots()

@@ -7,7 +7,7 @@ import pandas as pd
 
 from grncore.evaluate.scoring import answer_key
 from grncore.model import Network, Prior
-from grncore.model.arrays import Array, positions
+from grncore.model.arrays import Array, find, positions
 from grncore.model.pairs import name_cells
 from grncore.refinement import RELATIVES, STRANGER
 from grncore.refinement.numbering import numbered
@@ -19,10 +19,10 @@ EDGES_AT_ONCE = 2_000_000  # bounds the memory for a complete ranking
 def wrong_edges(network: Network, gold: Prior, exclude: Prior | None = None) -> pd.DataFrame:
     """The edges that `score` counts as wrong, best first, with their relative and witness."""
     cells = _wrong_cells(network, gold, exclude)
-    cells = cells[np.argsort(-network.scores.ravel()[cells], kind="stable")]
+    cells = cells[np.argsort(-network.matrix.at(cells), kind="stable")]
     matches = _match(network, gold, cells)
     return name_cells(network, cells).assign(
-        score=network.scores.ravel()[cells],
+        score=network.matrix.at(cells),
         sign=network.signs.ravel()[cells],
         relative=matches.relatives(),
         witness=matches.witnesses(),
@@ -38,9 +38,9 @@ def count_relatives(network: Network, gold: Prior, exclude: Prior | None = None)
 
 
 def _wrong_cells(network: Network, gold: Prior, exclude: Prior | None) -> Array:
-    key, wrong = answer_key(network, gold, exclude), network.scores.ravel() > 0
-    wrong[key.true] = wrong[key.ignored] = False
-    return np.flatnonzero(wrong)
+    key, cells = answer_key(network, gold, exclude), network.matrix.edges()
+    excused = find(np.concatenate([key.true, key.ignored]), cells)
+    return np.delete(cells, excused[excused >= 0])
 
 
 def _match(network: Network, gold: Prior, cells: Array) -> Matches:

@@ -10,12 +10,11 @@ from grncore.io.edges import edge_names, read_edges
 from grncore.io.log import Log
 from grncore.io.names import Matcher, note_renamed
 from grncore.io.source import File, Source, as_file
-from grncore.model import InputError, Network, Prior, name_some
-from grncore.model.arrays import positions
+from grncore.model import InputError, Network, Prior, ScoreMatrix, name_some
 from grncore.model.limits import check_network_size
 from grncore.model.messages import counted
 from grncore.model.network import LEAST_SCORE
-from grncore.model.pairs import PAIR
+from grncore.model.pairs import PAIR, Axes, locate
 from grncore.model.prior import DEFAULT_SOURCE
 
 
@@ -128,12 +127,15 @@ def to_network(edges: pd.DataFrame, log: Log) -> Network:
         check_network_size(len(regulators), len(names), "Keep only the edges of known regulators.")
     except InputError as error:
         raise log.error(str(error)) from error
-    cells = positions(edges["regulator"], regulators), positions(edges["target"], names)
-    scores = np.zeros((len(regulators), len(names)))
-    signs = np.zeros(scores.shape, np.int8)
-    scores[cells], signs[cells] = edges["value"], edges["sign"]
+    axes, signs = (
+        Axes(tuple(regulators), tuple(names)),
+        np.zeros((len(regulators), len(names)), np.int8),
+    )
+    cells = np.ravel_multi_index(locate(edges, axes), signs.shape)
+    signs.put(cells, edges["sign"])
+    scores = ScoreMatrix.of_cells(signs.shape, cells, edges["value"].to_numpy())
     log.note(f"Read {counted(len(edges), 'edge')} from {counted(len(regulators), 'regulator')}.")
-    return Network(tuple(regulators), tuple(names), scores, signs, notices=tuple(log.notices))
+    return Network(*axes, scores, signs, notices=tuple(log.notices))
 
 
 def _pair_numbers(edges: pd.DataFrame) -> pd.Index:

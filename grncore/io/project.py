@@ -25,18 +25,29 @@ from grncore.model import (
     Prior,
     Provenance,
     Samples,
+    ScoreMatrix,
     Study,
 )
 from grncore.model.arrays import Array
 
 EXTENSION = "grncore"
-FORMAT, VERSION = "grncore project", 1
+FORMAT, VERSION = "grncore project", 2
 MAX_PROJECT_BYTES = 4_000_000_000
 MAX_MANIFEST_BYTES = 50_000_000
 _MANIFEST = "project.json"
 _RECORDS: dict[str, Any] = {
     kind.__name__: kind
-    for kind in (Study, Dataset, Samples, Perturbation, Prior, Network, Provenance, Notice)
+    for kind in (
+        Study,
+        Dataset,
+        Samples,
+        Perturbation,
+        Prior,
+        Network,
+        ScoreMatrix,
+        Provenance,
+        Notice,
+    )
 }
 
 
@@ -164,6 +175,8 @@ def _decode(node: Any, member: Any) -> Any:
     parts = {name: _decode(item, member) for name, item in node.items()}
     if kind == "coded":
         return pd.Series([*parts["values"], None]).to_numpy(object)[parts["codes"]]
+    if kind == "Network" and "scores" in parts:  # version 1
+        parts["matrix"] = ScoreMatrix.whole(parts.pop("scores"))
     return _RECORDS[kind](**parts)
 
 
@@ -171,8 +184,8 @@ def _check(study: Study, networks: Mapping[str, Network]) -> None:
     """The kernels trust these shapes and indices, so a file must not be able to break them."""
     for network in filter(None, [study.outside, *networks.values()]):
         shape = (len(network.regulators), len(network.genes))
-        arrays = (network.scores, network.signs, *network.evidence.values())
-        if any(array.shape != shape for array in arrays):
+        arrays = (network.signs, *network.evidence.values())
+        if {network.matrix.shape, *(array.shape for array in arrays)} != {shape}:
             raise ValueError("a network's arrays do not fit its names")
     if study.dataset is not None:
         samples = study.dataset.samples

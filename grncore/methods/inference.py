@@ -12,7 +12,16 @@ from grncore.methods.design import TimeSettings, build_design
 from grncore.methods.method import Method, Problem
 from grncore.methods.registry import get_method
 from grncore.methods.runner import Run
-from grncore.model import Dataset, InputError, Network, Notice, Prior, PriorMatrix, Provenance
+from grncore.model import (
+    Dataset,
+    InputError,
+    Network,
+    Notice,
+    Prior,
+    PriorMatrix,
+    Provenance,
+    ScoreMatrix,
+)
 from grncore.model.limits import check_network_size
 from grncore.model.network import LEAST_SCORE
 from grncore.model.settings import build_settings, describe_settings
@@ -74,7 +83,7 @@ def infer(
     return Network(
         dataset.regulators,
         dataset.genes,
-        scores,
+        ScoreMatrix.whole(scores),
         signs,
         evidence={**ranking.evidence, "correlation": correlation},
         prior=prior,

@@ -5,6 +5,7 @@ from grncore.model.messages import InputError, Notice, name_some
 from grncore.model.network import Network, Provenance
 from grncore.model.prior import Prior, PriorMatrix
 from grncore.model.samples import Perturbation, Samples
+from grncore.model.score_matrix import ScoreMatrix
 from grncore.model.study import Study
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "PriorMatrix",
     "Provenance",
     "Samples",
+    "ScoreMatrix",
     "Study",
     "name_some",
 ]

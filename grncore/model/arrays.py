@@ -49,3 +49,11 @@ def _shared_index(names: tuple[str, ...]) -> pd.Index:
     index = pd.Index(names, dtype="str")
     index.get_indexer(index[:1])  # builds that table before other threads can see the index
     return index
+
+
+def find(values: Array, ordered: Array) -> Array:
+    """The index of each value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(values), -1)
+    places = np.minimum(np.searchsorted(ordered, values), len(ordered) - 1)
+    return np.where(ordered[places] == values, places, -1)

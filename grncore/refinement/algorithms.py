@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from grncore.methods import Run
-from grncore.model import InputError, Network, Notice, Prior
+from grncore.model import InputError, Network, Notice, Prior, ScoreMatrix
 from grncore.model.arrays import Array, digest, positions
 from grncore.model.limits import check_network_size
 from grncore.model.messages import check_known
@@ -54,16 +54,18 @@ def refine(
     if network.provenance.method == "outside":
         network = with_room_for(network, prior)
 
-    flat, run = network.scores.ravel(), run or Run()
-    inferred = np.flatnonzero(flat > 0)
+    matrix, run = network.matrix, run or Run()
+    inferred = matrix.edges()
     if len(inferred) > MAX_EDGES:
         raise InputError(
             f"The network has {len(inferred):,} edges and {algorithm} takes at most "
             f"{MAX_EDGES:,}. Cut it to its best edges first."
         )
-    key = digest(network.regulators, network.genes, inferred, flat[inferred], prior.fingerprint)
+    key = digest(
+        network.regulators, network.genes, inferred, matrix.at(inferred), prior.fingerprint
+    )
     pairs = run.cached(("interactions", key), lambda: gather_interactions(network, inferred, prior))
-    before = np.maximum(flat[pairs.cells], 0)
+    before = np.maximum(matrix.at(pairs.cells), 0)
     scaled = before / (before.max(initial=0) or 1)
     if algorithm == "basic":
         context, after = None, scaled + weights.weight_prior * (pairs.edge - pairs.non_edge)
@@ -71,16 +73,15 @@ def refine(
         context = run.cached(("context", key), lambda: gather_context(network, pairs, prior))
         after = _advanced_sum(scaled, pairs, context, weights, components)
 
-    scores, signs = np.zeros(flat.size), network.signs.ravel().copy()
-    scores[pairs.cells] = np.maximum(after, 0)
-    takes_sign = (pairs.sign != 0) & ((before == 0) | (signs[pairs.cells] == 0))
-    signs[pairs.cells[takes_sign]] = pairs.sign[takes_sign]
+    signs = network.signs.copy()
+    takes_sign = (pairs.sign != 0) & ((before == 0) | (signs.take(pairs.cells) == 0))
+    signs.put(pairs.cells[takes_sign], pairs.sign[takes_sign])
     removed = np.flatnonzero((before > 0) & (after <= 0))
     removed = removed[np.argsort(-before[removed], kind="stable")]
     return replace(
         network,
-        scores=scores.reshape(network.scores.shape),
-        signs=signs.reshape(network.scores.shape),
+        matrix=ScoreMatrix(matrix.shape, after[after > 0], pairs.cells[after > 0]),
+        signs=signs,
         prior=prior,
         provenance=replace(network.provenance, algorithm=algorithm, refinement=asdict(weights)),
         notices=network.notices + _left_out(prior, pairs),
@@ -137,21 +138,23 @@ def with_room_for(network: Network, prior: Prior) -> Network:
         tuple(sorted({*axis, *known.names[np.unique(ends)]}))
         for axis, ends in zip((network.regulators, network.genes), known.edges[:2], strict=True)
     )
-    if (len(regulators), len(genes)) == network.scores.shape:
+    if (shape := (len(regulators), len(genes))) == network.matrix.shape:
         return network
-    check_network_size(len(regulators), len(genes), "Give a prior about the network's own genes.")
-    old = np.ix_(positions(network.regulators, regulators), positions(network.genes, genes))
+    check_network_size(*shape, "Give a prior about the network's own genes.")
+    rows, columns = positions(network.regulators, regulators), positions(network.genes, genes)
+    cells = network.matrix.edges()
+    moved = rows[cells // len(columns)] * len(genes) + columns[cells % len(columns)]
 
     def widen(values: Array) -> Array:
-        wide = np.zeros((len(regulators), len(genes)), values.dtype)
-        wide[old] = values
+        wide = np.zeros(shape, values.dtype)
+        wide[np.ix_(rows, columns)] = values
         return wide
 
     return replace(
         network,
         regulators=regulators,
         genes=genes,
-        scores=widen(network.scores),
+        matrix=ScoreMatrix.of_cells(shape, moved, network.matrix.at(cells)),
         signs=widen(network.signs),
         evidence={name: widen(values) for name, values in network.evidence.items()},
     )

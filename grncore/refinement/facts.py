@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from grncore.model import Network, Prior
-from grncore.model.arrays import Array, positions
-from grncore.refinement.numbering import find, numbered
+from grncore.model.arrays import Array, find, positions
+from grncore.refinement.numbering import numbered
 from grncore.refinement.relatives import Links, Matches, match_relatives
 
 
@@ -62,7 +62,7 @@ def gather_context(network: Network, pairs: Interactions, prior: Prior) -> Conte
     rows, columns = np.divmod(pairs.cells, len(network.genes))
     regulator = positions(network.regulators, names)[rows]
     target = positions(network.genes, names)[columns]
-    scores = network.scores.ravel()[pairs.cells]
+    scores = network.matrix.at(pairs.cells)
     is_new = pairs.edge == 0
 
     strongest = np.zeros(len(names))

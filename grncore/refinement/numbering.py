@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from grncore.model import Prior
-from grncore.model.arrays import Array, positions
+from grncore.model.arrays import Array, find, positions
 from grncore.model.pairs import PAIR, HasAxes
 
 
@@ -44,14 +44,6 @@ class NumberedPrior:
         size = len(self.names)
         keys = np.where((regulator < 0) | (target < 0), -1, regulator * size + target)
         return find(keys, pairs.regulator * size + pairs.target) >= 0
-
-
-def find(values: Array, ordered: Array) -> Array:
-    """The index of each value in a sorted array, or -1."""
-    if not len(ordered):
-        return np.full(len(values), -1)
-    places = np.minimum(np.searchsorted(ordered, values), len(ordered) - 1)
-    return np.where(ordered[places] == values, places, -1)
 
 
 _NUMBERED: WeakKeyDictionary[Prior, NumberedPrior] = WeakKeyDictionary()

@@ -7,15 +7,25 @@ from typing import Any
 
 import pandas as pd
 
-from grncore.evaluate import Scores, radar_values
+from grncore.evaluate import Scores, curves, radar_values, score
 from grncore.methods.explain import explain
 from grncore.model import Network, Prior
 from grncore.model.arrays import digest
 from grncore.plots.graph import edges_by_kind, graph_view
 from grncore.refinement import explain_path, path_edges
 from grncore.ui.choices import NORMAL, OUTSIDE
-from grncore.ui.packed import Packed
 from grncore.ui.question import Question
+
+
+def scores_and_curves(
+    network: Network, reference: Prior, left_out: Prior | None
+) -> tuple[Scores, pd.DataFrame]:
+    return score(network, reference, exclude=left_out), curves(network, reference, exclude=left_out)
+
+
+def bare(network: Network) -> Network:
+    """Without the evidence, which takes many times the memory of the edges."""
+    return replace(network, evidence={}, removed=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +35,7 @@ class Judgement:
     reference: Prior
     held_out: bool
     left_out: Prior | None
-    network: Packed
+    network: Network
     scores: Mapping[str, Scores]
     curves: Mapping[str, pd.DataFrame]
     wrong: pd.DataFrame

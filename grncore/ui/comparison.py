@@ -5,21 +5,19 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from grncore.evaluate import Scores, curves, score
+from grncore.evaluate import Scores
 from grncore.model import Prior
 from grncore.model.pairs import is_listed
-from grncore.ui.answer import Judgement
+from grncore.ui.answer import Judgement, scores_and_curves
 from grncore.ui.pins import Pin
 
 
 def overlaps(pins: Mapping[str, Pin]) -> pd.DataFrame:
     """How many edges each result shares with the first."""
-    first = next(iter(pins.values())).network.pairs
+    edges = {name: pin.network.pairs() for name, pin in pins.items()}
+    first = next(iter(edges.values()))
     table = pd.DataFrame(
-        [
-            (name, len(pin.network.pairs), is_listed(pin.network.pairs, first).sum())
-            for name, pin in pins.items()
-        ],
+        [(name, len(pairs), is_listed(pairs, first).sum()) for name, pairs in edges.items()],
         columns=["result", "edges", "shared"],
     )
     either = table["edges"] + len(first) - table["shared"]
@@ -38,19 +36,14 @@ def differences(**networks: pd.DataFrame) -> pd.DataFrame:
 
 def rate(pins: Mapping[str, Pin], judgement: Judgement) -> dict[str, tuple[Scores, pd.DataFrame]]:
     """Each result's scores and curves on the same pairs: an edge of any one's prior is left out."""
-    packed = {
+    judged = {
         name: pin.held_out if judgement.held_out else pin.network for name, pin in pins.items()
     }
-    usable = {name: network for name, network in packed.items() if network is not None}
-    left_out = None
+    usable = {name: network for name, network in judged.items() if network is not None}
+    reference, left_out = judgement.reference, None
     if judgement.left_out is not None:
-        priors = [network.frame.prior for network in usable.values() if network.frame.prior]
+        priors = [network.prior for network in usable.values() if network.prior]
         left_out = Prior(pd.concat([prior.edges for prior in (judgement.left_out, *priors)]))
-    rated = {}
-    for name, packed_network in usable.items():
-        network = packed_network.unpack()
-        rated[name] = (
-            score(network, judgement.reference, exclude=left_out),
-            curves(network, judgement.reference, exclude=left_out),
-        )
-    return rated
+    return {
+        name: scores_and_curves(network, reference, left_out) for name, network in usable.items()
+    }

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Self
 
+from grncore.model import Network
 from grncore.model.settings import describe_settings
 from grncore.refinement import ALGORITHMS, RefinementSettings
-from grncore.ui.answer import Answer
+from grncore.ui.answer import Answer, bare
 from grncore.ui.choices import NORMAL
-from grncore.ui.packed import Packed
 from grncore.ui.question import method_title
 
 MOST_PINS = 6
@@ -17,14 +17,14 @@ MOST_PINS = 6
 class Pin:
     """`held_out` is the same result from half of the prior, where there was no gold standard."""
 
-    network: Packed
-    held_out: Packed | None
+    network: Network
+    held_out: Network | None
 
     @classmethod
     def of(cls, answer: Answer) -> Self:
         judged = answer.judgement
         held_out = judged.network if judged and judged.held_out else None
-        return cls(Packed.of(answer.network), held_out)
+        return cls(bare(answer.network), held_out)
 
 
 def describe(answer: Answer) -> str:

@@ -16,7 +16,6 @@ from grncore.ui.answer import Answer
 from grncore.ui.choices import Choices
 from grncore.ui.edits import carry_over
 from grncore.ui.jobs import Jobs
-from grncore.ui.packed import Packed
 from grncore.ui.pins import MOST_PINS, Pin, describe
 from grncore.ui.question import Question
 from grncore.ui.reproduce import Origin
@@ -77,10 +76,10 @@ class Session:
         if not isinstance(saved, dict):
             raise InputError("The project is damaged: its settings cannot be read.")
         self._start(project.study, Choices.from_flat(saved) if saved else Choices(), None, None)
-        packed = {name: Packed.of(network) for name, network in project.networks.items()}
+        networks = project.networks
         self.pins = {
-            name: Pin(network, packed.get(name + _HELD_OUT))
-            for name, network in packed.items()
+            name: Pin(network, networks.get(name + _HELD_OUT))
+            for name, network in networks.items()
             if not name.endswith(_HELD_OUT)
         }
 
@@ -88,9 +87,9 @@ class Session:
         """The study with its edited prior, the choices and the pins."""
         networks = {}
         for name, pin in self.pins.items():
-            networks[name] = pin.network.unpack()
+            networks[name] = pin.network
             if pin.held_out is not None:
-                networks[name + _HELD_OUT] = pin.held_out.unpack()
+                networks[name + _HELD_OUT] = pin.held_out
         question = self.question
         # The default cut follows the prior's size, which the edits may have changed.
         cut = {"top": question.top} if question.top else {}

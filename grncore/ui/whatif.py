@@ -6,26 +6,20 @@ holds does not grow however often a slider moves.
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
-
-import pandas as pd
 
 from grncore.evaluate import (
     PrecisionEstimate,
-    Scores,
-    curves,
     estimate_precision,
-    score,
     split_prior,
     wrong_edges,
 )
 from grncore.methods import Progress, Run, infer, infer_normal
 from grncore.model import Network, Prior
 from grncore.refinement import ALGORITHMS, refine
-from grncore.ui.answer import Answer, Judgement
-from grncore.ui.choices import FITTED, NORMAL
-from grncore.ui.packed import Packed
+from grncore.ui.answer import Answer, Judgement, bare, scores_and_curves
+from grncore.ui.choices import NORMAL
 from grncore.ui.question import Question
 
 T = TypeVar("T")
@@ -36,15 +30,15 @@ class HeldOut(NamedTuple):
 
     shown: Prior
     hidden: Prior
-    fitted: Packed
+    fitted: Network
 
 
 @dataclass(frozen=True, eq=False)
 class Fits:
-    """The slow stages' results, not yet cut. Only one that can be shown keeps its evidence."""
+    """The slow stages' results, as deep as any cut. One that can be shown keeps its evidence."""
 
-    normal: Packed
-    fitted: Packed
+    normal: Network
+    fitted: Network
     held_out: HeldOut | None
     estimate: PrecisionEstimate | None
 
@@ -68,7 +62,7 @@ class WhatIf:
         normal = self.remember(
             "normal",
             (question.normal_key, as_normal),
-            lambda: Packed.of(_normal(question, run), question.depth, evidence=as_normal),
+            lambda: _normal(question, run) if as_normal else bare(_normal(question, run)),
         )
         if prior is None:
             return Fits(normal, normal, None, None)
@@ -76,7 +70,7 @@ class WhatIf:
         fitted = self.remember(
             "fitted",
             key,
-            lambda: Packed.of(_fitted(question, prior, run), question.depth, evidence=True),
+            lambda: _fitted(question, prior, run),
         )
         held_out = estimate = None
         if question.study.gold is None:
@@ -93,7 +87,7 @@ class WhatIf:
     def answer(self, question: Question, fits: Fits, run: Run) -> Answer:
         top, note = question.top, ""
         if fits.estimate is not None:
-            cut = fits.estimate.cut(fits.fitted.unpack(), question.view.precision)
+            cut = fits.estimate.cut(fits.fitted, question.view.precision)
             top, note = cut.top, cut.text
         variants = _variants(question, fits.normal, fits.fitted, question.prior, top, run)
         shown = question.variant
@@ -129,19 +123,14 @@ class WhatIf:
                 lambda: measure(variants(variant)),
             )
 
-        def rate(network: Network) -> tuple[Scores, pd.DataFrame]:
-            return (
-                score(network, reference, exclude=left_out),
-                curves(network, reference, exclude=left_out),
-            )
-
+        rate = partial(scores_and_curves, reference=reference, left_out=left_out)
         rated = {
             variant: stage(f"{variant} scores", variant, rate) for variant in question.variants
         }
         network, wrong = stage(
             "wrong",
             question.variant,
-            lambda shown: (Packed.of(shown), wrong_edges(shown, reference, left_out)),
+            lambda shown: (bare(shown), wrong_edges(shown, reference, left_out)),
         )
         return Judgement(
             reference,
@@ -156,39 +145,43 @@ class WhatIf:
 
 def _variants(
     question: Question,
-    normal: Packed,
-    fitted: Packed,
+    normal: Network,
+    fitted: Network,
     prior: Prior | None,
     top: int | None,
     run: Run,
 ) -> Callable[[str], Network]:
     """Makes each variant when it is first asked for."""
 
+    @cache
     def make(variant: str) -> Network:
         run.report(Progress("Refining and scoring", question.variants.index(variant), 4))
+        network = _cut(normal if variant == NORMAL else fitted, top)
         if variant in ALGORITHMS and prior is not None:
-            weights = question.refinement
-            return refine(fitted.unpack(top), prior, algorithm=variant, settings=weights, run=run)
-        return (fitted if variant == FITTED else normal).unpack(top)
+            return refine(network, prior, algorithm=variant, settings=question.refinement, run=run)
+        return network
 
-    shown = cache(make)  # the others are dropped once scored: each is as large as the ranking
-    return lambda variant: shown(variant) if variant == question.variant else make(variant)
+    return make
+
+
+def _cut(network: Network, top: int | None) -> Network:
+    return network if top is None else network.top(top)
 
 
 def _normal(question: Question, run: Run) -> Network:
     if isinstance(question.data, Network):
         return question.data
-    return infer_normal(question.data, run=run, **question.inference)
+    return _cut(infer_normal(question.data, run=run, **question.inference), question.depth)
 
 
 def _fitted(question: Question, prior: Prior, run: Run) -> Network:
     if isinstance(question.data, Network):
         return replace(question.data, prior=prior)
-    return infer(question.data, prior, run=run, **question.inference)
+    return _cut(infer(question.data, prior, run=run, **question.inference), question.depth)
 
 
 def _hold_out(question: Question, prior: Prior, run: Run) -> HeldOut | None:
     shown, hidden = split_prior(prior, question.data)
     if hidden.edges.empty or shown.edges.empty:
         return None
-    return HeldOut(shown, hidden, Packed.of(_fitted(question, shown, run), question.depth))
+    return HeldOut(shown, hidden, bare(_fitted(question, shown, run)))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grncore.evaluate.controls import false_edges
-from grncore.model import Dataset, Network, Prior, Samples
+from grncore.model import Dataset, Network, Prior, Samples, ScoreMatrix
 
 
 def network_of(edges):
@@ -12,7 +12,7 @@ def network_of(edges):
     scores = np.zeros((len(regulators), len(genes)))
     for (regulator, target), value in edges.items():
         scores[regulators.index(regulator), genes.index(target)] = value
-    return Network(regulators, genes, scores, np.zeros(scores.shape))
+    return Network(regulators, genes, ScoreMatrix.whole(scores), np.zeros(scores.shape))
 
 
 def scores_of(network):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from grncore.io import EDGE_FORMATS, export, read_network, table_bytes, write_file
-from grncore.model import Network
+from grncore.model import Network, ScoreMatrix
 from tests.io.helpers import refused, upload
 
 NAMES = sorted(
@@ -33,7 +33,9 @@ NAMES = sorted(
 def network():
     random, shape = np.random.default_rng(0), (len(NAMES), len(NAMES))
     scores = 1 + random.integers(60, size=shape) * 2.0**-40
-    return Network(tuple(NAMES), tuple(NAMES), scores, random.integers(-1, 2, shape))
+    return Network(
+        tuple(NAMES), tuple(NAMES), ScoreMatrix.whole(scores), random.integers(-1, 2, shape)
+    )
 
 
 @pytest.mark.parametrize("extension", EDGE_FORMATS)
@@ -43,7 +45,7 @@ def test_an_edge_table_reads_back_with_its_names_order_and_signs(network, extens
     assert back.genes == network.genes
     np.testing.assert_array_equal(back.signs, network.signs)
     if extension != "sif":
-        np.testing.assert_array_equal(back.ranked(), network.ranked())
+        np.testing.assert_array_equal(back.matrix.best(), network.matrix.best())
 
 
 @pytest.mark.parametrize(("extension", "delimiter"), [("tsv", "\t"), ("csv", ",")])

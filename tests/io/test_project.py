@@ -91,7 +91,7 @@ def with_manifest(project, change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda m: m.update(version=2), "newer grncore, in version 2"),
+        (lambda m: m.update(version=3), "newer grncore, in version 3"),
         (lambda m: m.update(format="other"), "not a project"),
         (lambda m: m.pop("study"), "damaged"),
         (lambda m: m["study"].update(type="Popen"), "damaged"),

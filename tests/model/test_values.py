@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grncore.model import Dataset, InputError, Network, Prior, Samples
+from grncore.model import Dataset, InputError, Network, Prior, Samples, ScoreMatrix
 
 THREE = Samples.build(list("abc"))
 
@@ -60,7 +60,28 @@ def test_the_matrix_leaves_out_self_pairs_and_unknown_names():
 @given(seed=st.integers(0, 999), top=st.integers(0, 130), levels=st.integers(1, 200))
 def test_the_top_is_the_head_of_the_whole_ranking(seed, top, levels):
     scores = np.random.default_rng(seed).integers(levels, size=(4, 30))
-    network = Network(tuple("abcd"), tuple(map(str, range(30))), scores, np.zeros((4, 30)))
+    network = Network(
+        tuple("abcd"), tuple(map(str, range(30))), ScoreMatrix.whole(scores), np.zeros((4, 30))
+    )
     whole = network.edges()
     assert whole["score"].tolist() == sorted(scores[scores > 0], reverse=True)
     pd.testing.assert_frame_equal(network.top(top).edges(), whole[:top])
+    pd.testing.assert_frame_equal(network.top(top + 9).top(top).edges(), whole[:top])
+
+
+@settings(max_examples=50, derandomize=True, deadline=None)
+@given(seed=st.integers(0, 999), top=st.integers(0, 130))
+def test_a_cut_matrix_holds_its_edges_alone_and_answers_as_a_whole_one(seed, top):
+    random = np.random.default_rng(seed)
+    cut = ScoreMatrix.whole(random.integers(5, size=(4, 30))).top(top)
+    whole, asked = ScoreMatrix.whole(cut.dense()), random.integers(120, size=40)
+    assert len(cut.values) == np.count_nonzero(cut.dense()) <= top
+    assert cut.at(asked).tolist() == whole.at(asked).tolist()
+    assert cut.edges().tolist() == whole.edges().tolist()
+    assert cut.best(7).tolist() == whole.best(7).tolist()
+
+
+@pytest.mark.parametrize("cells", [[2, 1], [1, 1], [-1, 0], [0, 6], [0]])
+def test_cells_that_cannot_go_with_the_scores_are_refused(cells):
+    with pytest.raises(ValueError, match="cells"):
+        ScoreMatrix((2, 3), np.ones(2), np.array(cells))

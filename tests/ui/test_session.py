@@ -26,7 +26,7 @@ def test_a_project_brings_back_the_result_the_edits_and_the_pins():
     assert answer(reopened).edges.equals(answer(session).edges)
     assert list(reopened.pins) == list(session.pins) == ["BBSR, g 1.6, Advanced, top 150"]
     for ours, theirs in zip(reopened.pins.values(), session.pins.values(), strict=True):
-        assert ours.network.unpack().edges().equals(theirs.network.unpack().edges())
+        assert ours.network.edges().equals(theirs.network.edges())
         assert np.array_equal(ours.held_out.scores, theirs.held_out.scores)
 
 

@@ -80,7 +80,7 @@ def test_without_a_gold_standard_the_scored_fit_never_saw_what_it_is_scored_on()
     session.choices.settings_of("bbsr")["g"] = 100.0
     shown = answer(session)
     judgement = shown.judgement
-    hidden, seen = pairs(judgement.reference.pairs), pairs(judgement.network.frame.prior.pairs)
+    hidden, seen = pairs(judgement.reference.pairs), pairs(judgement.network.prior.pairs)
     assert hidden and not hidden & seen
     assert hidden | seen == pairs(SMALL.prior.pairs)
     assert hidden <= pairs(shown.network.edges())  # the network shown uses the whole prior
@@ -157,11 +157,11 @@ def test_pins_are_compared_on_pairs_that_none_of_their_priors_held(gold):
     pins = {"half": Pin.of(half), "full": Pin.of(full)}
     ours, theirs = pairs(half.network.edges()), pairs(full.network.edges())
     assert overlaps(pins)["shared"].tolist() == [len(ours), len(ours & theirs)]
-    first, second = (pin.network.pairs for pin in pins.values())
+    first, second = (pin.network.pairs() for pin in pins.values())
     assert pairs(differences(first=first, second=second)) == ours ^ theirs
     rated = rate(pins, half.judgement)
     assert rated["full"][0] == score(
-        full.judgement.network.unpack(), half.judgement.reference, exclude=full.judgement.left_out
+        full.judgement.network, half.judgement.reference, exclude=full.judgement.left_out
     )
     assert rated["half"][0].pairs == rated["full"][0].pairs
 

@@ -19,7 +19,7 @@ from grncore.evaluate.repeats import mean_and_spread
 from grncore.evaluate.scoring import answer_key, score
 from grncore.evaluate.weight import weight_grid, weight_setting
 from grncore.methods import METHODS, Method
-from grncore.model import Notice, Prior
+from grncore.model import Notice, Prior, ScoreMatrix
 from grncore.model.pairs import PAIR, locate, name_cells
 
 PAPER = "Greenfield, Hafemeister and Bonneau"
@@ -122,13 +122,13 @@ def _false_priors(setup: Setup, settings: RepeatSettings) -> Result:
         left_out = answer_key(axes, setup.reference, prior)
         for method in methods:
             # More false edges leave fewer pairs to score, so only the gain can be compared.
-            plain = left_out.hits(normals[method.name].scores).aupr
+            plain = left_out.hits(normals[method.name].matrix).aupr
             for label, maker in _weighted(setup, method):
-                scores = maker.with_prior(prior).scores
+                scores = maker.with_prior(prior).matrix
                 gain = left_out.hits(scores).aupr - plain
                 rows.append((label, ratio, repeat, counted.hits(scores).aupr, gain))
         listed = prior.matrix(axes.regulators, axes.genes).strength.toarray(order="C")
-        rows.append((NAIVE, ratio, repeat, counted.hits(listed).aupr, np.nan))
+        rows.append((NAIVE, ratio, repeat, counted.hits(ScoreMatrix.whole(listed)).aupr, np.nan))
     columns = ["ranking", "false_per_true", "repeat", "aupr", "gain_left_out"]
     table = mean_and_spread(pd.DataFrame(rows, columns=columns), columns[:2])
     no_prior = {

@@ -17,7 +17,7 @@ from grncore.evaluate.experiments.experiment import (
 from grncore.evaluate.repeats import mean_and_spread
 from grncore.evaluate.scoring import METRICS, answer_key, score
 from grncore.evaluate.wrong import count_relatives
-from grncore.model import Network, Notice, Prior
+from grncore.model import Network, Notice, Prior, ScoreMatrix
 from grncore.model.pairs import name_cells
 from grncore.model.settings import setting
 from grncore.refinement import ALGORITHMS, COMPONENTS, STRANGER, refine
@@ -66,7 +66,7 @@ def _vary_share(setup: Setup, settings: ShareSettings, *, with_non_edges: bool) 
     normal, notice = _normal(setup, settings)
     counted = answer_key(normal, setup.reference)
     non_edges = _inferred_non_edges(normal, setup.reference) if with_non_edges else ()
-    base, rows = counted.score(normal.scores), []
+    base, rows = counted.score(normal.matrix), []
     for percent, repeat, edges in _priors(setup, settings.repeats):
         left_out = answer_key(normal, setup.reference, edges)
         prior = replace(edges, non_edges=non_edges)
@@ -75,12 +75,12 @@ def _vary_share(setup: Setup, settings: ShareSettings, *, with_non_edges: bool) 
             name.title(): refined(algorithm=name, run=setup.rounds.run) for name in ALGORITHMS
         }
         for algorithm, network in {"Normal": normal, **networks}.items():
-            scores = counted.score(network.scores)
+            scores = counted.score(network.matrix)
             rows.append(
                 {"algorithm": algorithm, "prior_percent": percent, "repeat": repeat}
                 | {"right_gained": scores.tp - base.tp, "wrong_removed": base.fp - scores.fp}
                 | {metric: getattr(scores, metric) for metric in METRICS}
-                | {"aupr_left_out": left_out.hits(network.scores).aupr}
+                | {"aupr_left_out": left_out.hits(network.matrix).aupr}
             )
     table = mean_and_spread(pd.DataFrame(rows), ["prior_percent", "algorithm"])
     basic, advanced = (
@@ -101,19 +101,20 @@ def _vary_share(setup: Setup, settings: ShareSettings, *, with_non_edges: bool) 
 def _inferred_non_edges(network: Network, reference: Prior) -> pd.DataFrame:
     """The known non-edges that the network holds. The others could change nothing."""
     cells = answer_key(network, reference).false_cells()
-    return name_cells(network, cells[network.scores.ravel()[cells] > 0])
+    return name_cells(network, cells[network.matrix.at(cells) > 0])
 
 
 def _components(setup: Setup, settings: ShareSettings) -> Result:
     normal, notice = _normal(setup, settings)
     key = answer_key(normal, setup.reference)
     unrefined = partial(refine, normal, settings=setup.recipe.refinement, run=setup.rounds.run)
-    before, rows = unrefined(Prior()).scores, []
+    before, rows = unrefined(Prior()).matrix, []
     for percent, repeat, prior in _priors(setup, settings.repeats):
         for component in COMPONENTS:
-            after = unrefined(prior, components=[component]).scores
-            changed = after < before if component == "relatives" else after > before
-            touched, whole = key.score(changed.astype(float)), key.score(after)
+            after = unrefined(prior, components=[component]).matrix
+            cells = np.union1d(before.edges(), after.edges())
+            change = (after.at(cells) - before.at(cells)) * (-1 if component == "relatives" else 1)
+            touched, whole = key.score(ScoreMatrix(after.shape, change, cells)), key.score(after)
             rows.append(
                 {"component": component, "prior_percent": percent, "repeat": repeat}
                 | {"right_touched": touched.tp, "wrong_touched": touched.fp}

@@ -7,7 +7,6 @@ from grncore.evaluate import Audit, score
 from grncore.evaluate.recipe import Maker
 from grncore.methods import Run
 from grncore.model import Prior
-from grncore.model.pairs import PAIR
 from grncore.ui.background import in_background
 from grncore.ui.comparison import differences
 from grncore.ui.question import Question
@@ -67,7 +66,7 @@ def _compare(
         network = maker.with_prior(prior)
         if recipe.algorithm is None and question.top:
             network = network.top(question.top)
-        tables.append(network.edges()[PAIR])
+        tables.append(network.pairs())
         row = {"Network": name, "Prior edges": len(prior.pairs), "Edges": network.edge_count}
         if gold := question.study.gold:
             # Both leave out the same pairs, so that their AUPRs can be compared.

@@ -38,7 +38,8 @@ def show_comparison(session: Session, answer: Answer) -> None:
         return
     remember, key = session.what_if.remember, answer.question.key
     pins = {CURRENT: remember("current", key, lambda: Pin.of(answer)), **session.pins}
-    table, rated, judgement = overlaps(pins), {}, answer.judgement
+    table = remember("overlaps", (key, *pins.items()), lambda: overlaps(pins))
+    rated, judgement = {}, answer.judgement
     if judgement is not None:
         rated = remember("comparison", (key, *pins.items()), lambda: rate(pins, judgement))
         scored = score_table({name: scores for name, (scores, _) in rated.items()})
@@ -55,7 +56,7 @@ def show_comparison(session: Session, answer: Answer) -> None:
             name = st.selectbox("Against", list(session.pins), key="against", help=about)
             st.button("Unpin", key="unpin", on_click=session.unpin, args=(name,))
         differing = differences(
-            current=pins[CURRENT].network.pairs, pinned=pins[name].network.pairs
+            current=pins[CURRENT].network.pairs(), pinned=pins[name].network.pairs()
         )
         st.caption(f"{len(differing):,} edges differ.")
         if len(differing):

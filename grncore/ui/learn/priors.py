@@ -9,7 +9,7 @@ import streamlit as st
 from grncore.evaluate import score
 from grncore.evaluate.weight import weight_setting
 from grncore.methods import METHODS, Run, infer
-from grncore.model import Network, Prior
+from grncore.model import Network, Prior, ScoreMatrix
 from grncore.plots.lines import add_level, line_figure
 from grncore.plots.look import GREY, RED
 from grncore.ui.figures import show_figure
@@ -147,7 +147,7 @@ def why_it_flatters() -> None:
             listed = prior.matrix(network.regulators, network.genes).strength.toarray()
             for name, ranking in {
                 "BBSR": network,
-                "The cheat": replace(network, scores=listed),
+                "The cheat": replace(network, matrix=ScoreMatrix.whole(listed)),
             }.items():
                 areas = (score(ranking, example.gold, exclude=left).aupr for left in (None, prior))
                 rows.append((name, count, *areas))
