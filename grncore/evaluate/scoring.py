@@ -16,6 +16,7 @@ import pandas as pd
 from grncore.model import Network, Prior, ScoreMatrix
 from grncore.model.arrays import Array, positions
 from grncore.model.pairs import Axes
+from grncore.model.prior import NO_PRIOR
 from grncore.numerics.ranking_metrics import Hits
 from grncore.refinement.numbering import NumberedPrior, numbered
 
@@ -30,7 +31,6 @@ METRICS = {
     "aupr": "AUPR",
 }
 CURVE_POINTS = 400
-_NOTHING = Prior()
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class AnswerKey:
 
 def answer_key(network: Network, gold: Prior, exclude: Prior | None = None) -> AnswerKey:
     """The key for any scores over this network's regulators × genes."""
-    return _answer_key(Axes(network.regulators, network.genes), gold, exclude or _NOTHING)
+    return _answer_key(Axes(network.regulators, network.genes), gold, exclude or NO_PRIOR)
 
 
 @lru_cache(maxsize=2)  # a moving slider scores network after network against one key

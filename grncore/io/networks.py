@@ -14,7 +14,7 @@ from grncore.model import InputError, Network, Prior, ScoreMatrix, name_some
 from grncore.model.limits import check_network_size
 from grncore.model.messages import counted
 from grncore.model.network import LEAST_SCORE
-from grncore.model.pairs import PAIR, Axes, locate
+from grncore.model.pairs import PAIR, Axes, locate, pair_numbers
 from grncore.model.prior import DEFAULT_SOURCE
 
 
@@ -61,7 +61,7 @@ def note_coverage(
     if measured.mean() < 0.01 and reached < 0.01 * len(matcher.known):
         amount = "Almost none" if reached else "None"
         raise matcher.mismatch(unknown, log, f"{amount} of its edges join two measured genes.")
-    listed = (edges["value"] != 0) & ~_pair_numbers(edges).duplicated()
+    listed = (edges["value"] != 0) & ~pd.Index(pair_numbers(edges)).duplicated()
     if unknown:
         log.note(
             f"{(measured & listed).sum():,} of its {listed.sum():,} edges join measured genes. "
@@ -138,14 +138,9 @@ def to_network(edges: pd.DataFrame, log: Log) -> Network:
     return Network(*axes, scores, signs, notices=tuple(log.notices))
 
 
-def _pair_numbers(edges: pd.DataFrame) -> pd.Index:
-    regulator, target = (edges[end].cat.codes.to_numpy(np.int64) for end in PAIR)
-    return pd.Index(regulator << 32 | target)
-
-
 def _merge_repeats(edges: pd.DataFrame, log: Log) -> pd.DataFrame:
     """An edge listed twice keeps its highest value. Opposite signs leave it unsigned."""
-    pair = _pair_numbers(edges)
+    pair = pd.Index(pair_numbers(edges))
     if not (repeated := pair.duplicated()).any():
         return edges
     groups = edges.groupby(pair, sort=False)

@@ -22,8 +22,8 @@ from grncore.methods.genie3 import design_importance
 from grncore.methods.method import Method, Problem, Ranking
 from grncore.methods.partial import partial_correlation
 from grncore.methods.perturbation import perturbation_effects
-from grncore.model import Prior
 from grncore.model.arrays import Array
+from grncore.model.prior import NO_PRIOR
 from grncore.model.settings import setting
 from grncore.numerics.forest import Forest
 from grncore.numerics.surprise import surprise
@@ -60,14 +60,13 @@ class ConsensusSettings(TimeSettings):
 
 def fit(problem: Problem, settings: ConsensusSettings) -> Ranking:
     """The evidence holds the ingredients. Nothing depends on the prior, and all is cached."""
-    dataset = problem.dataset
-    blind = replace(problem, prior=Prior().matrix(dataset.regulators, dataset.genes))
     key = ("consensus", settings.timing, settings.trees, settings.bootstraps)
-    return problem.cached(key, lambda: _consensus(blind, settings))
+    return problem.cached(key, lambda: _consensus(problem, settings))
 
 
 def _consensus(problem: Problem, settings: ConsensusSettings) -> Ranking:
     dataset = problem.dataset
+    problem = replace(problem, prior=NO_PRIOR.matrix(dataset.regulators, dataset.genes))
     timing, notices = useful_timing(problem, settings)
     design = build_design(problem, timing)
     timed = float(np.mean(design.earlier != design.later))

@@ -24,9 +24,8 @@ from grncore.model import (
 )
 from grncore.model.limits import check_network_size
 from grncore.model.network import LEAST_SCORE
+from grncore.model.prior import NO_PRIOR
 from grncore.model.settings import build_settings, describe_settings
-
-_NO_PRIOR = Prior()
 
 
 def default_method(dataset: Dataset, prior: Prior | None) -> str:
@@ -108,7 +107,7 @@ def infer_normal(
 
 
 def _lay_out(prior: Prior | None, dataset: Dataset) -> PriorMatrix:
-    return (prior or _NO_PRIOR).matrix(dataset.regulators, dataset.genes)
+    return (prior or NO_PRIOR).matrix(dataset.regulators, dataset.genes)
 
 
 def _unused_prior(method: Method, prior: PriorMatrix) -> tuple[Notice, ...]:

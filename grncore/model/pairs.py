@@ -1,5 +1,6 @@
 """Tables of regulator-target pairs, and their places among regulators × genes."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -44,10 +45,16 @@ def is_usable(pairs: pd.DataFrame, within: HasAxes | None = None) -> Array:
     return distinct if within is None else distinct & (np.minimum(*locate(pairs, within)) >= 0)
 
 
+def pair_numbers(pairs: pd.DataFrame | Mapping[str, pd.Series]) -> Array:
+    """A number for each distinct pair. Plain names are numbered in their order."""
+    regulator, target = (pd.factorize(pairs[end], sort=True)[0] for end in PAIR)
+    return regulator.astype(np.int64) << 32 | target
+
+
 def is_listed(pairs: pd.DataFrame, among: pd.DataFrame) -> Array:
     """Whether each pair is also in the other table."""
-    regulator, target = (pd.factorize(pd.concat([pairs[end], among[end]]))[0] for end in PAIR)
-    ours, theirs = np.split(regulator.astype(np.int64) << 32 | target, [len(pairs)])
+    both = {end: pd.concat([pairs[end], among[end]]) for end in PAIR}
+    ours, theirs = np.split(pair_numbers(both), [len(pairs)])
     return np.asarray(pd.Index(ours).isin(theirs))
 
 

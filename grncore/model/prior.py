@@ -11,7 +11,7 @@ from scipy import sparse
 
 from grncore.model.arrays import digest
 from grncore.model.messages import InputError, Notice, name_some
-from grncore.model.pairs import PAIR, Axes, HasAxes, is_listed, is_usable, locate
+from grncore.model.pairs import PAIR, Axes, HasAxes, is_listed, is_usable, locate, pair_numbers
 
 DEFAULT_SOURCE = "prior"
 _COLUMNS = {
@@ -122,15 +122,19 @@ class Prior:
         return self.pairs[is_usable(self.pairs, within)].reset_index(drop=True)
 
     def _merge_sources(self, table: pd.DataFrame) -> pd.DataFrame:
-        weights = table["source"].map(dict(self.source_weights)).astype(float).fillna(1.0)
-        weighted = table.assign(strength=table["confidence"] * weights)
-        merged = (
-            weighted[weighted["strength"] > 0]
-            .groupby(PAIR, as_index=False)
-            .agg(strength=("strength", "max"), lowest=("sign", "min"), highest=("sign", "max"))
+        source, names = pd.factorize(table["source"])
+        weights = np.array([self.source_weights.get(name, 1) for name in names], float)
+        strength, sign = table["confidence"].to_numpy() * weights[source], table["sign"].to_numpy()
+        # A groupby would take most of the time of a hold-out on small data.
+        numbers, rows = pair_numbers(table), np.flatnonzero(strength > 0)
+        rows = rows[np.argsort(numbers[rows], kind="stable")]
+        starts = np.flatnonzero(np.diff(numbers[rows], prepend=-1))
+        lowest, highest = (end.reduceat(sign[rows], starts) for end in (np.minimum, np.maximum))
+        return pd.DataFrame(
+            {end: table[end].array[rows[starts]] for end in PAIR}
+            | {"strength": np.maximum.reduceat(strength[rows], starts)}
+            | {"sign": np.sign(lowest + highest)}
         )
-        sign = np.sign(merged.pop("lowest") + merged.pop("highest"))
-        return merged.assign(sign=sign.astype("int8"))
 
     def matrix(self, regulators: Sequence[str], genes: Sequence[str]) -> PriorMatrix:
         """It is asked for at every turn, so the last one is kept. Do not change it."""
@@ -171,3 +175,6 @@ class Prior:
             sorted(self.non_regulators),
             sorted(self.source_weights.items()),
         )
+
+
+NO_PRIOR = Prior()

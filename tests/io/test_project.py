@@ -72,6 +72,7 @@ def test_a_file_of_version_1_opens():
     assert dataset.samples.perturbations[0].gene == "lexA"
     assert edges(project.study.prior) == {("lexA", "recA"): (0.5, -1)}
     assert network.provenance.algorithm == "basic"
+    assert network.edges()["score"].round(2).tolist() == [2, 0.84, 0.65]
     assert network.removed["target"].tolist() == ["sulA"]
     assert project.state == {"choices": {"method": "correlation"}}
 

@@ -1,9 +1,14 @@
 import os
 import signal
 import socket
+import subprocess
+import sys
+from functools import partial
 
 import pytest
 
+from grncore.examples import EXAMPLES
+from grncore.io.as_code import as_arguments
 from grncore.methods import METHODS, cluster, infer
 from grncore.model import InputError
 from tests.toy import cold, linear_data, same_network
@@ -25,6 +30,15 @@ def test_every_method_gives_the_threaded_result(local_cluster):
         for method in METHODS:
             threaded = infer(dataset, prior, method=method, run=here)
             same_network(infer(dataset, prior, method=method, run=there), threaded)
+
+
+def test_the_command_line_uses_the_cluster_and_writes_the_same_file(local_cluster):
+    command = [sys.executable, "-m", "grncore", "infer", *as_arguments(EXAMPLES["small"].inputs)]
+    run = partial(subprocess.run, cwd=EXAMPLES["small"].folder, capture_output=True, check=True)
+    tasks_before = local_cluster.scheduler.n_tasks
+    there = run([*command, "--out", "-", "--scheduler", local_cluster.scheduler_address])
+    assert local_cluster.scheduler.n_tasks > tasks_before
+    assert there.stdout == run([*command, "--out", "-"]).stdout != b""
 
 
 def test_the_data_are_sent_once_for_all_stages(local_cluster, monkeypatch):
