@@ -48,8 +48,8 @@ def _text(column: pd.Series, protect: Callable[[pa.Array], pa.Array]) -> pa.Arra
     """Numbers with all their digits, and text through `protect`. Null where a value is missing."""
     if column.dtype.kind in "biuf":
         return pc.cast(pa.array(column, from_pandas=True), pa.string())
-    texts = pa.chunked_array(pa.array(column.astype("string[pyarrow]"), pa.string()))
-    encoded = texts.combine_chunks().dictionary_encode()
+    texts = column.astype("string").to_numpy(object, na_value=None)
+    encoded = pa.array(texts, pa.string()).dictionary_encode()
     return protect(encoded.dictionary).take(encoded.indices)
 
 

@@ -24,8 +24,11 @@ Matrix = tuple[list[str], list[str], Array]
 
 
 def h5ad_matrix(data: bytes, file: File, log: Log, known: Set[str]) -> Matrix:
-    import anndata
-    import h5py
+    try:
+        import anndata
+        import h5py
+    except ImportError:
+        raise log.error("Reading .h5ad needs anndata: pip install anndata") from None
 
     sizes = []
 

@@ -1,6 +1,5 @@
 import datetime
 
-import anndata
 import numpy as np
 import pandas as pd
 import pytest
@@ -188,7 +187,7 @@ def test_several_files_are_joined_over_the_genes_that_they_share():
         load([upload(EXPRESSION), upload("a,b\n1.5,2\n", "other.csv")])
 
 
-def test_sparse_dense_and_shuffled_copies_give_the_same_network(tmp_path):
+def test_sparse_dense_and_shuffled_copies_give_the_same_network(anndata, tmp_path):
     counts = np.random.default_rng(1).poisson(1.5, (40, 12))
     frame = pd.DataFrame(counts, [f"cell{n}" for n in range(40)], [f"g{n}" for n in range(12)])
     cells = anndata.AnnData(frame.astype("float32"))
@@ -204,7 +203,7 @@ def test_sparse_dense_and_shuffled_copies_give_the_same_network(tmp_path):
     np.testing.assert_array_equal(cells.X, counts)
 
 
-def test_a_layer_can_be_chosen():
+def test_a_layer_can_be_chosen(anndata):
     cells = anndata.AnnData(FRAME.T * 2, layers={"plain": FRAME.T})
     assert is_clean(load(File(cells, layer="plain")).dataset)
     with refused("no values in 'raw'. Its layers are X, plain"):

@@ -2,16 +2,16 @@
 
 import gzip
 import io
+import sys
 import tracemalloc
 from contextlib import contextmanager
 
-import anndata
-import h5py
 import openpyxl
 import pytest
 from scipy import sparse
 
 from grncore.io import load, project, read_network, unpack, workbook
+from grncore.io.h5ad import HDF5_MAGIC
 from grncore.model import limits
 from tests.io.helpers import EXPRESSION, refused, study, upload
 from tests.io.test_tables import zipped
@@ -92,13 +92,14 @@ def test_too_many_samples_are_refused():
         study("a,b\n" + "1.5,2\n2,1\n" * 25_000 + "1,1\n")
 
 
-def test_a_sparse_matrix_is_refused_before_it_is_made_dense():
+def test_a_sparse_matrix_is_refused_before_it_is_made_dense(anndata):
     cells = anndata.AnnData(sparse.csr_matrix((30_000, 30_000)))
     with refused_within(50, "past the limit of 650,000,000 values"):
         load(cells)
 
 
 def test_an_h5ad_is_refused_by_its_declared_size():
+    h5py = pytest.importorskip("h5py", reason="needs anndata")
     content = io.BytesIO()
     with h5py.File(content, "w") as file:
         file.create_group("obs")
@@ -110,3 +111,9 @@ def test_an_h5ad_is_refused_by_its_declared_size():
 def test_an_outside_network_past_the_limit_is_refused():
     with refused("file.txt: 8,100 regulators × 8,101 genes is past the limit"):
         read_network(upload("".join(f"g{n} g{n + 1}\n" for n in range(8100))))
+
+
+def test_without_anndata_an_h5ad_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "anndata", None)
+    with refused("x.h5ad: .*pip install anndata"):
+        load(upload(HDF5_MAGIC, "x.h5ad"))

@@ -5,7 +5,6 @@ import gzip
 import io
 from contextlib import suppress
 
-import anndata
 import numpy as np
 import pandas as pd
 import pytest
@@ -122,7 +121,7 @@ def test_damaged_bytes_are_read_or_refused(kind):
     assert refusals(lambda content: study(**{role: content}), data, 30) > 0
 
 
-def test_a_damaged_h5ad_is_read_or_refused(tmp_path):
+def test_a_damaged_h5ad_is_read_or_refused(anndata, tmp_path):
     with anndata.settings.override(allow_write_nullable_strings=True):
         anndata.AnnData(np.random.default_rng(0).normal(size=(5, 4))).write_h5ad(
             tmp_path / "x.h5ad"

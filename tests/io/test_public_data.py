@@ -105,6 +105,8 @@ def test_beeline(public_data):
     ],
 )
 def test_expression_formats_less_their_constant_genes(public_data, name, genes, samples):
+    if name.endswith(".h5ad"):
+        pytest.importorskip("anndata", reason="needs anndata")
     assert load(public_data / "formats" / name).dataset.expression.shape == (genes, samples)
 
 
