@@ -16,6 +16,7 @@ from grncore.methods.regression import (
     RegressionSettings,
     Selections,
     combine,
+    crowding,
     prepare,
     select_block,
     select_changed,
@@ -50,8 +51,11 @@ def fit(problem: Problem, settings: BbsrSettings) -> Ranking:
             ("best subsets", regressions.key),
             lambda: over_targets("Best subsets", _search_block, regressions, weights.shape[1]),
         )
+        operations = regressions.operations * crowding(weights, 2)
         shared = (regressions, weights, plain_weight, *plain_models)
-        return over_targets("Choosing models", _select_block, shared, targets)
+        return over_targets(
+            "Choosing models", _select_block, shared, targets, operations=operations
+        )
 
     found = select_changed(problem, ("bbsr", regressions.key, plain_weight), weights, select)
     return combine(problem, settings, regressions, found)

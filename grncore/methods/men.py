@@ -14,6 +14,7 @@ from grncore.methods.regression import (
     RegressionSettings,
     Selections,
     combine,
+    crowding,
     most_variables,
     prepare,
     select_block,
@@ -46,7 +47,9 @@ def fit(problem: Problem, settings: MenSettings) -> Ranking:
     thetas = problem.prior.strength.copy()
     thetas.data = np.maximum(settings.theta**thetas.data, LEAST_THETA)
     shared = (regressions, thetas, *deal_folds(regressions.screening.counts, problem.seed))
-    operations = regressions.operations + settings.bootstraps * PATH_OPERATIONS
+    operations = regressions.operations + settings.bootstraps * PATH_OPERATIONS * crowding(
+        thetas, 3
+    )
 
     def select(targets: Array) -> Any:
         return problem.run.map_targets(

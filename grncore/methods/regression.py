@@ -84,6 +84,11 @@ def most_variables(known: sparse.csc_array) -> int:
     return CANDIDATES + 1 + int(np.diff(known.indptr).max())
 
 
+def crowding(known: sparse.csc_array, power: int) -> float:
+    """How much dearer the prior makes the mean target, if cost is this power of its predictors."""
+    return float(np.mean((1 + np.diff(known.indptr) / CANDIDATES) ** power))
+
+
 def select_block(
     select_models: Callable[..., None],
     regressions: Regressions,
