@@ -15,8 +15,8 @@ from typing import Any, Self
 
 from playwright.sync_api import Browser, Locator, Route, expect, sync_playwright
 
+from benchmarks.datasets import bsubtilis
 from grncore.evaluate import split_prior
-from grncore.io import read_prior
 
 PATIENCE_MS = 120_000  # a first run compiles kernels
 expect.set_options(timeout=30_000)
@@ -172,7 +172,7 @@ class Tab:
 def upload_bsubtilis(tab: Tab, public_data: Path, scratch: Path) -> None:
     """On the Data page, its four files and a random half of its gold standard as the prior."""
     folder, prior = public_data / "bsubtilis", scratch / "half_of_gold.tsv"
-    half, _ = split_prior(read_prior(folder / "gold_standard.tsv.gz"), seed=1)
+    half, _ = split_prior(bsubtilis().gold, seed=1)
     half.pairs[["regulator", "target", "sign"]].to_csv(prior, sep="\t", index=False)
     files = {
         "expression": folder / "expression.tsv.gz",

@@ -23,7 +23,7 @@ import pandas as pd
 from benchmarks import markdown
 from benchmarks.datasets import public_folder
 from benchmarks.process import apart, peak_megabytes
-from grncore.io import load, read_network, table_bytes
+from grncore.io import load, table_bytes
 from grncore.io.project import read_project
 from grncore.model import InputError, Network, ScoreMatrix
 
@@ -32,6 +32,10 @@ MEGABYTE = bytes(1_000_000)
 
 def bare(path: Path) -> None:
     pd.read_csv(path, sep="\t")
+
+
+def read_network(path: Path) -> None:
+    load(network=path)
 
 
 def refuse(path: Path) -> None:

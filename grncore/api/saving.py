@@ -11,6 +11,7 @@ from grncore.evaluate import Audit, HoldOut, WeightCurve
 from grncore.evaluate.experiments import Result
 from grncore.io import EDGE_FORMATS, TABLE_FORMATS, table_chunks, write_file
 from grncore.io.project import EXTENSION, Project, project_bytes
+from grncore.methods.explain import explain
 from grncore.model import InputError, Network, Study
 
 FORMATS: dict[type, tuple[str, ...]] = {
@@ -56,8 +57,6 @@ def content(result: Any, extension: str, top: int | None, study: Study | None) -
     if isinstance(result, Network):
         table = result.edges(top)
         if study is not None and extension != "sif":
-            from grncore.methods.explain import explain
-
             table = explain(result, study.dataset, table)
     elif isinstance(result, Result):
         table = next(iter(result.tables.values()))

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from grncore.model import Dataset, Network, Prior
+from grncore.model import Prior
 from grncore.model.arrays import Array
-from grncore.model.pairs import is_listed, is_usable, name_cells
+from grncore.model.pairs import HasAxes, is_listed, is_usable, name_cells
 
 
 def shuffle_targets(prior: Prior, targets: Array, random: np.random.Generator) -> Prior:
@@ -18,7 +18,7 @@ def shuffle_targets(prior: Prior, targets: Array, random: np.random.Generator) -
 
 
 def false_edges(
-    within: Dataset | Network, truth: Prior, count: int, random: np.random.Generator
+    within: HasAxes, truth: Prior, count: int, random: np.random.Generator
 ) -> pd.DataFrame:
     """Up to `count` random pairs of a candidate regulator and another gene, none in `truth`."""
     size = len(within.regulators) * len(within.genes)

@@ -5,7 +5,6 @@ normal (Mann and Whitney), and AUPR as a shifted gamma with the first three mome
 rankings. Far in the tail either way is an extrapolation: compare scores only within one of them.
 """
 
-import io
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammaincc, ndtr
 
+from grncore.io.densities import read_densities
 from grncore.model import InputError
 from grncore.model.arrays import Array
 
@@ -62,7 +62,7 @@ def approximate_null(positives: int, pairs: int) -> NullModel:
 
 def read_null(files: Sequence[tuple[str, bytes]], chance: float) -> NullModel:
     """From DREAM4's one file for a network, or DREAM5's two. `chance` checks that they fit it."""
-    densities = {metric: pair for file in files for metric, pair in _densities(*file).items()}
+    densities = {metric: pair for file in files for metric, pair in read_densities(*file).items()}
     names = ", ".join(name for name, _ in files)
     if missing := [metric for metric in ("aupr", "auroc") if metric not in densities]:
         raise InputError(f"There is no density for {missing[0].upper()} in {names}.")
@@ -76,26 +76,6 @@ def read_null(files: Sequence[tuple[str, bytes]], chance: float) -> NullModel:
         )
     description = f"p-values come from the challenge's densities in {names}."
     return NullModel(_tail(*densities["aupr"]), _tail(*densities["auroc"]), description)
-
-
-def _densities(name: str, content: bytes) -> dict[str, tuple[Array, Array]]:
-    from scipy.io import loadmat
-
-    try:
-        arrays = loadmat(io.BytesIO(content), squeeze_me=True)
-        prefixes = {
-            m: "" if m in name.lower() and "X" in arrays else f"{m}_" for m in ("aupr", "auroc")
-        }
-        found = {
-            metric: np.array([arrays[f"{prefix}X"], arrays[f"{prefix}Y"]], float).reshape(2, -1)
-            for metric, prefix in prefixes.items()
-            if f"{prefix}X" in arrays
-        }
-        return {
-            metric: (areas, density / density.sum()) for metric, (areas, density) in found.items()
-        }
-    except Exception as error:  # SciPy raises many kinds for a damaged file
-        raise InputError(f"{name} is not one of DREAM's .mat files of densities.") from error
 
 
 def _tail(areas: Array, mass: Array) -> Tail:

@@ -13,8 +13,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from grncore.evaluate.controls import false_edges
 from grncore.model import Dataset, InputError, Perturbation, Prior, Samples, Study
 from grncore.model.arrays import Array, positions
+from grncore.model.pairs import Axes, is_usable, name_cells
 
 LEAK = 0.03
 TIME_STEP = 10.0
@@ -96,9 +98,10 @@ def simulate(
     )
     known = edges.sample(frac=prior_share, random_state=random)
     wanted = round(len(known) * false_share / (1 - false_share))
-    false = _false_edges(edges, names, regulators, wanted, random)
+    gold = Prior(edges)
+    false = _signed(false_edges(_axes(names, regulators), gold, wanted, random), random)
     prior = pd.concat([known, false]).sort_values(["regulator", "target"])
-    return Study("simulation", dataset, Prior(prior), Prior(edges))
+    return Study("simulation", dataset, Prior(prior), gold)
 
 
 def simulate_expression(
@@ -169,21 +172,14 @@ def _scale_free_edges(
     inputs = random.poisson(1.0, len(names)) + (np.arange(len(names)) >= regulators)
     targets = np.repeat(np.arange(len(names)), inputs)
     sources = random.choice(regulators, len(targets), p=popularity / popularity.sum())
-    return _signed(np.unique(sources * len(names) + targets), names, random)
+    pairs = name_cells(_axes(names, regulators), np.unique(sources * len(names) + targets))
+    return _signed(pairs, random)[is_usable(pairs)].reset_index(drop=True)
 
 
-def _false_edges(
-    edges: pd.DataFrame, names: list[str], regulators: int, count: int, random: np.random.Generator
-) -> pd.DataFrame:
-    true = positions(edges["regulator"], names) * len(names) + positions(edges["target"], names)
-    pairs = regulators * len(names)
-    drawn = random.choice(pairs, min(pairs, count + len(true) + regulators), replace=False)
-    return _signed(drawn[~np.isin(drawn, true)], names, random).head(count)
+def _axes(names: list[str], regulators: int) -> Axes:
+    return Axes(tuple(names[:regulators]), tuple(names))
 
 
-def _signed(pairs: Array, names: list[str], random: np.random.Generator) -> pd.DataFrame:
-    """Edges from pair numbers, without self-pairs; about a third repress."""
-    sources, targets = np.divmod(pairs, len(names))
-    ends = {"regulator": np.take(names, sources), "target": np.take(names, targets)}
-    signs = np.where(random.random(len(pairs)) < 0.35, -1, 1)
-    return pd.DataFrame(ends | {"sign": signs})[sources != targets].reset_index(drop=True)
+def _signed(pairs: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
+    """About a third repress."""
+    return pairs.assign(sign=np.where(random.random(len(pairs)) < 0.35, -1, 1))

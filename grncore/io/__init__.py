@@ -3,7 +3,6 @@
 from grncore.io.export import EDGE_FORMATS, TABLE_FORMATS, table_bytes, table_chunks
 from grncore.io.inputs import Inputs, make_inputs
 from grncore.io.lists import read_names
-from grncore.io.networks import read_network, read_prior
 from grncore.io.prepare import Options
 from grncore.io.source import File, Source, Upload
 from grncore.io.study import load, load_inputs
@@ -21,8 +20,6 @@ __all__ = [
     "load_inputs",
     "make_inputs",
     "read_names",
-    "read_network",
-    "read_prior",
     "table_bytes",
     "table_chunks",
     "write_file",

@@ -16,6 +16,7 @@ from grncore.io.samples import build_samples, list_samples
 from grncore.io.table import Table
 from grncore.model import Dataset, InputError, Samples, name_some
 from grncore.model.messages import counted
+from grncore.numerics.rows import variances
 
 MakeMatcher = Callable[[Iterable[str]], Matcher]
 
@@ -98,7 +99,7 @@ def keep_most_variable(
     dataset: Dataset, count: int, regulators: Iterable[str], log: Log
 ) -> Dataset:
     """The `count` genes of greatest variance, and the regulators whatever theirs."""
-    variance = prepare.variances(dataset.expression)
+    variance = variances(dataset.expression)
     kept = np.isin(dataset.genes, list(regulators))
     kept[np.argsort(-variance, kind="stable")[:count]] = True
     if kept.all():

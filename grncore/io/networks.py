@@ -1,36 +1,20 @@
 """Turns a table of edges into a prior, a gold standard or an outside network."""
 
 from collections.abc import Set
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from grncore.io.edges import edge_names, read_edges
+from grncore.io.edges import edge_names
 from grncore.io.log import Log
 from grncore.io.names import Matcher, note_renamed
-from grncore.io.source import File, Source, as_file
+from grncore.io.source import File
 from grncore.model import InputError, Network, Prior, ScoreMatrix, name_some
 from grncore.model.limits import check_network_size
 from grncore.model.messages import counted
 from grncore.model.network import LEAST_SCORE
 from grncore.model.pairs import PAIR, Axes, locate, pair_numbers
 from grncore.model.prior import DEFAULT_SOURCE
-
-
-def read_prior(source: Source) -> Prior:
-    """A prior or a gold standard, with its names as the file has them."""
-    file = as_file(source)
-    log = Log(file.name)
-    prior = to_prior(read_edges(file, log), source_label(file), file.weight, log)
-    return replace(prior, notices=tuple(log.notices))
-
-
-def read_network(source: Source) -> Network:
-    """A network from another tool, or from our own edge table. Every row is an edge."""
-    file = as_file(source)
-    log = Log(file.name)
-    return to_network(read_edges(file, log, scored=True), log)
 
 
 def source_label(file: File) -> str:

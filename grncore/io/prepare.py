@@ -1,6 +1,6 @@
 """From the files' measurements to one finite matrix: joined, merged, normalised, imputed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,13 +14,13 @@ from grncore.model import InputError, name_some
 from grncore.model.arrays import Array
 from grncore.model.limits import MIN_SAMPLES, check_expression_size
 from grncore.model.messages import check_choice, counted
+from grncore.numerics.rows import by_rows
 
 CHOICES = {
     "normalise": ("auto", "counts", "log", "none"),
     "duplicates": ("auto", "mean", "sum", "first"),
     "missing": ("impute", "zero", "drop"),
 }
-_BLOCK_VALUES = 1 << 20
 _LEAST_TOP_COUNT = 5  # whole numbers that all stay below this are levels, not counts
 
 
@@ -47,16 +47,6 @@ class Options:
             raise InputError(f"most_variable must be 2 or more, not {self.most_variable}.")
         dropped = [self.drop_samples] if isinstance(self.drop_samples, str) else self.drop_samples
         object.__setattr__(self, "drop_samples", tuple(dropped))
-
-
-def by_rows(values: Array, reduce: Callable[[Array], Any]) -> Array:
-    """`reduce` over blocks of rows, so that its temporary arrays stay small."""
-    step = max(1, _BLOCK_VALUES // max(1, values.shape[1]))
-    return np.concatenate([reduce(values[at : at + step]) for at in range(0, len(values), step)])
-
-
-def variances(values: Array) -> Array:
-    return by_rows(values, lambda block: block.var(axis=1, dtype=float))
 
 
 def choose_scale(parts: list[Measurements], options: Options, log: Log) -> str:

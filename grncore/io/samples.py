@@ -129,9 +129,10 @@ def _match_rows(
         unique = (c for c in columns if len(table.names(c).categories) == len(table))
         labelled = next(unique, None) if labelled is None else labelled
         if named and labelled is not None:
+            given = name_some(name or "a blank" for name in dict.fromkeys(table.names(labelled)))
             raise log.error(
-                f"None of its samples is in the expression data. It has names like "
-                f"{name_some(table.names(labelled))}; the data have {name_some(samples)}."
+                f"None of its samples is in the expression data. It has names like {given}; the "
+                f"data have {name_some(samples)}."
             )
         if len(table) != len(samples) or not used:
             raise log.error(

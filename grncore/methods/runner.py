@@ -16,6 +16,7 @@ from grncore.methods.blas import single_threaded_blas
 from grncore.methods.cache import POLL_SECONDS, SHARED_CACHE, Cache
 from grncore.model import InputError
 from grncore.model.arrays import Array
+from grncore.numerics.kernel import compiling
 
 T = TypeVar("T")
 BLOCK_OPERATIONS = 5e8  # a fraction of a second, so that a cancelled run stops promptly
@@ -87,8 +88,6 @@ class Run:
 
         For a cluster, `task` is a module-level function, and `shared` is sent once to each worker.
         """
-        from grncore.numerics.kernel import compiling  # numba is slow to import
-
         started = time.monotonic()
         self.report(Progress(stage, 0, len(items)))
         with ExitStack() as cleanup:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from grncore.model.arrays import Array
+from grncore.numerics.paths import MAX_STEPS, match_paths
 
 STRANGER = "stranger"
 RELATIVES = {
@@ -88,8 +89,6 @@ def match_relatives(
     names: pd.Index, edges: Links, regulator: Array, target: Array, inferred: Links | None = None
 ) -> Matches:
     """Find the path for each regulator → target. A gene is its place in `names`, or -1."""
-    from grncore.numerics.paths import MAX_STEPS, match_paths  # numba is slow to import
-
     inferred = inferred or Links(*(column[:0] for column in edges))
     asked = np.flatnonzero((regulator >= 0) & (target >= 0) & (regulator != target))
 

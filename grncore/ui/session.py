@@ -3,13 +3,13 @@
 import uuid
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 import streamlit as st
 
 from grncore.examples import load_example
 from grncore.io import Inputs, Source
+from grncore.io.names import number_repeats
 from grncore.io.project import Project, project_bytes, read_project
 from grncore.model import InputError, Prior, Study
 from grncore.ui.answer import Answer
@@ -123,9 +123,7 @@ class Session:
             return False
         if len(self.pins) >= MOST_PINS:
             return False
-        name = label or describe(answer)
-        names = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
-        self.pins[next(name for name in names if name not in self.pins)] = Pin.of(answer)
+        self.pins[number_repeats([*self.pins, label or describe(answer)])[-1]] = Pin.of(answer)
         return True
 
     def unpin(self, name: str) -> None:

@@ -1,8 +1,14 @@
 """Small files, written inline."""
 
+from dataclasses import replace
+
 import pytest
 
-from grncore.io import Upload, load, read_prior
+from grncore.io import Upload, load
+from grncore.io.edges import read_edges
+from grncore.io.log import Log
+from grncore.io.networks import source_label, to_prior
+from grncore.io.source import as_file
 from grncore.model import InputError
 
 EXPRESSION = """gene\ts1\ts2\ts3\ts4
@@ -49,3 +55,15 @@ def refused(cause):
 
 def is_clean(dataset):
     return dataset.genes == GENES and dataset.expression.tolist() == VALUES
+
+
+def read_prior(source):
+    """A prior or a gold standard, with its names as the file has them."""
+    file = as_file(source)
+    log = Log(file.name)
+    prior = to_prior(read_edges(file, log), source_label(file), file.weight, log)
+    return replace(prior, notices=tuple(log.notices))
+
+
+def read_network(source):
+    return load(network=source).outside

@@ -4,8 +4,17 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from grncore.io import File, load, read_names, read_network, read_prior
-from tests.io.helpers import EXPRESSION, edges, refused, study, told, upload
+from grncore.io import File, load, read_names
+from tests.io.helpers import (
+    EXPRESSION,
+    edges,
+    read_network,
+    read_prior,
+    refused,
+    study,
+    told,
+    upload,
+)
 
 SIGNED = {("lexA", "recA"): (1, -1), ("lexA", "sulA"): (1, 1)}
 FORMS = {

@@ -7,9 +7,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from grncore.io import EDGE_FORMATS, export, read_network, table_bytes, write_file
+from grncore.io import EDGE_FORMATS, export, table_bytes, write_file
 from grncore.model import Network, ScoreMatrix
-from tests.io.helpers import refused, upload
+from tests.io.helpers import read_network, refused, upload
 
 NAMES = sorted(
     [

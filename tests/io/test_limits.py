@@ -10,10 +10,10 @@ import openpyxl
 import pytest
 from scipy import sparse
 
-from grncore.io import load, project, read_network, unpack, workbook
+from grncore.io import load, project, unpack, workbook
 from grncore.io.h5ad import HDF5_MAGIC
 from grncore.model import limits
-from tests.io.helpers import EXPRESSION, refused, study, upload
+from tests.io.helpers import EXPRESSION, read_network, refused, study, upload
 from tests.io.test_tables import zipped
 
 

@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 
 from grncore.examples import load_example
-from grncore.io import File, load, read_network
+from grncore.io import File, load
 from grncore.io.project import Project, project_bytes, read_project
 from grncore.methods import infer
 from grncore.refinement import refine
-from tests.io.helpers import edges, refused, upload
+from tests.io.helpers import edges, read_network, refused, upload
 
 
 @pytest.fixture(scope="module")

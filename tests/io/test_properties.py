@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grncore.io import Upload, load, read_prior, table_bytes
+from grncore.io import Upload, load, table_bytes
 from grncore.io.project import Project, project_bytes, read_project
 from grncore.model import InputError
-from tests.io.helpers import EXPRESSION, study, upload
+from tests.io.helpers import EXPRESSION, read_prior, study, upload
 from tests.io.test_tables import workbook, zipped
 
 NAMES = [

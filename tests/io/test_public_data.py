@@ -3,11 +3,11 @@
 import pytest
 
 from grncore.examples import EXAMPLES
-from grncore.io import load, read_names, read_network, read_prior
+from grncore.io import load, read_names
 from grncore.io.aliases import read_aliases
 from grncore.io.log import Log
 from grncore.io.source import File
-from tests.io.helpers import refused
+from tests.io.helpers import read_network, read_prior, refused
 
 
 def shape(dataset):

@@ -6,12 +6,12 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from grncore.examples import load_example
-from grncore.io import read_network
 from grncore.model import Prior
 from grncore.model.pairs import PAIR
 from grncore.ui.choices import Choices
 from grncore.ui.exports import exports
 from grncore.ui.session import Session
+from tests.io.helpers import read_network
 from tests.ui.asking import answer
 
 TINY = load_example("tiny")
