@@ -32,7 +32,10 @@ def perform(command: str, arguments: dict[str, Any]) -> int:
         with showing_notices(quiet=bool(arguments.get("quiet"))):
             _ACTIONS[command](arguments)
     except InputError as error:
-        show(f"Error: {error}", error=True)
+        how = " Reading options are given as --read NAME=VALUE." * (
+            "the reading option" in str(error)
+        )
+        show(f"Error: {error}{how}", error=True)
         return BAD_INPUT
     except MemoryError:
         show("Error: Out of memory. Give a regulator list, or keep fewer genes.", error=True)

@@ -39,10 +39,10 @@ def obstacle(method: str, dataset: Dataset, prior: Prior | None) -> str | None:
 
 
 def size_obstacle(dataset: Dataset, prior: Prior | None) -> str | None:
-    advice = "Give a list of regulators, or keep fewer genes with the reading option most_variable."
+    advice = "Give a list of regulators, or keep fewer genes (the reading option most_variable)."
     if prior is not None and len(prior.pairs):
         known = prior.pairs["regulator"].nunique()
-        advice += f" The prior's {known:,} regulators become the list with regulators_from_prior."
+        advice += f" The prior's {known:,} regulators could be the list (regulators_from_prior)."
     try:
         check_network_size(len(dataset.regulators), len(dataset.genes), advice)
     except InputError as error:
