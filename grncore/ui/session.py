@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -27,6 +27,19 @@ MOST_UNDOS = 50
 _HELD_OUT = " (held out)"
 
 
+class _Work(NamedTuple):
+    """What the user has done with a study of these genes."""
+
+    genes: set[str]
+    choices: Choices
+    pins: dict[str, Pin]
+    original: Prior | None
+    edited: Prior | None
+
+    def fits(self, genes: set[str]) -> bool:
+        return 2 * len(genes & self.genes) > min(len(genes), len(self.genes))
+
+
 class Session:
     """`pages` is for what a page keeps of its own. `answer` is the last that Explore drew.
 
@@ -36,6 +49,7 @@ class Session:
     def __init__(self) -> None:
         self.jobs = Jobs()
         self.pages: dict[str, Any] = {}
+        self._waiting: _Work | None = None
         self.open_example(FIRST_EXAMPLE)
 
     def _start(
@@ -53,15 +67,23 @@ class Session:
         self.tool: str | None = None
 
     def open(self, study: Study, *, recipe: Inputs | None = None) -> None:
-        """Take the user's own study. Mostly the same genes keep the choices, pins and edits."""
-        genes, earlier = _genes(study), _genes(self.study)
-        same = 2 * len(genes & earlier) > min(len(genes), len(earlier))
-        pins, original, edited = self.pins, self.study.prior, self.prior
-        self._start(study, self.choices if same else Choices(), None, recipe)
-        if same:
-            self.pins = pins
-        if same and edited is not None and edited is not original:
-            self.edit_prior("Kept the earlier edits", carry_over(original, edited, study.prior))
+        """Take the user's own study. Mostly the same genes keep the choices, pins and edits.
+
+        Other genes may be a file picked by mistake, so that work waits for the right one.
+        """
+        genes = _genes(study)
+        work = _Work(_genes(self.study), self.choices, self.pins, self.study.prior, self.prior)
+        kept = next((each for each in (work, self._waiting) if each and each.fits(genes)), None)
+        if kept is not work and (self.pins or self.edits):
+            self._waiting = work
+        elif kept is self._waiting:
+            self._waiting = None
+        self._start(study, kept.choices if kept else Choices(), None, recipe)
+        if kept is not None:
+            self.pins = kept.pins
+            if kept.edited is not None and kept.edited is not kept.original:
+                carried = carry_over(kept.original, kept.edited, study.prior)
+                self.edit_prior("Kept the earlier edits", carried)
 
     def open_example(self, name: str, values: Mapping[str, Any] | None = None) -> None:
         """`values` are choices by name, as in a link."""

@@ -74,6 +74,17 @@ def test_reading_the_same_data_again_keeps_edits_choices_and_pins():
     assert (session.pins, session.edits) == ({}, [])
 
 
+def test_work_comes_back_with_the_right_file_after_wrong_ones():
+    session = opened()
+    session.edit_prior("Forbade", edited(session.prior, "forbid", "TF01", "TF15"))
+    answer(session)
+    session.pin("Before")
+    for name in ("tiny", "tiny", "ecoli", "small"):
+        session.open(load_example(name))
+    assert standing(session.prior, "TF01", "TF15") == "non-edge"
+    assert (list(session.pins), session.question.method) == (["Before"], "bbsr")
+
+
 def test_a_result_that_is_out_of_date_is_not_pinned():
     session = Session()
     answer(session)
