@@ -1,6 +1,6 @@
 """From a slider's release to the repainted page, in Chromium; and from a cold start to a network.
 
-    python -m benchmarks.browser [start] [small] [bsubtilis] [genome]
+    python -m benchmarks.browser [start] [small] [bsubtilis] [genome] [cells]
 
 B. subtilis needs GRN_DATA. A repaint is over when the network, the pie, the radar and the tables
 have all been drawn. Each slider takes 20 values that it has not had before.
@@ -93,9 +93,9 @@ def time_start(browser: Browser, folder: Path) -> None:
     print()
 
 
-def time_genome(browser: Browser, folder: Path) -> None:
+def time_largest(browser: Browser, size: str, folder: Path) -> None:
     """From the uploads to a drawn network by each method, and the server's peak memory (Linux)."""
-    write_study("genome", folder)
+    write_study(size, folder)
     with serve(folder) as server:
         tab = Tab(browser, server.url).open("data")
         for role, name in FILES.items():
@@ -112,7 +112,7 @@ def time_genome(browser: Browser, folder: Path) -> None:
         status = Path(f"/proc/{server.pid}/status").read_text(encoding="utf-8")
         peak = int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e9
         assert not tab.close()
-    print(f"Genome: {', '.join(laps)}; weightPrior {statistics.median(moves):.2f} s; {peak:.1f} GB")
+    print(f"{size}: {', '.join(laps)}; weightPrior {statistics.median(moves):.2f} s; {peak:.1f} GB")
 
 
 def main(parts: list[str]) -> None:
@@ -120,8 +120,9 @@ def main(parts: list[str]) -> None:
         folder = Path(name)
         if "start" in parts:
             time_start(browser, folder)
-        if "genome" in parts:
-            time_genome(browser, folder)
+        for size in ("genome", "cells"):
+            if size in parts:
+                time_largest(browser, size, folder)
         if not {"small", "bsubtilis"}.intersection(parts):
             return
         print("| Data | Slider | Median (s) | Worst (s) |\n|---|---|---|---|")
