@@ -198,3 +198,9 @@ def test_another_networks_densities_are_refused():
 def test_a_bad_request_is_refused(name, study, options, message):
     with pytest.raises(InputError, match=message):
         run_experiment(name, study, **options)
+
+
+def test_false_priors_try_a_method_that_the_paper_lacks_at_two_weights():
+    result = run_experiment("false-priors", STUDY, methods=["kflr"], settings={"repeats": 1})
+    rankings = result.tables["False priors"]["ranking"].unique()
+    assert [name.rpartition(" = ")[2] for name in rankings[:2]] == ["10", "10000"]
