@@ -24,6 +24,7 @@ from grncore.model.messages import check_choice
 from grncore.model.settings import build_settings
 
 BAD_INPUT = 2
+HOW_TO_READ = " Reading options are given as --read NAME=VALUE."
 
 
 def perform(command: str, arguments: dict[str, Any]) -> int:
@@ -32,9 +33,7 @@ def perform(command: str, arguments: dict[str, Any]) -> int:
         with showing_notices(quiet=bool(arguments.get("quiet"))):
             _ACTIONS[command](arguments)
     except InputError as error:
-        how = " Reading options are given as --read NAME=VALUE." * (
-            "the reading option" in str(error)
-        )
+        how = HOW_TO_READ if "the reading option" in str(error) else ""
         show(f"Error: {error}{how}", error=True)
         return BAD_INPUT
     except MemoryError:

@@ -84,9 +84,7 @@ def _utf8(data: bytes, log: Log) -> bytes:
     if not data.isascii():
         from bs4.dammit import UnicodeDammit
 
-        data = (
-            UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-        ).encode()
+        data = str(UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup).encode()
     if data.count(b"\0", 0, 1000) > 1:
         raise log.error("This is not a table in text (UTF-8, UTF-16, Windows-1252) or a workbook.")
     return data

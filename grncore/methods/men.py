@@ -47,9 +47,8 @@ def fit(problem: Problem, settings: MenSettings) -> Ranking:
     thetas = problem.prior.strength.copy()
     thetas.data = np.maximum(settings.theta**thetas.data, LEAST_THETA)
     shared = (regressions, thetas, *deal_folds(regressions.screening.counts, problem.seed))
-    operations = regressions.operations + settings.bootstraps * PATH_OPERATIONS * crowding(
-        thetas, 3
-    )
+    paths = settings.bootstraps * PATH_OPERATIONS * crowding(thetas, 3)
+    operations = regressions.operations + paths
 
     def select(targets: Array) -> Any:
         return problem.run.map_targets(
