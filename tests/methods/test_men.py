@@ -37,6 +37,7 @@ def test_every_knot_in_every_lane_equals_scikit_learns_lasso(l2):
     grams = np.column_stack([(data.T @ data)[np.tril_indices(9)] for data in problems])
     paths = lars.room_for_paths(8)
     knots = follow_paths(grams, 8, theta, l2, paths)
+    assert knots >= 9
     assert knots > 9 or l2 > 0, "no path drops a predictor"
     for data, path in zip(problems, paths.knots.reshape(-1, 9, LANES)[:knots].T, strict=True):
         big_x, big_y = augmented(data[:, :8], data[:, 8], theta, l2)
