@@ -55,8 +55,11 @@ def show_comparison(session: Session, answer: Answer) -> None:
             about = "The pinned result that the list below and the radar compare with."
             name = st.selectbox("Against", list(session.pins), key="against", help=about)
             st.button("Unpin", key="unpin", on_click=session.unpin, args=(name,))
-        differing = differences(
-            current=pins[CURRENT].network.pairs(), pinned=pins[name].network.pairs()
+        current, pinned = pins[CURRENT], pins[name]
+        differing = remember(
+            "differences",
+            (current, pinned),
+            lambda: differences(current=current.network.pairs(), pinned=pinned.network.pairs()),
         )
         st.caption(f"{len(differing):,} edges differ.")
         if len(differing):
