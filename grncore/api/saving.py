@@ -72,4 +72,4 @@ def _page(result: Network | Result, top: int | None) -> bytes:
 
     if isinstance(result, Result):
         return experiment_page(result)
-    return network_page(result if top is None else result.top(top))
+    return network_page(result.top(top))

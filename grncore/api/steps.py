@@ -74,9 +74,12 @@ def follow(study: Study, recipe: Recipe, seed: int, run: Run, *, use_prior: bool
     report(network.notices)
     if recipe.algorithm is None or prior is None:
         return network
-    network = network.top(recipe.top) if recipe.top else network
     return refinement.refine(
-        network, prior, algorithm=recipe.algorithm, settings=recipe.refinement, run=run
+        network.top(recipe.top),
+        prior,
+        algorithm=recipe.algorithm,
+        settings=recipe.refinement,
+        run=run,
     )
 
 

@@ -68,7 +68,7 @@ def refine(arguments: dict[str, Any]) -> None:
     outside = need_network(study)
     with request.running() as run:
         network = refinement.refine(
-            outside.top(recipe.top) if recipe.top else outside,
+            outside.top(recipe.top),
             need_prior(study),
             algorithm=request["algorithm"],
             settings=recipe.refinement,
@@ -103,8 +103,7 @@ def _finish(
     elif top is not None and top < network.edge_count:
         LOGGER.info("Keeping the best %s of %s pairs.", f"{top:,}", f"{network.edge_count:,}")
     if study.gold is not None:
-        kept = network if top is None else network.top(top)
-        scores = evaluate.score(kept, study.gold, exclude=study.prior)
+        scores = evaluate.score(network.top(top), study.gold, exclude=study.prior)
         left_out = ", with the prior's pairs left out" * (study.prior is not None)
         LOGGER.info("AUPR %.3f and AUROC %.3f%s.", scores.aupr, scores.auroc, left_out)
     request.save(network, top, study if explained else None)

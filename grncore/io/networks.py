@@ -111,10 +111,8 @@ def to_network(edges: pd.DataFrame, log: Log) -> Network:
         check_network_size(len(regulators), len(names), "Keep only the edges of known regulators.")
     except InputError as error:
         raise log.error(str(error)) from error
-    axes, signs = (
-        Axes(tuple(regulators), tuple(names)),
-        np.zeros((len(regulators), len(names)), np.int8),
-    )
+    axes = Axes(tuple(regulators), tuple(names))
+    signs = np.zeros((len(regulators), len(names)), np.int8)
     cells = np.ravel_multi_index(locate(edges, axes), signs.shape)
     signs.put(cells, edges["sign"])
     scores = ScoreMatrix.of_cells(signs.shape, cells, edges["value"].to_numpy())

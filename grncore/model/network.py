@@ -61,14 +61,16 @@ class Network:
     def edge_count(self) -> int:
         return int(np.count_nonzero(self.matrix.values > 0))
 
-    def top(self, count: int) -> Self:
-        """The network cut to its best edges."""
+    def top(self, count: int | None) -> Self:
+        """The network cut to its best edges, or as it is for None."""
+        if count is None:
+            return self
         made = replace(self.provenance, top=count)
         return replace(self, matrix=self.matrix.top(count), provenance=made)
 
-    def pairs(self, top: int | None = None) -> pd.DataFrame:
+    def pairs(self) -> pd.DataFrame:
         """The regulator and the target of each edge, best first."""
-        return name_cells(self, self.matrix.best(top))
+        return name_cells(self, self.matrix.best())
 
     def edges(self, top: int | None = None) -> pd.DataFrame:
         """The edge table, best first: regulator, target, score, sign, in_prior, the evidence."""

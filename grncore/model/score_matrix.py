@@ -72,7 +72,7 @@ class ScoreMatrix:
             places = places[values[places] >= np.partition(values[places], -top)[-top]]
         return self._cells_of(places[np.argsort(-values[places], kind="stable")[:top]])
 
-    def top(self, count: int | None) -> Self:
+    def top(self, count: int) -> Self:
         cells = np.sort(self.best(count))
         return type(self)(self.shape, self.at(cells), cells)
 

@@ -143,10 +143,8 @@ def _add_trees(features: Array, asked: Array, thresholds: Array, leaves: Array) 
     """An example in each lane. Each answer halves the leaves, which is quicker than a look-up."""
     examples = features.shape[1]
     total = np.empty((examples // LANES + 1, LANES), np.float32)
-    values, left = (
-        np.zeros((len(features), LANES), np.float32),
-        np.empty((2**DEPTH, LANES), np.float32),
-    )
+    values = np.zeros((len(features), LANES), np.float32)
+    left = np.empty((2**DEPTH, LANES), np.float32)
     for start in range(0, examples, LANES):
         for feature in range(len(features)):
             for lane in range(np.uint64(min(LANES, examples - start))):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from grncore.model import Prior
 from grncore.model.arrays import Array, find, positions
-from grncore.model.pairs import PAIR, HasAxes
+from grncore.model.pairs import PAIR, HasAxes, is_usable
 
 
 class Pairs(NamedTuple):
@@ -52,7 +52,7 @@ _NUMBERED: WeakKeyDictionary[Prior, NumberedPrior] = WeakKeyDictionary()
 def numbered(prior: Prior) -> NumberedPrior:
     """Worked out once, and kept for as long as the prior lives."""
     if prior not in _NUMBERED:
-        tables = [t[t["regulator"] != t["target"]] for t in (prior.pairs, prior.non_pairs)]
+        tables = [table[is_usable(table)] for table in (prior.pairs, prior.non_pairs)]
         named = {name for table in tables for end in PAIR for name in table[end].unique()}
         names = pd.Index(sorted(named), dtype="str")
         _NUMBERED[prior] = NumberedPrior(names, *(_number(table, names) for table in tables))

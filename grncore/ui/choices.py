@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from grncore.methods import get_method
-from grncore.model import InputError
+from grncore.model.messages import check_choice
 from grncore.model.settings import build_settings, describe_settings, setting
 from grncore.refinement import ALGORITHMS, RefinementSettings
 
@@ -74,8 +74,7 @@ class Choices:
         """The reverse of `flat`, for values from a link or a file, which are checked."""
         rest = dict(values)
         method, variant = str(rest.pop("method", None)), rest.pop("show", None)
-        if variant not in (None, *VARIANTS):
-            raise InputError(f"show must be one of {', '.join(VARIANTS)}, not {variant!r}.")
+        check_choice("show", variant, (None, *VARIANTS))
         refinement, view = (_take(rest, kind) for kind in (RefinementSettings, ViewSettings))
         settings = {}
         if method != OUTSIDE:

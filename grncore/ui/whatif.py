@@ -156,7 +156,7 @@ def _variants(
     @cache
     def make(variant: str) -> Network:
         run.report(Progress("Refining and scoring", question.variants.index(variant), 4))
-        network = _cut(normal if variant == NORMAL else fitted, top)
+        network = (normal if variant == NORMAL else fitted).top(top)
         if variant in ALGORITHMS and prior is not None:
             return refine(network, prior, algorithm=variant, settings=question.refinement, run=run)
         return network
@@ -164,20 +164,16 @@ def _variants(
     return make
 
 
-def _cut(network: Network, top: int | None) -> Network:
-    return network if top is None else network.top(top)
-
-
 def _normal(question: Question, run: Run) -> Network:
     if isinstance(question.data, Network):
         return question.data
-    return _cut(infer_normal(question.data, run=run, **question.inference), question.depth)
+    return infer_normal(question.data, run=run, **question.inference).top(question.depth)
 
 
 def _fitted(question: Question, prior: Prior, run: Run) -> Network:
     if isinstance(question.data, Network):
         return replace(question.data, prior=prior)
-    return _cut(infer(question.data, prior, run=run, **question.inference), question.depth)
+    return infer(question.data, prior, run=run, **question.inference).top(question.depth)
 
 
 def _hold_out(question: Question, prior: Prior, run: Run) -> HeldOut | None:

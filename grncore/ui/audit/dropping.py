@@ -7,6 +7,7 @@ from grncore.evaluate import Audit, score
 from grncore.evaluate.recipe import Maker
 from grncore.methods import Run
 from grncore.model import Prior
+from grncore.model.messages import counted
 from grncore.ui.background import in_background
 from grncore.ui.comparison import differences
 from grncore.ui.question import Question
@@ -37,7 +38,7 @@ def show_dropping(session: Session, prior: Prior, audit: Audit) -> None:
         about = (
             "Takes them out of the prior on every page, and compares the result. It can be undone."
         )
-        label = f"Drop the {count:,} doubtful edge{'s' * (count > 1)} and compare"
+        label = f"Drop the {counted(count, 'doubtful edge')} and compare"
         st.button(label, key="drop-doubtful", icon=":material/cut:", on_click=drop, help=about)
 
 
@@ -64,7 +65,7 @@ def _compare(
     rows, tables = [], []
     for name, prior in {"Before": before, "After": after}.items():
         network = maker.with_prior(prior)
-        if recipe.algorithm is None and question.top:
+        if recipe.algorithm is None:
             network = network.top(question.top)
         tables.append(network.pairs())
         row = {"Network": name, "Prior edges": len(prior.pairs), "Edges": network.edge_count}
