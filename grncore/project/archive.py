@@ -11,14 +11,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grncore.model import InputError, Network, Study
-from grncore.project import schema, version2
+from grncore.project import schema, version2, version3
 from grncore.project.members import Reader, Writer
 from grncore.read.log import Log
 from grncore.read.source import File, Source, as_file
 from grncore.read.unpack import ZIP_MAGIC, check_bytes, refusing_damage, stored_bytes
 
 EXTENSION = "grncore"
-FORMAT, VERSION = "grncore project", 3
+FORMAT, VERSION = "grncore project", 4
 MAX_PROJECT_BYTES = 4_000_000_000
 MAX_MANIFEST_BYTES = 50_000_000
 _MANIFEST = "project.json"
@@ -82,7 +82,9 @@ def read_project(source: Source) -> Project:
                 f"this one reads up to version {VERSION}. Upgrade grncore to open it."
             )
         if manifest["version"] == 2:
-            manifest = version2.upgrade(manifest, reader)
+            manifest = version3.upgrade(version2.upgrade(manifest, reader))
+        elif manifest["version"] == 3:
+            manifest = version3.upgrade(manifest)
         elif manifest["version"] != VERSION:
             raise not_ours
         try:

@@ -142,7 +142,7 @@ def with_manifest(project, change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda m: m.update(version=4), "newer grncore, in version 4"),
+        (lambda m: m.update(version=5), "newer grncore, in version 5"),
         (lambda m: m.update(format="other"), "not a project"),
         (lambda m: m.pop("study"), "damaged"),
         (lambda m: m["study"].update(name=[1]), "damaged"),
