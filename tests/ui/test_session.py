@@ -1,8 +1,6 @@
 """No work is lost: steps, questions, projects and links."""
 
-import os
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,6 +16,7 @@ from grncore.ui.data.overlap import overlap_table
 from grncore.ui.edits import Edit, listed_as, sign_in
 from grncore.ui.reloading import follow_link
 from grncore.ui.session import Session
+from tests.project.test_released import EXPECTED, released_file
 from tests.ui.asking import edit, explore, opened, reopened, settle, upload
 from tests.ui.model import DAMAGED, FILES, TINY
 
@@ -204,15 +203,23 @@ def test_a_project_with_bad_settings_is_refused_and_nothing_is_lost(state, cause
     assert session.work is before
 
 
-@pytest.mark.parametrize("path", sorted(Path("tests/project").glob("*.grncore")), ids=os.fspath)
-def test_a_released_project_opens_whole(path):
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_released_project_opens_whole(name, request):
+    path = released_file(name, request)
     project, session = read_project(path), Session()
+    state = project.state
     session.open_project(Upload(path.name, path.read_bytes()))
     for each in (session, reopened(session)):
-        assert each.choices.flat(each.choices.method) == project.state["choices"]
-        assert list(each.pins) == list(project.networks)
-        assert each.prior.pairs.equals(project.study.prior.pairs)
-        assert explore(each).network.edge_count
+        if "choices" in state:  # version 2
+            assert each.choices.flat(each.choices.method) == state["choices"]
+            assert list(each.pins) == list(project.networks)
+        elif state:
+            assert each.choices.to_json() == state["settings"]
+            assert list(each.pins) == [pin["name"] for pin in state["pins"]]
+            assert [edit.action for edit in each.edits] == [e["action"] for e in state["edits"]]
+        if project.study.prior is not None:
+            assert each.prior.pairs.equals(project.study.prior.pairs)
+    assert explore(each).network.edge_count
 
 
 def test_choices_come_back_from_a_link_whatever_else_it_carries():
