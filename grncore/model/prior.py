@@ -10,6 +10,14 @@ import pandas as pd
 from scipy import sparse
 
 from grncore.model.arrays import Array, digest
+from grncore.model.binding import (
+    CURATED,
+    MOTIFS,
+    PEAKS,
+    SITE_COLUMNS,
+    alike_regulators,
+    matrices_in,
+)
 from grncore.model.messages import InputError, Notice, counted, name_some
 from grncore.model.numbered_prior import NumberedPrior, number_genes
 from grncore.model.pairs import PAIR, Axes, HasAxes, is_listed, is_usable, pair_numbers
@@ -33,26 +41,32 @@ def _complete(rows: Any) -> pd.DataFrame:
     rows = () if rows is None else rows
     table = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows), columns=PAIR)
     missing = {name: value for name, value in _DEFAULTS.items() if name not in table}
-    return table.assign(**missing)[list(_COLUMNS)].astype(_COLUMNS).reset_index(drop=True)
+    columns = _COLUMNS
+    if "evidence" in table and table["evidence"].isin([MOTIFS, PEAKS]).any():
+        columns = _COLUMNS | SITE_COLUMNS
+    table = table.assign(**missing).reindex(columns=list(columns))
+    return table.astype(columns).reset_index(drop=True)
 
 
 @dataclass(frozen=True, eq=False)
 class PriorMatrix:
     """A prior laid over regulators × genes, without self-pairs and names that are not there.
 
-    `by_source` has each source's own strengths, if there are several sources.
+    `by_source` has each source's own strengths, if there are several sources. `source_kinds` says
+    of every source whether it is "curated", or built from "motifs" or "peaks".
     """
 
     strength: sparse.csc_array
     sign: sparse.csc_array
     non_edges: sparse.csc_array
     by_source: Mapping[str, sparse.csc_array] = field(default_factory=dict)
+    source_kinds: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def fingerprint(self) -> str:
         parts = (self.strength, self.sign, self.non_edges, *self.by_source.values())
         arrays = (array for m in parts for array in (m.indptr, m.indices, m.data))
-        return digest(*self.by_source, *arrays)
+        return digest(*self.by_source, *self.source_kinds.values(), *arrays)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,13 +81,16 @@ class Prior:
     edges, non_edges : DataFrame or list of (str, str), optional
         Pairs that are known to be regulations, and known not to be, with a row for each source
         that lists a pair. The columns are regulator, target and, optionally, confidence (above 0,
-        at most 1), sign (1, -1, or 0 for unknown) and source.
+        at most 1), sign (1, -1, or 0 for unknown) and source. The edges of `build_prior` also
+        have their evidence and their best site.
     regulators, non_regulators : set of str, optional
         Genes that are known to regulate, and known not to.
     source_weights : dict, optional
         A factor on the confidences of each source. The default is 1.
     references : tuple, optional
         The title, version, citation and terms of each public network among the sources.
+    motifs : dict, optional
+        Each motif that the edges name, as the chances of A, C, G and T at each position.
 
     Examples
     --------
@@ -88,9 +105,13 @@ class Prior:
     source_weights: Mapping[str, float] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
     references: tuple[Reference, ...] = ()
+    motifs: Mapping[str, Array] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        edges, non_edges = _complete(self.edges), _complete(self.non_edges)
+        given = self.edges
+        written = matrices_in(given) if isinstance(given, pd.DataFrame) else {}
+        object.__setattr__(self, "motifs", {**self.motifs, **written})
+        edges, non_edges = _complete(given), _complete(self.non_edges)
         object.__setattr__(self, "edges", edges)
         object.__setattr__(self, "non_edges", non_edges)
         object.__setattr__(self, "source_weights", dict(self.source_weights))
@@ -111,7 +132,8 @@ class Prior:
         pairs, non_pairs = self._merged
         text = f"{counted(len(pairs), 'edge')} from "
         text += counted(pairs["regulator"].nunique(), "regulator")
-        text += f", {counted(len(non_pairs), 'non-edge')}" * bool(len(non_pairs))
+        if len(non_pairs):
+            text += f", {counted(len(non_pairs), 'non-edge')}"
         return f"<Prior: {text}>"
 
     @classmethod
@@ -127,6 +149,7 @@ class Prior:
             {name: weight for prior in priors for name, weight in prior.source_weights.items()},
             tuple(notice for prior in priors for notice in prior.notices),
             tuple(dict.fromkeys(entry for prior in priors for entry in prior.references)),
+            {name: matrix for prior in priors for name, matrix in prior.motifs.items()},
         )
 
     @property
@@ -135,6 +158,50 @@ class Prior:
         return tuple(
             dict.fromkeys([*self.edges["source"].unique(), *self.non_edges["source"].unique()])
         )
+
+    @cached_property
+    def source_kinds(self) -> Mapping[str, str]:
+        """Whether each source of edges is "curated", or was built from "motifs" or "peaks"."""
+        edges = self.edges
+        kinds = dict.fromkeys(edges["source"].unique(), CURATED)
+        if "evidence" in edges:
+            built = edges[edges["evidence"].isin([MOTIFS, PEAKS])].drop_duplicates("source")
+            kinds.update(zip(built["source"], built["evidence"], strict=True))
+        return kinds
+
+    def of_kind(self, *kinds: str) -> Self:
+        """Keep the edges of some kinds of source.
+
+        Parameters
+        ----------
+        *kinds : {"curated", "motifs", "peaks"}
+            The kinds to keep.
+
+        Returns
+        -------
+        Prior
+
+        Examples
+        --------
+        >>> grncore.Prior([("lexA", "recA")]).of_kind("motifs", "peaks")
+        <Prior: 0 edges from 0 regulators>
+        """
+        kept = [source for source, kind in self.source_kinds.items() if kind in kinds]
+        if len(kept) == len(self.source_kinds):
+            return self
+        edges = self.edges
+        return replace(self, edges=edges[edges["source"].isin(kept)])
+
+    @property
+    def sites(self) -> pd.DataFrame:
+        """The edges that come from motifs or peaks, each with its best site."""
+        edges = self.of_kind(MOTIFS, PEAKS).edges
+        return edges.reindex(columns=[*PAIR, "confidence", "source", *SITE_COLUMNS])
+
+    @cached_property
+    def alike(self) -> Mapping[str, tuple[str, ...]]:
+        """For a regulator, the others whose motifs match much the same genes."""
+        return alike_regulators(self.of_kind(MOTIFS).edges)
 
     @property
     def pairs(self) -> pd.DataFrame:
@@ -193,11 +260,12 @@ class Prior:
             lay_out(known.edges.sign, edges),
             lay_out(known.non_edges.strength, non_edges),
             {name: strength for name, strength in by_source.items() if strength.nnz},
+            self.source_kinds,
         )
 
     @cached_property
     def _by_source(self) -> dict[str, "Prior"]:
-        groups = self.edges.groupby("source")
+        groups = self.edges[list(_COLUMNS)].groupby("source")
         if not 1 < groups.ngroups <= MOST_SOURCES_APART:
             return {}
         return {str(name): Prior(rows, source_weights=self.source_weights) for name, rows in groups}
@@ -268,11 +336,12 @@ class Prior:
     @cached_property
     def fingerprint(self) -> str:
         return digest(
-            pd.util.hash_pandas_object(self.edges, index=False).to_numpy(),
+            pd.util.hash_pandas_object(self.edges[list(_COLUMNS)], index=False).to_numpy(),
             pd.util.hash_pandas_object(self.non_edges, index=False).to_numpy(),
             sorted(self.regulators),
             sorted(self.non_regulators),
             sorted(self.source_weights.items()),
+            list(self.source_kinds.values()),
         )
 
 

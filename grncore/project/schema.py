@@ -136,6 +136,7 @@ PRIOR = Record(
     ("non_regulators", "non_regulators", TEXT_SET),
     ("source_weights", "source_weights", map_of(NUMBER)),
     ("references", "references", list_of(REFERENCE)),
+    ("motifs", "motifs", map_of(ARRAY)),
     ("notices", "notices", list_of(NOTICE)),
 )
 SCORES = Record(

@@ -1,0 +1,63 @@
+"""What a prior built from motifs or peaks knows besides its edges: their kind and their sites."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from grncore.model.arrays import Array
+from grncore.model.messages import InputError
+
+CURATED, MOTIFS, PEAKS = "curated", "motifs", "peaks"
+_TEXT = pd.StringDtype("pyarrow", na_value=np.nan)  # quick to copy, and an empty cell stays one
+# Further columns of such a prior's edges. They are empty in the rows of other sources.
+SITE_COLUMNS = {
+    "evidence": _TEXT,  # MOTIFS or PEAKS
+    "motif": _TEXT,
+    "site": _TEXT,  # the best one, as chrIV:1201-1208(+), counted from 1
+    "site_distance": float,  # of its middle from the gene's start; negative is upstream
+    "site_sequence": _TEXT,  # as the motif reads it
+    "other_sites": _TEXT,  # the distances of the next best, as -310;-95
+}
+# In a file, the first row of each motif also holds its matrix.
+MATRIX_COLUMN = "motif_matrix"
+ALIKE_COSINE = 0.6
+
+
+def matrix_text(matrix: Array) -> str:
+    """A motif's positions × ACGT in percent, as 97:1:1:1;0:50:0:50."""
+    percent = np.rint(100 * matrix).astype(int)
+    return ";".join(":".join(map(str, position)) for position in percent)
+
+
+def matrices_in(table: pd.DataFrame) -> dict[str, Array]:
+    """The motifs whose matrices a table of edges holds as text."""
+    if MATRIX_COLUMN not in table or "motif" not in table:
+        return {}
+    texts = table[MATRIX_COLUMN].astype(_TEXT)
+    rows = table[texts.notna() & (texts != "")]
+    matrices = {}
+    for motif, text in zip(rows["motif"], rows[MATRIX_COLUMN], strict=True):
+        try:
+            percent = np.array([position.split(":") for position in text.split(";")], float)
+            matrices[str(motif)] = percent.reshape(len(percent), 4) / 100
+        except ValueError:
+            raise InputError(f"The {MATRIX_COLUMN} of {motif} is damaged.") from None
+    return matrices
+
+
+def alike_regulators(edges: pd.DataFrame) -> dict[str, tuple[str, ...]]:
+    """For each regulator, the others whose graded targets are much the same, most alike first."""
+    rows, names = pd.factorize(edges["regulator"])
+    columns, targets = pd.factorize(edges["target"])
+    shape = len(names), len(targets)
+    grades = sparse.csr_array((edges["confidence"].to_numpy(), (rows, columns)), shape=shape)
+    products = (grades @ grades.T).toarray()
+    lengths = np.sqrt(products.diagonal())
+    cosine = products / np.outer(lengths, lengths)
+    np.fill_diagonal(cosine, 0)
+    alike = {}
+    for name, row in zip(names, cosine, strict=True):
+        close = np.flatnonzero(row >= ALIKE_COSINE)
+        if len(close):
+            alike[name] = tuple(names[close[np.argsort(-row[close], kind="stable")]])
+    return alike
