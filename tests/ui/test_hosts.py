@@ -1,4 +1,3 @@
-import asyncio
 import http.client
 import os
 import socket
@@ -78,7 +77,9 @@ def test_a_shared_server_also_answers_to_its_addresses_and_names(monkeypatch, ho
             pass
 
         scope = {"type": "websocket", "headers": [(b"host", host.encode())]}
-        asyncio.run(KnownHostsOnly(app)(scope, None, ignore))
+        # Nothing here waits, so no event loop is needed; a browser's may be running already.
+        with pytest.raises(StopIteration):
+            KnownHostsOnly(app)(scope, None, ignore).send(None)
         return reached == [True]
 
     assert (served("127.0.0.1"), served("0.0.0.0")) == (alone, shared)
