@@ -39,7 +39,7 @@ def measure(tool: str, folder: Path) -> tuple[float, float, float]:
 
     files = [str(folder / name) for name in ("cells.h5ad", "prior.csv", "out.tsv")]
     if tool == "command":
-        import grncore.cli.actions.activities
+        import grncore.cli.command
         from grncore.cli.commands import app
 
         arguments = ["activities", files[0], "--prior", files[1], "--out", files[2], "--quiet"]

@@ -1,4 +1,4 @@
-"""The command line. Only `commands` is imported to show help; the work is in `actions`."""
+"""The command line."""
 
 import signal
 import sys

@@ -1,7 +1,6 @@
-"""Writing the network that `infer` or `refine` made."""
+"""Which edges `infer` and `refine` write."""
 
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -11,51 +10,74 @@ from grncore.analysis.groups.labels import make_groups
 from grncore.analysis.groups.networks import edges_by_group
 from grncore.api.evaluation import score
 from grncore.api.groups import compare, infer_by_group
-from grncore.api.inputs import LOGGER, data_or_network, need_dataset
-from grncore.cli.request import Request
-from grncore.evaluate.precision import PrecisionEstimate, can_estimate, comes_unasked, estimate_for
+from grncore.api.inputs import data_or_network, need_dataset
+from grncore.cli.command import Running
+from grncore.cli.output import Output
+from grncore.cli.terminal import LOGGER
+from grncore.evaluate.precision import (
+    PrecisionEstimate,
+    can_estimate,
+    check_precision,
+    comes_unasked,
+    estimate_for,
+)
 from grncore.model import Network, Pipeline, Study
 from grncore.model.arrays import Array
+from grncore.prepare import Inputs
 from grncore.prepare.gene_sets import study_matcher
 from grncore.runtime import Run
 
 _DRAWINGS = (".html", ".sif")  # they have no place for a reason
 
 
-def write_network(
-    request: Request, study: Study, network: Network, run: Run, *, explained: bool
-) -> None:
-    request.save(_chosen_edges(request, study, network, run, explained))
+@dataclass(frozen=True)
+class Selection:
+    """The options that choose edges. `inputs` have the aliases by which regulators are named."""
+
+    inputs: Inputs
+    top: int | None = None
+    strict_top: bool = False
+    new_only: bool = False
+    regulators: tuple[str, ...] = ()
+    min_precision: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.min_precision is not None:
+            check_precision(self.min_precision)
 
 
-def write_group_networks(request: Request, study: Study, pipeline: Pipeline, run: Run) -> None:
-    """Each group's edges as `write_network` chooses them, marked where they differ."""
-    running: dict[str, Any] = {
-        name: getattr(run, name) for name in ("threads", "executor", "progress")
-    }
-    found = compare(study, **request.grouping, seed=pipeline.seed, **running)
-    networks = infer_by_group(study, groups=request["groups"], pipeline=pipeline, **running)
+def group_edges(
+    selection: Selection,
+    study: Study,
+    pipeline: Pipeline,
+    grouping: dict[str, Any],
+    output: Output,
+    running: Running,
+) -> pd.DataFrame:
+    """Each group's chosen edges, marked where they differ."""
+    found = compare(study, **grouping, seed=pipeline.seed, **running)
+    networks = infer_by_group(study, groups=grouping["groups"], pipeline=pipeline, **running)
     dataset, tables = need_dataset(study), {}
-    members = make_groups(dataset.samples, request["groups"], unit=None).members
+    members = make_groups(dataset.samples, grouping["groups"], unit=None).members
     for name, network in networks.items():
         own = replace(study, dataset=dataset.subset(members(name)))
-        edges = _chosen_edges(request, own, network, run, request.top is not None)
+        edges = chosen_edges(selection, own, network, output, running)
         tables[name] = edges.edges() if isinstance(edges, Network) else edges
-    request.save(edges_by_group(tables, found))
+    return edges_by_group(tables, found)
 
 
-def _chosen_edges(
-    request: Request, study: Study, network: Network, run: Run, explained: bool
+def chosen_edges(
+    selection: Selection, study: Study, network: Network, output: Output, running: Running
 ) -> Network | pd.DataFrame:
     """`network` is a whole ranking, or all that stands after refinement."""
     data = data_or_network(study, network.provenance.method)
-    is_list = bool(request["new_only"] or request["regulator"])
-    explained = (explained or is_list) and Path(request["out"]).suffix.lower() not in _DRAWINGS
+    is_list = selection.new_only or bool(selection.regulators)
+    explained = (selection.top is not None or is_list) and output.extension not in _DRAWINGS
     has_probability = can_estimate(data, network.prior) if is_list else comes_unasked(data, network)
     estimate = None
-    if request["min_precision"] or (explained and has_probability):
-        estimate = estimate_for(data, network, run)
-    best = _choose(request, study, network, estimate)
+    if selection.min_precision or (explained and has_probability):
+        estimate = estimate_for(data, network, Run(**running))
+    best = _choose(selection, study, network, estimate)
     if network.removed is not None:
         counts = f"{network.edge_count:,}", f"{len(network.removed):,}"
         LOGGER.info("%s edges stand; %s were removed.", *counts)
@@ -69,19 +91,18 @@ def _chosen_edges(
 
 
 def _choose(
-    request: Request, study: Study, network: Network, estimate: PrecisionEstimate | None
+    selection: Selection, study: Study, network: Network, estimate: PrecisionEstimate | None
 ) -> Array:
-    top, names = request.top, request["regulator"] or ()
-    matched = study_matcher(study, request.inputs).match(names)
-    regulators = [matched.get(name, name) for name in names]
-    if network.provenance.algorithm:
-        top = None  # it was the cut that the algorithm started from
-    if estimate is not None and request["min_precision"]:
-        cut = estimate.cut(network, request["min_precision"])
+    matched = study_matcher(study, selection.inputs).match(selection.regulators)
+    regulators = [matched.get(name, name) for name in selection.regulators]
+    # With an algorithm, --top was the cut that it started from.
+    top = None if network.provenance.algorithm else selection.top
+    if estimate is not None and selection.min_precision:
+        cut = estimate.cut(network, selection.min_precision)
         (LOGGER.info if cut.new_edges else LOGGER.warning)("%s", cut.text)
         network = network.top(cut.top)
-    best = best_edges(network, top, regulators=regulators, new_only=bool(request["new_only"]))
-    if top is None or request["strict_top"]:
+    best = best_edges(network, top, regulators=regulators, new_only=selection.new_only)
+    if top is None or selection.strict_top:
         return best
     return with_room_for_new(network, best, regulators)
 
@@ -94,5 +115,5 @@ def _report_scores(study: Study, network: Network) -> None:
         scores.aupr,
         scores.chance,
         scores.auroc,
-        ", with the prior's pairs left out" * (study.prior is not None),
+        "" if study.prior is None else ", with the prior's pairs left out",
     )

@@ -5,10 +5,12 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from grncore.api.inputs import LOGGER
-from grncore.runtime import Progress
+if TYPE_CHECKING:
+    from grncore.runtime import Progress
 
+LOGGER = logging.getLogger("grncore")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -21,7 +23,8 @@ def show(text: str, *, error: bool = False) -> None:
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        show("Warning: " * (record.levelno >= logging.WARNING) + record.getMessage(), error=True)
+        label = "Warning: " if record.levelno >= logging.WARNING else ""
+        show(label + record.getMessage(), error=True)
 
 
 @contextmanager
@@ -37,12 +40,12 @@ def showing_notices(*, quiet: bool) -> Iterator[None]:
 
 
 @contextmanager
-def showing_progress(*, quiet: bool) -> Iterator[Callable[[Progress], None]]:
+def showing_progress(*, quiet: bool) -> Iterator[Callable[["Progress"], None]]:
     """A bar on a terminal. Elsewhere, such as in a log file, a line when a stage begins."""
     if quiet or not sys.stderr.isatty():
         told: set[str] = set()
 
-        def tell(progress: Progress) -> None:
+        def tell(progress: "Progress") -> None:
             if progress.text not in told:
                 told.add(progress.text)
                 LOGGER.info("%s...", progress.text)
@@ -64,7 +67,7 @@ def showing_progress(*, quiet: bool) -> Iterator[Callable[[Progress], None]]:
         console.show_cursor()  # Ctrl-C ends the process with no chance to bring it back
         task = bar.add_task("Working", total=None, left="")
 
-        def update(progress: Progress) -> None:
+        def update(progress: "Progress") -> None:
             left = f"{progress.seconds_left:.0f} s left" if progress.seconds_left else ""
             bar.update(
                 task,

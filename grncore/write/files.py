@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from grncore.model import InputError
+from grncore.model.input_files import is_input
 from grncore.read.source import local_path
 
 Amend = Callable[[Path], None]
@@ -22,6 +23,8 @@ def check_output(path: str | os.PathLike[str]) -> None:
         mode, target = _mode(path), _target(path)
         if mode is not None and stat.S_ISDIR(mode):
             raise InputError(f"{path}: This is a folder, where a file's name is needed.")
+        if is_input(target):
+            raise InputError(f"{path}: This is one of the inputs. Choose another name.")
         if mode is None and not target.parent.is_dir():
             raise InputError(f"{path}: Its folder does not exist.")
         places = [] if mode is None else [local_path(path)]

@@ -215,7 +215,7 @@ def test_help_imports_nothing_heavy():
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_a_run_that_is_compiling_and_leaves_no_output(folder):
     command = [sys.executable, "-m", "grncore", *f"infer {DATA} --method men --out n.tsv".split()]
-    cold = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}
+    cold = os.environ | dict.fromkeys(["NUMBA_CACHE_DIR", "XDG_CACHE_HOME"], str(folder / "cache"))
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=cold) as process:
         assert any("compiling" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)

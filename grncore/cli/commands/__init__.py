@@ -1,4 +1,4 @@
-"""The commands and their options. Each hands its arguments to its namesake in `actions`."""
+"""The commands. Each imports what it needs when it runs, so that help shows at once."""
 
 import typer
 

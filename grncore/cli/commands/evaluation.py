@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from grncore.cli.hand_over import hand_over
+import grncore
+from grncore.cli.arguments import method_settings, parse_settings, parse_top
 from grncore.cli.options import (
     TOP,
     Algorithm,
@@ -30,6 +31,8 @@ from grncore.cli.options import (
     Threads,
     option,
 )
+from grncore.cli.start import start
+from grncore.cli.terminal import LOGGER
 
 
 def audit(
@@ -47,7 +50,22 @@ def audit(
     quiet: Quiet = False,
 ) -> None:
     """Say how well the data support each of the prior's edges."""
-    hand_over("audit", locals())
+    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+        inputs = command.inputs(
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+        )
+        output = command.output(out, grncore.Audit)
+        study = command.load(inputs)
+        with command.running() as running:
+            result = grncore.audit(study, seed=seed, **running)
+        LOGGER.info("%s", result.summary)
+        output.save(result, study)
 
 
 def score(
@@ -63,7 +81,18 @@ def score(
     quiet: Quiet = False,
 ) -> None:
     """Score a network against a gold standard. Every row counts as a predicted edge."""
-    hand_over("score", locals())
+    with start(quiet=quiet) as command:
+        from grncore.cli.listings import show_scores
+
+        inputs = command.inputs(
+            network=network,
+            gold=gold,
+            prior=prior,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+        )
+        show_scores(command.load(inputs), as_json=json)
 
 
 def holdout(
@@ -88,7 +117,38 @@ def holdout(
     quiet: Quiet = False,
 ) -> None:
     """Say whether the prior helps to find edges that it lacks."""
-    hand_over("holdout", locals())
+    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+        from grncore.evaluate import SPLITS
+        from grncore.model.messages import check_choice
+
+        check_choice("--split", split, tuple(SPLITS))
+        chosen = method_settings(settings, method, algorithm)
+        cut = parse_top(top)
+        inputs = command.inputs(
+            network=network,
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+        )
+        output = command.output(out, grncore.HoldOut)
+        study = command.load(inputs)
+        with command.running() as running:
+            result = grncore.hold_out(
+                study,
+                method=method,
+                algorithm=algorithm,
+                top=cut,
+                split=split,
+                repeats=repeats,
+                seed=seed,
+                **running,
+                **chosen,
+            )
+        output.present(result, result.verdict, result.summary)
 
 
 def suggest(
@@ -109,7 +169,24 @@ def suggest(
     quiet: Quiet = False,
 ) -> None:
     """Choose the prior's weight, such as g or theta, by hold-out."""
-    hand_over("suggest", locals())
+    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+        chosen = method_settings(settings, method)
+        inputs = command.inputs(
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+        )
+        output = command.output(out, grncore.WeightCurve)
+        study = command.load(inputs)
+        with command.running() as running:
+            result = grncore.suggest_weight(
+                study, method=method, repeats=repeats, seed=seed, **running, **chosen
+            )
+        output.present(result, result.text, result.curve)
 
 
 def experiment(
@@ -139,4 +216,29 @@ def experiment(
     quiet: Quiet = False,
 ) -> None:
     """Repeat one of the papers' studies on your data."""
-    hand_over("experiment", locals())
+    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+        from grncore.api.experiments import get_experiment, run_named_experiment
+        from grncore.runtime import Run
+
+        name = get_experiment(name).name
+        chosen = parse_settings(settings)
+        cut = parse_top(top)
+        inputs = command.inputs(
+            network=network,
+            gold=gold,
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+        )
+        command.reads(*densities or ())
+        output = command.output(out, grncore.ExperimentResult)
+        study = command.load(inputs)
+        with command.running() as running:
+            result = run_named_experiment(
+                name, study, methods or (), chosen, cut, densities or (), seed, Run(**running)
+            )
+        output.present(result, result.text, result.main_table)

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from grncore.cli.hand_over import hand_over
 from grncore.cli.options import (
     option,
 )
+from grncore.cli.start import start
 
 
 def serve(
@@ -24,9 +24,15 @@ def example(
     folder: Annotated[str, option("DIR", "Made if it is not there.", "--out")],
 ) -> None:
     """Copy an example's files, to try out or as templates."""
-    hand_over("example", locals())
+    with start():
+        from grncore.cli.example_files import copy_example
+
+        copy_example(name, folder)
 
 
 def catalogue() -> None:
     """List the methods and experiments, with their settings."""
-    hand_over("methods", {})
+    with start():
+        from grncore.cli.listings import show_methods
+
+        show_methods()

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from grncore.cli.hand_over import hand_over
+import grncore
+from grncore.cli.arguments import parse_grouping
 from grncore.cli.options import (
     Aliases,
     Expression,
@@ -22,6 +23,7 @@ from grncore.cli.options import (
     Unit,
     option,
 )
+from grncore.cli.start import start
 
 
 def activities(
@@ -51,7 +53,43 @@ def activities(
     quiet: Quiet = False,
 ) -> None:
     """Say how active each regulator is in each sample, or how that differs between groups."""
-    hand_over("activities", locals())
+    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+        import pandas as pd
+
+        from grncore.read.source import local_path
+        from grncore.write.h5ad import write_h5ad
+
+        grouping = parse_grouping(groups, reference, unit)
+        inputs = command.inputs(
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+        )
+        output = command.output(out, grncore.Activities)
+        as_sets = str(regulons).lower().endswith(".gmt")
+        kind = grncore.Activities if as_sets else pd.DataFrame
+        regulon_output = command.output(regulons, kind, "--regulons")
+        study = command.load(inputs)
+        with command.running() as running:
+            found = grncore.activities(
+                study,
+                correction=correction,
+                min_targets=min_targets,
+                seed=seed,
+                **grouping,
+                **running,
+            )
+        first, *others = expression
+        if output.extension == ".h5ad" and first.lower().endswith(".h5ad") and not others:
+            with output.writing() as name:  # a copy of the user's file keeps all that it holds
+                write_h5ad(name, found, local_path(first))
+        else:
+            output.save(found, study)
+        regulon_output.save(found if as_sets else found.to_decoupler())
 
 
 def compare(
@@ -78,4 +116,31 @@ def compare(
     quiet: Quiet = False,
 ) -> None:
     """Find the edges that differ between groups of samples, beyond shuffled labels."""
-    hand_over("compare", locals())
+    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+        import pandas as pd
+
+        grouping = parse_grouping(groups, reference, unit)
+        inputs = command.inputs(
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+        )
+        output = command.output(out, grncore.GroupDifferences)
+        regulon_output = command.output(regulons, pd.DataFrame, "--regulons")
+        study = command.load(inputs)
+        with command.running() as running:
+            found = grncore.compare(
+                study,
+                fdr=fdr,
+                permutations=permutations,
+                max_pairs=max_pairs,
+                seed=seed,
+                **grouping,
+                **running,
+            )
+        output.save(found, study)
+        regulon_output.save(found.regulons, study)

@@ -1,10 +1,12 @@
 """The commands that draw on what is known of an organism."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from grncore.cli.hand_over import hand_over
+import grncore
+from grncore.cli.arguments import parse_top
 from grncore.cli.options import (
     Aliases,
     AnyExpression,
@@ -22,6 +24,8 @@ from grncore.cli.options import (
     Threads,
     option,
 )
+from grncore.cli.start import start
+from grncore.cli.terminal import LOGGER
 
 _Top = Annotated[str, option("N|all", "Use only the best edges.")]
 _Resolution = Annotated[float, option("NUMBER", "Above 1 gives more and smaller modules.")]
@@ -54,7 +58,44 @@ def enrich(
     quiet: Quiet = False,
 ) -> None:
     """Find the GO terms or gene sets that are enriched in regulons, new targets or modules."""
-    hand_over("enrich", locals())
+    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+        import pandas as pd
+
+        from grncore.api.inputs import need_network
+        from grncore.model.messages import counted
+
+        cut = parse_top(top)
+        inputs = command.inputs(
+            network=network,
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+        )
+        command.reads(gene_sets)
+        output = command.output(out, pd.DataFrame)
+        study = command.load(inputs)
+        table = grncore.enrich(
+            need_network(study),
+            study,
+            of=of,
+            gene_sets=gene_sets,
+            aspect=aspect,
+            regulator=regulator or None,
+            organism=inputs.options.organism,
+            aliases=aliases or None,
+            max_fdr=max_fdr,
+            top=cut,
+            resolution=resolution,
+            seed=seed,
+        )
+        by = table.columns[0]
+        found = f"{counted(len(table), 'enriched term')} in {counted(table[by].nunique(), by)}"
+        LOGGER.info("Found %s, at an FDR of at most %g.", found, max_fdr)
+        output.save(table, study)
 
 
 def modules(
@@ -67,7 +108,19 @@ def modules(
     quiet: Quiet = False,
 ) -> None:
     """Split a network into modules."""
-    hand_over("modules", locals())
+    with start(quiet=quiet) as command:
+        import pandas as pd
+
+        from grncore.api.inputs import need_network
+        from grncore.model.messages import counted
+
+        cut = parse_top(top)
+        inputs = command.inputs(network=network, read=read)
+        output = command.output(out, pd.DataFrame)
+        study = command.load(inputs)
+        table = grncore.modules(need_network(study), top=cut, resolution=resolution, seed=seed)
+        LOGGER.info("Found %s.", counted(table["module"].nunique(), "module"))
+        output.save(table)
 
 
 def priors(
@@ -84,4 +137,37 @@ def priors(
     quiet: Quiet = False,
 ) -> None:
     """List the public priors. With data and each --prior, say which fits the data."""
-    hand_over("priors", locals())
+    with start(quiet=quiet) as command:
+        import pandas as pd
+
+        from grncore.api.inputs import need_dataset
+        from grncore.cli.listings import show_priors
+
+        inputs = command.inputs(
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+        )
+        if not prior:
+            if expression:
+                organism = need_dataset(command.load(inputs)).organism
+            show_priors(grncore.public_priors(None if organism in ("auto", "none") else organism))
+            return
+        if not expression:
+            raise grncore.InputError("Comparing priors needs expression data.")
+        output = command.output(out, pd.DataFrame)
+        study = command.load(replace(inputs, prior=()))
+        with command.running() as running:
+            result = grncore.compare_priors(
+                study,
+                inputs.prior,
+                aliases=aliases or None,
+                repeats=repeats,
+                seed=seed,
+                progress=running["progress"],
+            )
+        output.present(result.table, result.verdict, result.table)

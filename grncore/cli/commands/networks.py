@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from grncore.cli.hand_over import hand_over
+import grncore
+from grncore.cli.arguments import parse_grouping, parse_settings, parse_top
 from grncore.cli.options import (
     TOP,
     Algorithm,
@@ -34,6 +35,7 @@ from grncore.cli.options import (
     Unit,
     option,
 )
+from grncore.cli.start import start
 
 
 def infer(
@@ -78,7 +80,54 @@ def infer(
     quiet: Quiet = False,
 ) -> None:
     """Infer a network from expression data, with or without a prior."""
-    hand_over("infer", locals())
+    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+        from grncore.api.inputs import need_dataset, need_prior
+        from grncore.cli.network_output import Selection, chosen_edges, group_edges
+        from grncore.pipeline import make_pipeline, with_method
+
+        pipeline = make_pipeline(
+            method,
+            algorithm,
+            parse_settings(settings),
+            top=parse_top(top),
+            use_prior=not no_prior,
+            seed=seed,
+        )
+        grouping = parse_grouping(groups, reference, unit)
+        inputs = command.inputs(
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+            non_edges=non_edges,
+            known_regulators=known_regulators,
+            non_regulators=non_regulators,
+            gold=gold,
+        )
+        selection = Selection(
+            inputs,
+            top=pipeline.top,
+            strict_top=strict_top,
+            new_only=new_only,
+            regulators=tuple(regulator or ()),
+            min_precision=min_precision,
+        )
+        output = command.output(
+            out, grncore.Network if groups is None else grncore.GroupDifferences
+        )
+        study = command.load(inputs, dropped)
+        pipeline = with_method(pipeline, need_dataset(study), study.prior).uncut
+        if min_precision is not None:
+            need_prior(study)
+        with command.running() as running:
+            if groups is None:
+                network = grncore.run_pipeline(pipeline, study, **running)
+                output.save(chosen_edges(selection, study, network, output, running))
+            else:
+                output.save(group_edges(selection, study, pipeline, grouping, output, running))
 
 
 def refine(
@@ -106,4 +155,31 @@ def refine(
     quiet: Quiet = False,
 ) -> None:
     """Add a prior to any network, and remove its indirect edges."""
-    hand_over("refine", locals())
+    with start(quiet=quiet) as command:
+        from grncore.cli.network_output import Selection, chosen_edges
+        from grncore.model.pipeline import OUTSIDE
+        from grncore.pipeline import make_pipeline
+
+        pipeline = make_pipeline(
+            OUTSIDE, algorithm, parse_settings(settings), top=parse_top(top), seed=seed
+        )
+        inputs = command.inputs(
+            network=network,
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            aliases=aliases,
+            read=read,
+            non_edges=non_edges,
+            known_regulators=known_regulators,
+            non_regulators=non_regulators,
+            gold=gold,
+        )
+        selection = Selection(inputs, min_precision=min_precision)
+        output = command.output(out, grncore.Network)
+        study = command.load(inputs, dropped)
+        with command.running() as running:
+            refined = grncore.run_pipeline(pipeline, study, **running)
+            output.save(chosen_edges(selection, study, refined, output, running))
