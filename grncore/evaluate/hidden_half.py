@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from grncore.evaluate.splits import KnownEdges, assign_folds
+from grncore.evaluate.splits import KnownEdges, assign_folds, undirected
 from grncore.model import Dataset, Network, Prior
 from grncore.model.arrays import Array, positions
-from grncore.model.pairs import PAIR
 from grncore.numerics.ranking_metrics import Hits, average_precision_by_row
 from grncore.runtime import Run
 
@@ -32,6 +31,11 @@ class Split:
     @cached_property
     def shown(self) -> Prior:
         return self.known.without(self.hidden)
+
+    @cached_property
+    def is_shown(self) -> Array:
+        """For each known edge. The reverse of an edge into a hidden gene is not shown either."""
+        return ~self.known.with_reverses(self.hidden)
 
     @cached_property
     def _rows(self) -> Array:
@@ -58,18 +62,18 @@ class Split:
 
     def degrees(self) -> Array:
         """Well-studied regulators and genes have many known edges, and many hidden ones."""
-        in_degree = np.bincount(self.known.columns[~self.hidden], minlength=self._truth.shape[1])
+        in_degree = np.bincount(self.known.columns[self.is_shown], minlength=self._truth.shape[1])
         return (self.out_degree() + 0.1) * (in_degree + 1)
 
     def out_degree(self) -> Array:
-        degree = np.bincount(self.known.rows[~self.hidden], minlength=self._rows[-1] + 1)
+        degree = np.bincount(self.known.rows[self.is_shown], minlength=self._rows[-1] + 1)
         return np.broadcast_to(degree[self._rows, None].astype(float), self._truth.shape)
 
     def constant(self) -> Array:
         return np.broadcast_to(0.0, self._truth.shape)
 
     def scored_mask(self, scope: str, given: Prior | None = None) -> Array:
-        """The pairs scored: no self-pair, and none that was shown or is in the prior `given`."""
+        """The pairs scored: no self-pair, and none that is shown or `given` either way round."""
         genes = self.known.data.genes
         is_open = np.full(len(genes), scope != "annotated")
         is_open[self.known.columns] = True
@@ -80,6 +84,7 @@ class Split:
         scored[own >= 0, own[own >= 0]] = False
         for prior in filter(None, (self.shown, given)):
             scored[prior.matrix(self._regulators, genes).strength.nonzero()] = False
+            scored[prior.matrix(genes, self._regulators).strength.T.nonzero()] = False
         return scored
 
     def pooled(self, scores: Array, scored: Array) -> Hits:
@@ -101,9 +106,10 @@ def split_prior(prior: Prior, data: Dataset | Network, *, seed: int = 0) -> tupl
     """Half of the prior to show a method, and the other half as a gold standard.
 
     Which half an edge is in depends on its names and the seed alone, so that editing the prior
-    leaves the rest of the split as it was.
+    leaves the rest of the split as it was. An edge and its reverse are in the same half.
     """
     known = KnownEdges.of(data, prior, 0)
-    draw = pd.util.hash_pandas_object(known.pairs[PAIR], index=False, hash_key=f"{seed:016d}")
+    links = undirected(known.pairs)
+    draw = pd.util.hash_pandas_object(links, index=False, hash_key=f"{seed:016d}")
     hidden = draw.to_numpy() < 2**63
     return known.without(hidden), Prior(known.pairs[hidden])

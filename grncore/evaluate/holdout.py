@@ -37,6 +37,7 @@ from grncore.runtime import Run
 
 MEASURES = {"aupr": "AUPR", "aupr_by_regulator": "AUPR by regulator", "auroc": "AUROC"}
 LEAST_TARGETS = 4
+BEST_EDGES = 100  # about as many as a lab would look through
 NO_SIGNAL = "These data cannot support new edges"
 
 
@@ -49,7 +50,8 @@ class HoldOut:
     split : str
         What was hidden: "edge", "gene" or "cluster".
     runs : DataFrame
-        A row for each scope, ranking and repeat, with aupr, aupr_by_regulator and auroc.
+        A row for each scope, ranking and repeat, with aupr, aupr_by_regulator and auroc. Of the
+        ``best`` new edges (100, or as many as were hidden), ``right_of_best`` are hidden ones.
     outcome : str
         "helped", "prior only", "degree only", "unclear", "at chance", "harmed" or "unused".
     decided_by : str
@@ -137,7 +139,7 @@ def _one_repeat(
         changed = replace(pipeline, settings={**pipeline.settings, **settings})
         return run_pipeline(changed, data if infers_with_prior(pipeline) else normal, prior, run)
 
-    targets = half.known.pairs["target"][~half.hidden].unique().astype(object)
+    targets = half.known.pairs["target"][half.is_shown].unique().astype(object)
     shuffled = shuffle_targets(half.shown, targets, random)
     network, method = made_with(half.shown), method_of(pipeline)
     rankings = {
@@ -169,4 +171,6 @@ def _one_repeat(
 def _measure(half: Split, scores: Array, scored: Array) -> dict[str, float]:
     hits = half.pooled(scores, scored)
     values = (hits.aupr, half.by_regulator(scores, scored), hits.auroc)
-    return dict(zip(MEASURES, values, strict=True))
+    best = min(BEST_EDGES, hits.positives)
+    counts = {"best": best, "right_of_best": float(np.interp(best, *hits.knots()))}
+    return dict(zip(MEASURES, values, strict=True)) | counts

@@ -1,6 +1,11 @@
-"""Hiding part of a prior."""
+"""Hiding part of a prior.
+
+Many priors list a link in both directions, so that an edge left behind would give its hidden
+reverse away. Whatever hides edges does it through this module, which hides the two together.
+"""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,7 +14,7 @@ from grncore.methods.shared.cells import gene_rows
 from grncore.model import Dataset, InputError, Network, Prior
 from grncore.model.arrays import Array, digest
 from grncore.model.messages import check_known
-from grncore.model.pairs import locate
+from grncore.model.pairs import PAIR, locate, pair_numbers
 from grncore.numerics.standardise import standardise
 from grncore.runtime import Run
 
@@ -17,6 +22,19 @@ SPLITS = {"edge": "edges", "gene": "target genes", "cluster": "co-expression clu
 GENES_PER_CLUSTER = 20
 CLUSTERS = (4, 200)
 PROFILE_COMPONENTS = 50
+
+
+def undirected(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Each pair with its names in order, so that an edge and its reverse read the same."""
+    regulator, target = pairs["regulator"], pairs["target"]
+    in_order = regulator <= target
+    first, second = regulator.where(in_order, target), target.where(in_order, regulator)
+    return pd.DataFrame({"regulator": first, "target": second})
+
+
+def link_numbers(pairs: pd.DataFrame) -> Array:
+    """A number for each pair, from 0 in order of appearance, which it shares with its reverse."""
+    return pd.factorize(pair_numbers(undirected(pairs)))[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +62,25 @@ class KnownEdges:
             )
         return cls(data, prior, pairs, *locate(pairs, data))
 
+    @cached_property
+    def links(self) -> Array:
+        return link_numbers(self.pairs)
+
+    def with_reverses(self, hidden: Array) -> Array:
+        """The mask of all edges that `without` takes out: the hidden ones, and their reverses."""
+        return np.isin(self.links, self.links[hidden])
+
     def without(self, hidden: Array) -> Prior:
-        return self.prior.without(self.pairs[hidden])
+        """The prior with nothing on the hidden edges, in either direction."""
+        pairs = self.pairs.loc[hidden, PAIR]
+        reverses = pairs.set_axis(PAIR[::-1], axis="columns")
+        return self.prior.without(pd.concat([pairs, reverses]))
 
     def groups(self, split: str, seed: int, run: Run) -> Array:
         """For each edge, the number of the group that is hidden along with it."""
         check_known("split", split, SPLITS)
         if split == "edge":
-            return np.arange(len(self.pairs))
+            return self.links
         targets, target_of_edge = np.unique(self.columns, return_inverse=True)
         if split == "gene":
             return target_of_edge

@@ -8,12 +8,13 @@ import pytest
 
 from grncore.evaluate import SPLITS, hold_out, holdout, score, split_prior, suggest_weight
 from grncore.evaluate.controls import false_edges, shuffle_targets
+from grncore.evaluate.experiments.experiment import Setup
 from grncore.evaluate.hidden_half import SCOPES, halves
 from grncore.evaluate.repeats import clearly_above
 from grncore.evaluate.splits import KnownEdges
 from grncore.methods import infer
 from grncore.model import Dataset, InputError, Pipeline, Prior, Samples
-from grncore.runtime import Cache, Cancelled, Run
+from grncore.runtime import Cache, Cancelled, Rounds, Run
 from tests.evaluate.networks import hidden_activity, noise_and_random_prior
 from tests.toy import linear_data
 
@@ -57,6 +58,39 @@ def test_what_is_hidden_is_neither_shown_nor_half_shown(split):
         assert pairs_of(half.shown.pairs) == pairs_of(prior.pairs) - pairs_of(hidden)
         assert set(groups[half.hidden]).isdisjoint(groups[~half.hidden])
         assert split == "edge" or set(hidden["target"]).isdisjoint(half.shown.pairs["target"])
+
+
+@pytest.mark.parametrize("split", SPLITS)
+def test_an_edge_and_its_reverse_are_hidden_together(split):
+    dataset, prior = noise_and_random_prior(genes=60, regulators=30)
+    prior = prior.with_edges([pair[::-1] for pair in sorted(pairs_of(prior.pairs))[::2]])
+    known = KnownEdges.of(dataset, prior, 4)
+    half = halves(known, split, 1, 0, Run())[0]
+    drawn = Setup(dataset, prior, frozenset(), Pipeline(), (), (), Rounds(None, ""))
+    part = drawn.draw_prior(0.5, 0)
+    for shown, hidden in (
+        (half.shown, known.pairs[half.hidden]),
+        (part, prior.without(part.pairs).usable(dataset)),
+        (split_prior(prior, dataset)[0], split_prior(prior, dataset)[1].pairs),
+    ):
+        assert len(hidden) > 30
+        assert pairs_of(shown.pairs).isdisjoint(pair[::-1] for pair in pairs_of(hidden))
+    rows, columns = np.nonzero(half.scored_mask("all genes"))
+    regulators = np.unique(known.pairs["regulator"])
+    scored = zip(np.array(dataset.genes)[columns], regulators[rows], strict=True)
+    assert pairs_of(half.shown.pairs).isdisjoint(scored)
+
+
+def test_the_best_new_edges_are_counted():
+    dataset, prior = linear_data(genes=200, noise=3)
+    half = halves(KnownEdges.of(dataset, prior, 4), "edge", 1, 0, Run())[0]
+    new = infer(dataset, half.shown, method="correlation").edges().query("not in_prior")
+    best = new[new["target"].isin(prior.pairs["target"])].head(100)
+    runs = hold_out(dataset, prior, Pipeline("correlation"), repeats=2).runs
+    first = runs.query("scope == 'annotated' and repeat == 1").set_index("ranking")
+    assert (first["best"] == 100).all()
+    assert first.loc["no prior", "right_of_best"] == len(pairs_of(best) & pairs_of(prior.pairs))
+    assert first.loc["chance", "right_of_best"] == pytest.approx(100 * 186 / (13 * 186), rel=0.01)
 
 
 def test_clusters_keep_genes_with_one_profile_together():

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from grncore.evaluate.splits import link_numbers
 from grncore.methods import Method, get_method, why_unavailable
 from grncore.model import Dataset, InputError, Network, Notice, Pipeline, Prior, Study
 from grncore.model.settings import setting
@@ -65,9 +66,13 @@ class Setup:
         return self.reference.usable(self.data if isinstance(self.data, Dataset) else None)
 
     def draw_prior(self, share: float, repeat: int) -> Prior:
-        """A random share of the edges. Within a repeat, a greater share holds every smaller one."""
-        order = np.random.default_rng([self.seed, repeat]).permutation(len(self.edges))
-        drawn = self.edges.iloc[order[: round(share * len(order))]]
+        """A random share of the edges, each with its reverse if that is an edge too.
+
+        Within a repeat, a greater share holds every smaller one.
+        """
+        links = link_numbers(self.edges)
+        order = np.random.default_rng([self.seed, repeat]).permutation(links.max(initial=-1) + 1)
+        drawn = self.edges[np.isin(links, order[: round(share * len(order))])]
         return Prior(drawn, regulators=self.regulators)
 
     def infer(self, method: str | None, prior: Prior, /, **settings: Any) -> Network:
