@@ -31,6 +31,7 @@ class BbsrSettings(RegressionSettings):
     g: float = setting(
         1.6,
         label="g",
+        gist="higher trusts the prior more",
         help="How far the prior is trusted. At 1 a prior edge is only made a candidate; the "
         "higher g is, the less evidence it needs from the data, and the more a new edge needs.",
         bounds=(1, 1e6),

@@ -20,6 +20,7 @@ class TimeSettings:
     tau: float | None = setting(
         None,
         label="τ",
+        gist="a transcript's lifetime",
         help="How long a transcript lasts (half-life / ln 2), in the unit of the time points. "
         "Left unset, it is the median time step.",
         bounds=(1e-9, math.inf),

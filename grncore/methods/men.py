@@ -35,6 +35,7 @@ class MenSettings(RegressionSettings):
     theta: float = setting(
         0.5,
         label="θ",
+        gist="lower trusts the prior more",
         help="The share of the usual penalty that a prior edge pays. At 1 it is only made a "
         "candidate; the lower θ is, the more the prior is trusted.",
         bounds=(LEAST_THETA, 1),

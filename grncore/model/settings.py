@@ -17,6 +17,7 @@ class Setting:
     """One setting. A default of None means that the value is worked out from the data.
 
     `bounds` are the values allowed, ends included; `usual` is the narrower range of a slider.
+    `gist` is a few plain words to stand beside a label that is only a symbol.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Setting:
     bounds: tuple[float, float]
     usual: tuple[float, float]
     scale: Literal["linear", "log"]
+    gist: str
 
     @property
     def allowed(self) -> str:
@@ -62,6 +64,7 @@ def setting(
     *,
     label: str,
     help: str,
+    gist: str = "",
     bounds: tuple[float, float] = (0, math.inf),
     usual: tuple[float, float] | None = None,
     scale: Literal["linear", "log"] = "linear",
@@ -69,7 +72,7 @@ def setting(
 ) -> Any:
     """Declare a field of a settings dataclass. `kind` is needed only if the default is None."""
     kind = kind if default is None else type(default)
-    details = (default, kind, label, help, bounds, usual or bounds, scale)
+    details = (default, kind, label, help, bounds, usual or bounds, scale, gist)
     return dataclasses.field(default=default, metadata={"setting": details})
 
 

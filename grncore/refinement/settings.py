@@ -10,6 +10,7 @@ class RefinementSettings:
     weight_prior: float = setting(
         2.0,
         label="weightPrior",
+        gist="lifts prior edges",
         help="Added to a prior edge and taken from a known non-edge, where the best inferred edge "
         "scores 1. Advanced also takes it from an edge that runs against a prior edge.",
         bounds=(0, 1000),
@@ -18,6 +19,7 @@ class RefinementSettings:
     weight_infer: float = setting(
         0.5,
         label="weightInfer",
+        gist="trusts inferred paths",
         help="Advanced only. How far an inferred edge is trusted to complete the path to a niece. "
         "Its own score grows by this share, and the niece's edge loses at most this much.",
         bounds=(0, 1000),
@@ -26,6 +28,7 @@ class RefinementSettings:
     weight_direct: float = setting(
         0.5,
         label="weightDirect",
+        gist="lifts known regulators",
         help="Advanced only. Added to each inferred edge from a regulator with targets in the "
         "prior. The more such targets, the more the edge's own score grows too.",
         bounds=(0, 1000),
@@ -34,6 +37,7 @@ class RefinementSettings:
     weight_indirect: float = setting(
         0.25,
         label="weightIndirect",
+        gist="cuts indirect edges",
         help="Advanced only. Taken from an edge between relatives, such as two targets of one "
         "regulator, once for each prior edge at its target that leads to the other gene.",
         bounds=(0, 1000),

@@ -43,6 +43,7 @@ class KflrSettings(TimeSettings):
     prior_odds: float = setting(
         10.0,
         label="Prior odds",
+        gist="trust in the prior",
         help="How many times likelier a prior edge is than another, before the data are seen. "
         "At 1 a prior edge is only made a candidate.",
         bounds=(1, 1e12),
@@ -60,6 +61,7 @@ class KflrSettings(TimeSettings):
     alpha: float | None = setting(
         None,
         label="α",
+        gist="least information of an edge",
         help="An edge is ranked last if it adds less information than this (in nats) to the "
         "gene's better edges. Left unset, it is 1 / the number of time steps.",
     )
