@@ -10,7 +10,7 @@ from grncore.methods.learned import parts
 from grncore.methods.learned.data_features import data_features
 from grncore.methods.learned.examples import Examples
 from grncore.methods.learned.likeness import Likeness, fit_kernel_ridge
-from grncore.methods.learned.models import Features
+from grncore.methods.learned.models import Describer
 from grncore.methods.learned.shape import Shape
 from grncore.methods.learned.trust import Trust
 from grncore.methods.method import Problem
@@ -62,8 +62,8 @@ def test_no_edge_informs_its_own_features():
         examples, genes = Examples.of(problem.prior.strength, 0), np.array([gene, 51])
         linear = ProfileRidge.fit(data.whitened[examples.genes], examples.labels)
         likeness = Likeness(data, examples, fit_kernel_ridge(problem, data, examples), linear)
-        describe = Features(examples, Shape(examples, data.regulator_rows), likeness)
-        return describe(genes, examples.known(genes))[0]
+        describe = Describer(examples, Shape(examples, data.regulator_rows), likeness)
+        return np.array(list(describe(genes, examples.known(genes))[0].values()), float)
 
     for target in ("g0050", "g0002"):
         edge = prior.edges[prior.edges["target"] == target][:1]

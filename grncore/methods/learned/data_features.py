@@ -31,7 +31,7 @@ class DataFeatures:
 
     neg_log_rank: Array
     similarity: Array
-    measures: tuple[Array, ...]
+    measures: dict[str, Array]
     by_regulator: Array
     by_gene: Array
     profiles: Array
@@ -39,14 +39,14 @@ class DataFeatures:
     levels: Array
     regulator_rows: Array
 
-    def block(self, genes: Array, regulators: Array) -> Iterator[Array]:
+    def block(self, genes: Array, regulators: Array) -> Iterator[tuple[str, Array]]:
         """Arrays of genes × regulators: each measure, and its z-scores by regulator and by gene."""
         sizes = zip(self.measures, self.by_regulator[..., regulators], self.by_gene, strict=True)
-        for measure, (mean, scale), (gene_mean, gene_scale) in sizes:
-            values = _sizes(measure, regulators, genes)
-            yield values
-            yield (values - mean) * scale
-            yield (values - gene_mean[genes, None]) * gene_scale[genes, None]
+        for name, (mean, scale), (gene_mean, gene_scale) in sizes:
+            values = _sizes(self.measures[name], regulators, genes)
+            yield name, values
+            yield f"{name}_in_regulator", (values - mean) * scale
+            yield f"{name}_in_gene", (values - gene_mean[genes, None]) * gene_scale[genes, None]
 
 
 @kernel
@@ -72,7 +72,8 @@ def data_features(problem: Problem, settings: consensus.ConsensusSettings) -> Da
     similarity = problem.cached(
         "similarity", lambda: (profiles[rows] * (rows >= 0)[:, None]) @ profiles.T
     )
-    measures = (ranked, similarity, correlation, *plain.evidence.values())
+    measures = {"consensus": ranked, "similarity": similarity, "correlation": correlation}
+    measures |= plain.evidence
     moments = problem.cached(
         ("moments", settings), lambda: (_moments(measures, axis=1), _moments(measures, axis=0))
     )
@@ -93,10 +94,10 @@ def _levels(problem: Problem) -> Array:
     return np.array([ranks, spreads], np.float32)
 
 
-def _moments(measures: tuple[Array, ...], axis: int) -> Array:
+def _moments(measures: dict[str, Array], axis: int) -> Array:
     """Measures × (mean, 1/sd) × what is left of the axes. Equal values get a scale of 0."""
     moments = []
-    for values in map(np.abs, measures):
+    for values in map(np.abs, measures.values()):
         spread, varies = values.std(axis), np.ptp(values, axis) > 1e-12
         moments.append((values.mean(axis), 1 / np.where(varies, spread, np.inf)))
     return np.array(moments, np.float32)

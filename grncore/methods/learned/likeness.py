@@ -58,9 +58,6 @@ def _invert_part(profiles: Array, part: slice) -> tuple[Array, Array]:
 class Likeness:
     """All that the data say about a pair, given the regulator's other known targets."""
 
-    LEADING, LINEAR = 4, 13  # after the degree come the most telling, then other linear features
-    JOINT = 3  # the last features use the gene's other regulators too, so they are not for support
-
     def __init__(
         self, data: DataFeatures, examples: Examples, kernel: KernelRidge, linear: ProfileRidge
     ) -> None:
@@ -72,7 +69,7 @@ class Likeness:
         # How well, and in which direction, each regulator's own expression follows its regulon.
         self.following = sums / (examples.degree + 2)
 
-    def block(self, genes: Array, known: Array) -> tuple[list[Array], Array]:
+    def block(self, genes: Array, known: Array) -> tuple[dict[str, Array], Array]:
         """Features as arrays of genes × regulators, and how much each pair looks like an edge."""
         data, examples, place = self.data, self.examples, self.examples.place[genes]
         similarity = data.profiles[genes] @ self.kernel.profiles.T
@@ -89,35 +86,39 @@ class Likeness:
         usual /= len(examples.genes) - (place >= 0) + 1e-6
         rank, direction, closeness = self.following[:, examples.fold[genes]]
         to_regulator = data.similarity[np.ix_(examples.regulators, genes)].T
-        measures = list(data.block(genes, examples.regulators))
+        measures = dict(data.block(genes, examples.regulators))
         best = greatest.max(axis=1, keepdims=True)
-        features = [
-            np.log(degree + 0.3),
-            np.arcsinh(20 * ridge),
-            linear / np.sqrt(rate),
-            greatest,
-            np.sqrt(vote / (vote.sum(axis=1, keepdims=True) + np.float32(0.1))),
-            ridge - ridge.max(axis=1, keepdims=True),
-            np.arcsinh(linear / rate),
-            linear.sum(axis=1, keepdims=True),
-            greatest - best,
-            (mean - usual[:, None]) * np.sqrt(degree),
-            np.abs(signed),
-            data.levels[0, genes, None],
-            measures[0],
-            examples.rough_degree(genes),
-            standardise(ridge),
-            ridge / np.sqrt(degree + 1),
-            linear + rate,
-            standardise(np.abs(signed)),
-            *(least, mean, best, rank, closeness, direction * to_regulator),
-            data.levels[1, genes, None],
-            *measures[1:],
-            *self._nearest_votes(similarity, place, known),
-        ]
-        return features, 100 * np.abs(ridge) + np.exp(np.minimum(measures[0], 8)) / 50
+        consensus = measures.pop("consensus")
+        features = {
+            "kernel_ridge": np.arcsinh(20 * ridge),
+            "linear_ridge": linear / np.sqrt(rate),
+            "nearest_target": greatest,
+            "vote_share": np.sqrt(vote / (vote.sum(axis=1, keepdims=True) + np.float32(0.1))),
+            "kernel_below_best": ridge - ridge.max(axis=1, keepdims=True),
+            "linear_per_target": np.arcsinh(linear / rate),
+            "linear_of_gene": linear.sum(axis=1, keepdims=True),
+            "nearest_below_best": greatest - best,
+            "mean_above_usual": (mean - usual[:, None]) * np.sqrt(degree),
+            "signed_mean": np.abs(signed),
+            "expression_level": data.levels[0, genes, None],
+            "consensus": consensus,
+            "kernel_in_gene": standardise(ridge),
+            "kernel_per_target": ridge / np.sqrt(degree + 1),
+            "linear_rate": linear + rate,
+            "signed_in_gene": standardise(np.abs(signed)),
+            "most_opposite": least,
+            "mean_similarity": mean,
+            "best_of_gene": best,
+            "regulon_consensus": rank,
+            "regulon_closeness": closeness,
+            "direction_agrees": direction * to_regulator,
+            "expression_spread": data.levels[1, genes, None],
+            **measures,
+            **self._nearest_votes(similarity, place, known),
+        }
+        return features, 100 * np.abs(ridge) + np.exp(np.minimum(consensus, 8)) / 50
 
-    def _nearest_votes(self, similarity: Array, place: Array, known: Array) -> list[Array]:
+    def _nearest_votes(self, similarity: Array, place: Array, known: Array) -> dict[str, Array]:
         """The nearest examples vote, each by how far it shares the gene's other regulators.
 
         Gives the votes' sum, the strongest vote, and how near those examples are.
@@ -135,4 +136,5 @@ class Likeness:
         total, strongest, near = np.zeros_like(known), np.zeros_like(known), nearness.ravel()[voter]
         np.add.at(total, pair, strength * near**3)
         np.maximum.at(strongest, pair, strength * near)
-        return [total, strongest, (nearness**3).sum(axis=1, keepdims=True)]
+        crowding = (nearness**3).sum(axis=1, keepdims=True)
+        return {"shared_votes": total, "best_shared_vote": strongest, "crowding": crowding}

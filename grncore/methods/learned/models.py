@@ -7,6 +7,7 @@ import numpy as np
 
 from grncore.methods.learned.classifier import MODELS, Ensemble, Training, train
 from grncore.methods.learned.examples import Examples
+from grncore.methods.learned.features import Features, as_matrix, of_pairs
 from grncore.methods.learned.likeness import Likeness
 from grncore.methods.learned.sampling import Pairs, sample_pairs
 from grncore.methods.learned.shape import Shape
@@ -18,11 +19,49 @@ LEAST_EDGES = 30  # fewer cannot train a classifier, however true they are
 DATA_TREES, JOINT_TREES = 100, 60
 # A gene that the prior says nothing about is not expected to hide more edges than this.
 UNKNOWN_GENE_EDGES = 1.5
-_DATA = slice(Shape.COUNT, -Likeness.JOINT)  # the features of the model of the data
+
+SHAPE_LINEAR = (
+    "log_regulon_size",
+    "other_regulators",
+    "ridge_in_detail",
+    "ridge_broadly",
+    "ridge_unscaled",
+    "overlap_of_each",
+    "overlap_cosine",
+    "size_of_others",
+    "reverse",
+    "same_targets",
+    "same_regulators",
+    "two_step_paths",
+)
+SHAPE_FOR_TREES = (
+    "rough_size",
+    "ridge_per_target",
+    "overlap",
+    "overlap_per_target",
+    "targets_of_gene",
+    "regulators_of_regulator",
+)
+LEADING = ("kernel_ridge", "linear_ridge", "nearest_target", "vote_share")
+DATA_LINEAR = (
+    "log_regulon_size",
+    *LEADING,
+    "kernel_below_best",
+    "linear_per_target",
+    "linear_of_gene",
+    "nearest_below_best",
+    "mean_above_usual",
+    "signed_mean",
+    "expression_level",
+    "consensus",
+)
+JOINT_VOTES = ("shared_votes", "best_shared_vote", "crowding")  # they read the gene's regulators
+JOINT_LINEAR = ("log_regulon_size", "by_data", *SHAPE_LINEAR[1:])
+JOINT = (*JOINT_LINEAR, *SHAPE_FOR_TREES, *LEADING, *JOINT_VOTES, "by_data_in_regulon")
 
 
 @dataclass(frozen=True)
-class Features:
+class Describer:
     """The shape's features, then those of `likeness`, if the data are to be used."""
 
     examples: Examples
@@ -37,16 +76,14 @@ class Features:
             return regulators * 1000
         return self.likeness.kernel.profiles.size / 32 + regulators * (count / 32 + 1500)
 
-    def __call__(self, genes: Array, known: Array) -> tuple[Array, Array]:
-        """Features × genes × regulators, and how much each pair looks like an edge."""
+    def __call__(self, genes: Array, known: Array) -> tuple[Features, Array]:
+        """Features of genes × regulators, and how much each pair looks like an edge."""
         arrays, interest = self.shape.block(genes, known)
         if self.likeness is not None:
             more, more_interest = self.likeness.block(genes, known)
-            arrays, interest = arrays + more, interest + more_interest
-        values = np.empty((len(arrays), *known.shape), np.float32)
-        for row, array in zip(values, arrays, strict=True):
-            row[:] = array
-        return values, 1 + interest
+            arrays, interest = arrays | more, interest + more_interest
+        whole = {name: np.broadcast_to(each, known.shape) for name, each in arrays.items()}
+        return whole, 1 + interest
 
 
 class LogOdds(NamedTuple):
@@ -63,28 +100,29 @@ class LogOdds(NamedTuple):
 
 @dataclass(frozen=True)
 class Models:
-    features: Features
+    describe: Describer
     shape: Logistic
     data: Ensemble | None = None
     joint: Ensemble | None = None
 
     def unconnected_shift(self) -> float:
-        labels = self.features.examples.labels
+        labels = self.describe.examples.labels
         return min(0.0, float(np.log(UNKNOWN_GENE_EDGES * labels.shape[0] / labels.sum())))
 
 
-def fit_models(problem: Problem, features: Features) -> tuple[Models, Pairs, LogOdds] | None:
+def fit_models(problem: Problem, describe: Describer) -> tuple[Models, Pairs, LogOdds] | None:
     """The models, the pairs that trained them, and those pairs' cross-validated log odds."""
-    pairs = sample_pairs(problem, features.examples, features, features.operations)
-    values, fold = np.ascontiguousarray(pairs.features.T), features.examples.fold[pairs.gene]
+    pairs = sample_pairs(problem, describe.examples, describe, describe.operations)
+    values, fold = pairs.features, describe.examples.fold[pairs.gene]
     if not _can_train(pairs.label, fold):
         return None
-    regression = fit_logistic(values[: Shape.LINEAR], pairs.label, pairs.weight)
-    models, by_shape = Models(features, regression), regression.log_odds(values[: Shape.LINEAR])
-    if features.likeness is None:
+    of_shape = as_matrix(values, SHAPE_LINEAR)
+    regression = fit_logistic(of_shape, pairs.label, pairs.weight)
+    models, by_shape = Models(describe, regression), regression.log_odds(of_shape)
+    if describe.likeness is None:
         return models, pairs, LogOdds(by_shape)
 
-    training = Training(values[_DATA], Likeness.LINEAR, pairs.label, pairs.weight, fold)
+    training = Training(_data_features(values), len(DATA_LINEAR), pairs.label, pairs.weight, fold)
     data, by_data = train(problem, training, DATA_TREES)
     models, connected = replace(models, data=data), _is_connected(values)
     both = by_data + models.unconnected_shift()
@@ -92,7 +130,7 @@ def fit_models(problem: Problem, features: Features) -> tuple[Models, Pairs, Log
         joined = _joint_features(values, by_data, connected)
         rest = (pairs.label[connected], pairs.weight[connected], fold[connected])
         joint, both[connected] = train(
-            problem, Training(joined, Shape.LINEAR + 1, *rest), JOINT_TREES
+            problem, Training(joined, len(JOINT_LINEAR), *rest), JOINT_TREES
         )
         models = replace(models, joint=joint)
     return models, pairs, LogOdds(by_shape, by_data, both)
@@ -100,7 +138,7 @@ def fit_models(problem: Problem, features: Features) -> tuple[Models, Pairs, Log
 
 def predict(problem: Problem, models: Models) -> LogOdds:
     """Each as the examples' regulators × all genes."""
-    genes, operations = len(problem.dataset.genes), models.features.operations
+    genes, operations = len(problem.dataset.genes), models.describe.operations
     by_gene = problem.run.map_targets(
         "Ranking all pairs", _predict_block, models, genes, operations=operations
     )
@@ -108,14 +146,14 @@ def predict(problem: Problem, models: Models) -> LogOdds:
 
 
 def _predict_block(models: Models, genes: Array) -> tuple[Array, ...]:
-    examples = models.features.examples
+    examples = models.describe.examples
     known = examples.known(genes)
-    values = models.features(genes, known)[0].reshape(-1, known.size)
-    by_shape = models.shape.log_odds(values[: Shape.LINEAR])
+    values = {name: each.ravel() for name, each in models.describe(genes, known)[0].items()}
+    by_shape = models.shape.log_odds(as_matrix(values, SHAPE_LINEAR))
     if models.data is None:
         return (by_shape.reshape(known.shape),)
     fold, is_edge = examples.fold[genes].repeat(known.shape[1]), known.ravel() > 0
-    blind, by_all = models.data.log_odds(values[_DATA], fold)
+    blind, by_all = models.data.log_odds(_data_features(values), fold)
     by_data = np.where(is_edge, blind, by_all)
     both, connected = by_data + np.float32(models.unconnected_shift()), _is_connected(values)
     if models.joint is not None:
@@ -126,16 +164,21 @@ def _predict_block(models: Models, genes: Array) -> tuple[Array, ...]:
     return tuple(each.reshape(known.shape) for each in (by_shape, blind, both))
 
 
-def _is_connected(values: Array) -> Array:
-    return values[Shape.COUNT - 1] > 0
+def _is_connected(values: Features) -> Array:
+    return values["connected"] > 0
 
 
-def _joint_features(values: Array, by_data: Array, chosen: Array) -> Array:
+def _data_features(values: Features) -> Array:
+    taken = {*SHAPE_LINEAR, *SHAPE_FOR_TREES, *DATA_LINEAR, *JOINT_VOTES, "connected"}
+    others = [name for name in values if name not in taken]
+    return as_matrix(values, [*DATA_LINEAR, "rough_size", *others])
+
+
+def _joint_features(values: Features, by_data: Array, chosen: Array) -> Array:
     """The shape's features with the data's log odds, and the leading features of likeness."""
-    leading = Shape.COUNT + 1 + np.arange(Likeness.LEADING)
-    rows = np.r_[1 : Shape.COUNT - 1, leading, -Likeness.JOINT : 0]
-    log_degree, by_data = values[0, chosen], by_data[chosen]
-    return np.vstack([log_degree, by_data, values[rows].compress(chosen, 1), by_data - log_degree])
+    added = {"by_data": by_data, "by_data_in_regulon": by_data - values["log_regulon_size"]}
+    every = values | added
+    return as_matrix(of_pairs({name: every[name] for name in JOINT}, chosen), JOINT)
 
 
 def _can_train(label: Array, fold: Array) -> bool:

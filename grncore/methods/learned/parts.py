@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +12,7 @@ from grncore.methods.learned import broad, weight
 from grncore.methods.learned.data_features import DataFeatures
 from grncore.methods.learned.examples import Examples
 from grncore.methods.learned.likeness import KernelRidge, Likeness, fit_kernel_ridge
-from grncore.methods.learned.models import Features, LogOdds, fit_models, predict
+from grncore.methods.learned.models import Describer, LogOdds, Models, fit_models, predict
 from grncore.methods.learned.sampling import Pairs
 from grncore.methods.learned.shape import Shape
 from grncore.methods.learned.trust import (
@@ -58,40 +58,67 @@ def learn(problem: Problem, data: DataFeatures) -> Parts:
     kernel = None if broad.is_broad(examples) else fit_kernel_ridge(problem, data, examples)
     trust = _cross_validate(data, examples, by_regulon, kernel)
     likeness = Likeness(data, examples, kernel, linear) if kernel and trust.fits_data else None
-    fitted = fit_models(problem, Features(examples, Shape(examples, data.regulator_rows), likeness))
+    describe = Describer(examples, Shape(examples, data.regulator_rows), likeness)
+    fitted = fit_models(problem, describe)
     odds = LogOdds(_log_degrees(examples)) if fitted is None else predict(problem, fitted[0])
-    has_targets = (examples.degree > 0).T[:, examples.fold]  # outside the gene's fold
-    shape = _ranked(problem, _merged(odds.shape, has_targets, examples, _rare(data, examples)))
+    shape = _ranked(problem, _merged(odds.shape, examples, _odds_without_targets(data, examples)))
 
-    known, listed = strength.tocsr().tocoo(), None
-    kind: Kind
-    if fitted is not None and odds.data is not None and odds.both is not None:
-        kind, (_, pairs, checked) = "taught", fitted
-        untaught = _untaught(data, examples, pairs, odds.data)
-        doubt = np.log(trust.credibility)[:, None]
-        by_data = _ranked(problem, _merged(odds.data + doubt, has_targets, examples, untaught))
-        untaught += _gene_effect(examples, pairs)
-        both = _ranked(problem, _merged(odds.both + doubt, has_targets, examples, untaught))
-        alone = data.neg_log_rank[examples.regulators[pairs.regulator], pairs.gene]
-        assert checked.both is not None
-        chosen = weight.choose_weight(pairs, alone, checked.both, checked.shape)
+    known = strength.tocsr().tocoo()
+    if fitted is not None and likeness is not None:
+        regime = _taught(problem, data, fitted, odds, trust)
     elif kernel is None and trust.fits_data:
-        kind, scores = "broad", broad.enrichment(problem, data, examples)
-        both = by_data = _ranked(problem, scores.copy())
-        chosen = broad.choose_weight(examples, data.neg_log_rank, both)
-        scores[known.coords] += broad.OWN_PART * known.data / known.data.max()
-        listed = np.maximum(_ranked(problem, scores) - both, 0)[known.coords]
+        regime = _broad(problem, data, examples, known)
     elif fitted is not None:
-        kind, both, by_data = "unrelated", shape, data.neg_log_rank
         chosen = weight.unbacked_weight(fitted[1], fitted[2].shape, trust.z)
+        regime = Regime("unrelated", shape, data.neg_log_rank, chosen)
     else:
-        kind, both, by_data, chosen = "too small", shape, data.neg_log_rank, weight.LISTED
+        regime = Regime("too small", shape, data.neg_log_rank, weight.LISTED)
+    kind, both, by_data, chosen, listed = regime
     support = _support(by_data, known)
     if kind in ("unrelated", "too small"):
         support[data.regulator_rows < 0] = 0.5  # the consensus has nothing to say either way
     if listed is None:
         listed = np.log1p(known.data * _true_odds(support[known.coords]) * len(support))
     return Parts(kind, trust, worths, known, both, shape, support, listed, chosen)
+
+
+class Regime(NamedTuple):
+    kind: Kind
+    both: Array
+    by_data: Array
+    weight: float
+    listed: Array | None = None
+
+
+def _taught(
+    problem: Problem,
+    data: DataFeatures,
+    fitted: tuple[Models, Pairs, LogOdds],
+    odds: LogOdds,
+    trust: Trust,
+) -> Regime:
+    models, pairs, checked = fitted
+    assert odds.data is not None and odds.both is not None and checked.both is not None
+    examples = models.describe.examples
+    baseline = _baseline_log_odds(data, examples, pairs, odds.data)
+    log_credibility = np.log(trust.credibility)[:, None]
+    by_data = _ranked(problem, _merged(odds.data + log_credibility, examples, baseline))
+    baseline += _gene_effect(examples, pairs)
+    both = _ranked(problem, _merged(odds.both + log_credibility, examples, baseline))
+    alone = data.neg_log_rank[examples.regulators[pairs.regulator], pairs.gene]
+    chosen = weight.choose_weight(pairs, alone, checked.both, checked.shape)
+    return Regime("taught", both, by_data, chosen)
+
+
+def _broad(
+    problem: Problem, data: DataFeatures, examples: Examples, known: sparse.coo_array
+) -> Regime:
+    scores = broad.enrichment(problem, data, examples)
+    both = _ranked(problem, scores.copy())
+    chosen = broad.choose_weight(examples, data.neg_log_rank, both)
+    scores[known.coords] += broad.OWN_PART * known.data / known.data.max()
+    listed = np.maximum(_ranked(problem, scores) - both, 0)[known.coords]
+    return Regime("broad", both, both, chosen, listed)
 
 
 def _weigh_sources(
@@ -138,14 +165,16 @@ def _log_degrees(examples: Examples) -> Array:
     return np.log((out_degree + 0.3) * (in_degree + 1) / known.size)
 
 
-def _rare(data: DataFeatures, examples: Examples) -> Array:
+def _odds_without_targets(data: DataFeatures, examples: Examples) -> Array:
     """By the shape, a regulator without targets has a fraction of one, more likely a common one."""
     in_degree = np.bincount(examples.edges[1], examples.labels.data, len(examples.place)) + 1
     odds = np.log(0.1 * in_degree / in_degree.sum(), dtype=np.float32)
     return np.broadcast_to(odds, data.neg_log_rank.shape)
 
 
-def _untaught(data: DataFeatures, examples: Examples, pairs: Pairs, taught: Array) -> Array:
+def _baseline_log_odds(
+    data: DataFeatures, examples: Examples, pairs: Pairs, taught: Array
+) -> Array:
     """The log odds at which pairs of each rank in the consensus turn out to be prior edges.
 
     They are lowered until a regulator without known targets expects no more than one with few.
@@ -162,16 +191,16 @@ def _untaught(data: DataFeatures, examples: Examples, pairs: Pairs, taught: Arra
 
 def _gene_effect(examples: Examples, pairs: Pairs) -> Array:
     """What each gene's number of known regulators adds to the log odds of one more."""
-    others = pairs.features[:, Shape.IN_DEGREE]
+    others = pairs.features["other_regulators"]
     slope = fit_logistic(others[None], pairs.label, pairs.weight).coefficients[0]
     in_degree = np.bincount(examples.edges[1], examples.labels.data, len(examples.place))
     return np.clip(slope, 0, 1) * (np.log1p(in_degree) - np.average(others, weights=pairs.weight))
 
 
-def _merged(taught: Array, where: Array, examples: Examples, untaught: Array) -> Array:
-    """All regulators × genes, from `taught` and `where`, which have the examples' regulators."""
-    whole = untaught.copy()
-    whole[examples.regulators] = np.where(where, taught, whole[examples.regulators])
+def _merged(taught: Array, examples: Examples, baseline: Array) -> Array:
+    """All regulators × genes: `taught` where the regulator has targets outside the gene's fold."""
+    whole, has_targets = baseline.copy(), (examples.degree > 0).T[:, examples.fold]
+    whole[examples.regulators] = np.where(has_targets, taught, whole[examples.regulators])
     return whole
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grncore.methods.learned.examples import Examples
+from grncore.methods.learned.features import Features, of_pairs
 from grncore.methods.method import Problem
 from grncore.model.arrays import Array
 
@@ -16,15 +17,15 @@ OTHER_WEIGHT = 0.15
 MOST_EDGES = 30_000
 NON_EDGES = 50_000
 
-# From genes and their labels to features × genes × regulators, and how like an edge each pair is.
-Describe = Callable[[Array, Array], tuple[Array, Array]]
+# From genes and their labels to features of genes × regulators, and how like an edge each pair is.
+Describe = Callable[[Array, Array], tuple[Features, Array]]
 
 
 class Pairs(NamedTuple):
     """Prior edges and other pairs, each of which `stands_for` so many of its kind.
 
     `weight` is what it counts for in training, where unstudied genes count for less.
-    `regulator` is a place in `Examples.regulators`, and `features` is pairs × features.
+    `regulator` is a place in `Examples.regulators`.
     """
 
     gene: Array
@@ -32,7 +33,7 @@ class Pairs(NamedTuple):
     label: Array
     stands_for: Array
     weight: Array
-    features: Array
+    features: Features
 
 
 def sample_pairs(
@@ -53,7 +54,8 @@ def sample_pairs(
         problem.seed,
     )
     stage = "Describing the prior's pairs"
-    return Pairs(*problem.run.map_targets(stage, _sample, sampler, genes, operations=operations))
+    *columns, table = problem.run.map_targets(stage, _sample, sampler, genes, operations=operations)
+    return Pairs._make([*columns, {name: table[name].copy() for name in table.dtype.names}])
 
 
 class _Sampler(NamedTuple):
@@ -66,7 +68,7 @@ class _Sampler(NamedTuple):
     seed: int
 
 
-def _sample(sampler: _Sampler, genes: Array) -> Pairs:
+def _sample(sampler: _Sampler, genes: Array) -> tuple[Array, ...]:
     examples = sampler.examples
     known = examples.known(genes)
     values, interest = sampler.describe(genes, known)
@@ -82,5 +84,6 @@ def _sample(sampler: _Sampler, genes: Array) -> Pairs:
     is_other = examples.place[genes[rows]] < 0
     count[is_other] *= sampler.others_per_drawn
     weight = np.where(is_other, OTHER_WEIGHT * count, count)
-    features = values[:, rows, regulators].T
-    return Pairs(genes[rows], regulators, strength > 0, count, weight, features)
+    features = of_pairs(values, (rows, regulators))
+    table = np.rec.fromarrays(list(features.values()), names=list(features))
+    return genes[rows], regulators, strength > 0, count, weight, table

@@ -17,9 +17,6 @@ MOST_RIDGE_REGULATORS = 2000  # the cost is cubic, so it is kept to the largest 
 class Shape:
     """Degrees, regulators that share targets, and edges among the regulators themselves."""
 
-    LINEAR, COUNT = 12, 19  # the features that act about linearly come first
-    IN_DEGREE = 1
-
     def __init__(self, examples: Examples, regulator_rows: Array) -> None:
         self.examples, labels = examples, examples.labels
         self.sizes = labels.sum(axis=0)
@@ -37,10 +34,10 @@ class Shape:
         self.regulating = np.ascontiguousarray(self.regulated_by.T)
         self.in_degrees = self.regulated_by.sum(axis=1)
 
-    def block(self, genes: Array, known: Array) -> tuple[list[Array], Array]:
+    def block(self, genes: Array, known: Array) -> tuple[dict[str, Array], Array]:
         """Features as arrays of genes × regulators, and how much each pair looks like an edge.
 
-        The last says whether the prior knows anything of the gene, apart from the pair itself.
+        "connected" says whether the prior knows anything of the gene, apart from the pair itself.
         """
         degree = self.examples.degree[self.examples.fold[genes]]
         others = _apart_from_each(known)
@@ -57,27 +54,28 @@ class Shape:
         regulates = (column >= 0)[:, None]
         reverse = self.regulating[column] * regulates
         same_targets = self.shared_targets[column] * regulates
-        features = [
-            np.log(degree + 0.3),
-            np.log1p(others),
-            np.arcsinh(20 * detailed),
-            np.arcsinh(50 * broad),
-            broad,
-            np.log(each + 0.01),
-            np.sqrt(cosine),
-            _apart_from_each(known * np.log1p(self.sizes)) / np.maximum(others, 1),
-            reverse,
-            np.log1p(same_targets),
-            np.log1p(sparse_product(known, self.regulating)),  # regulators that the two share
-            np.log1p(sparse_product(known, self.regulated_by)),  # paths of two steps
-            self.examples.rough_degree(genes),
-            broad / (degree + 2),
-            together,
-            each / (degree + 2),
-            np.where(regulates, self.sizes[column, None], -1),
-            self.in_degrees[None],
-            (others > 0) | regulates,
-        ]
+        features = {
+            "log_regulon_size": np.log(degree + 0.3),
+            "other_regulators": np.log1p(others),
+            "ridge_in_detail": np.arcsinh(20 * detailed),
+            "ridge_broadly": np.arcsinh(50 * broad),
+            "ridge_unscaled": broad,
+            "overlap_of_each": np.log(each + 0.01),
+            "overlap_cosine": np.sqrt(cosine),
+            "size_of_others": _apart_from_each(known * np.log1p(self.sizes))
+            / np.maximum(others, 1),
+            "reverse": reverse,
+            "same_targets": np.log1p(same_targets),
+            "same_regulators": np.log1p(sparse_product(known, self.regulating)),
+            "two_step_paths": np.log1p(sparse_product(known, self.regulated_by)),
+            "rough_size": self.examples.rough_degree(genes),
+            "ridge_per_target": broad / (degree + 2),
+            "overlap": together,
+            "overlap_per_target": each / (degree + 2),
+            "targets_of_gene": np.where(regulates, self.sizes[column, None], -1),
+            "regulators_of_regulator": self.in_degrees[None],
+            "connected": (others > 0) | regulates,
+        }
         return features, 100 * np.abs(broad)
 
     def _shared(self, known: Array, weights: Array) -> Array:
