@@ -31,4 +31,5 @@ from grncore.model import (
     Study,
 )
 from grncore.read import File
+from grncore.read.kinds import FileKind, identify
 from grncore.runtime.cluster import connect

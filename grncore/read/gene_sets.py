@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 
+from grncore.read.formats import format_of
 from grncore.read.log import Log
 from grncore.read.names import clean_name, number_repeats
 from grncore.read.source import File
-from grncore.read.text import as_utf8, refuse_other_formats
+from grncore.read.text import as_utf8
 from grncore.read.unpack import unpacked_bytes
 
 
 def gene_set_text(file: File, log: Log) -> str:
     data = unpacked_bytes(file, log)
-    refuse_other_formats(data, log)
+    format_of(data, log)
     return as_utf8(data, log).decode()
 
 

@@ -12,13 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from grncore.model import limits, name_some
+from grncore.model import name_some
 from grncore.model.messages import counted
 from grncore.read.layout import COMMENT_MARKS, Layout, Row
 from grncore.read.log import Log
 from grncore.read.names import clean_name
 from grncore.read.source import File
 from grncore.read.table import Table, arrow_table
+from grncore.read.unpack import check_cells
 from grncore.read.vocabulary import NUMBER
 
 MAX_UNEVEN_CELLS = 5_000_000
@@ -30,7 +31,7 @@ _MARKED_NAME = re.compile(r"(?!#N/A$|#.*[!?]$|!(series_matrix|platform)_table)[#
 def read_body(data: bytes, delimiter: str, layout: Layout, file: File, log: Log) -> Table:
     start = sum(map(len, islice(io.BytesIO(data), layout.first_line)))
     height = data.count(b"\n", start) + (not data.endswith(b"\n"))
-    _check_cells(height, layout.width, log)
+    check_cells(height, layout.width, log)
     wide = layout.width > max(_WIDE, 100 * height) and height * layout.width < MAX_UNEVEN_CELLS
     body, uneven = (_split_wide if wide else _split)(data, start, delimiter, layout.width)
     count = body.num_rows + len(uneven)
@@ -108,13 +109,6 @@ def _padded(rows: list[list[str]], width: int) -> pa.Table:
     return arrow_table([cells.slice(index * len(rows), len(rows)) for index in range(width)])
 
 
-def _check_cells(height: int, width: int, log: Log, limit: int | None = None) -> None:
-    if height * width > (limit := limit or limits.MAX_VALUES):
-        raise log.error(
-            f"{height:,} rows × {width:,} columns is past the limit of {limit:,} cells."
-        )
-
-
 def _with_uneven_rows(table: Table, rows: list[Row]) -> Table:
     """Put back the rows with more or fewer cells than the rest, padded to one width."""
     rows = [row for row in rows if row.filled and not row.cells[0].startswith(COMMENT_MARKS)]
@@ -126,8 +120,8 @@ def _with_uneven_rows(table: Table, rows: list[Row]) -> Table:
     width = max(table.width, named, *(row.span for row in rows))
     if not rows and width == table.width:
         return table
-    _check_cells(len(table) + len(rows), width, table.log)
-    _check_cells(len(rows), width, table.log, 20 * MAX_UNEVEN_CELLS)
+    check_cells(len(table) + len(rows), width, table.log)
+    check_cells(len(rows), width, table.log, 20 * MAX_UNEVEN_CELLS)
     padding = [pa.repeat("", len(table))] * (width - table.width)
     added = _padded([row.cells for row in rows], width)
     body = pa.concat_tables([arrow_table(table.body.columns + padding), added])

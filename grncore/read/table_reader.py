@@ -6,22 +6,23 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from grncore.model import Notice
-from grncore.read.frames import frame_table
+from grncore.read.formats import HDF5, PARQUET, R_DATA, TAR, WORKBOOK, format_of
+from grncore.read.frames import frame_table, parquet_frame
 from grncore.read.layout import Layout, Row, find_delimiter, find_layout, split_rows
 from grncore.read.log import Log
 from grncore.read.rows import is_marked_name, read_body
-from grncore.read.source import DELIMITERS, File, Upload
+from grncore.read.source import DELIMITERS, File
 from grncore.read.table import Table
-from grncore.read.text import as_utf8, refuse_other_formats
+from grncore.read.text import as_utf8
 from grncore.read.unpack import refusing_damage, unpacked_bytes
 from grncore.read.vocabulary import is_label
-from grncore.read.workbook import is_workbook, sheet_text
-from grncore.runtime.cache import SHARED_CACHE
+from grncore.read.workbook import sheet_text
 
 MAX_COLUMNS = 200_000
+FIRST_ROWS, _FIRST_BYTES = 200, 1 << 19
 _MAX_LINE_BYTES = 1 << 24
 _HEAD_LINES, _HEAD_BYTES = 60, 1 << 17
 # Besides # and !, ARACNe starts its notes with "> " and GEO's SOFT files with "^PLATFORM".
@@ -42,32 +43,35 @@ def read_table(
     """
     if isinstance(file.source, pd.DataFrame):
         table = frame_table(file.source, file, log)
-    elif isinstance(file.source, Upload):
-        table = _read_upload(file, log, data, header_rule)
     else:
         table = _read_stored(file, log, data, header_rule)
     return table.without(file.skip_columns)
 
 
-def _read_upload(file: File, log: Log, data: bytes | None, rule: HeaderRule | None) -> Table:
-    """The app may read an upload in another way, as by other columns, so its table is cached."""
-
-    def read() -> tuple[Table, list[Notice]]:
-        own = Log(log.name)
-        return replace(_read_stored(file, own, data, rule), file=File(None)), own.notices
-
-    options = file.sheet, file.delimiter, file.header
-    key = "table", file.source.fingerprint, log.name, options, rule
-    table, notices = SHARED_CACHE.get_or_compute(key, read)
-    log.notices.extend(notices)
-    return replace(table, file=file, log=log)
+def first_rows(file: File, log: Log) -> Table:
+    """The top of a table. Of text, no more than that is read."""
+    if isinstance(file.source, pd.DataFrame):
+        return frame_table(file.source[:FIRST_ROWS], file, log)
+    start = unpacked_bytes(file, log, _FIRST_BYTES)
+    if format_of(start, log) in (WORKBOOK, PARQUET, R_DATA):
+        table = read_table(file, log)
+        return table.rows(np.arange(len(table)) < FIRST_ROWS)
+    text = as_utf8(start, log)
+    preamble = _PREAMBLE.match(text)
+    most = FIRST_ROWS + text.count(b"\n", 0, preamble.end() if preamble else 0)
+    *lines, rest = text.split(b"\n", most)
+    is_whole = len(start) < _FIRST_BYTES and len(lines) < most
+    return read_table(file, log, b"\n".join([*lines, rest if is_whole else b""]))
 
 
 def _read_stored(file: File, log: Log, data: bytes | None, rule: HeaderRule | None) -> Table:
     data = unpacked_bytes(file, log) if data is None else data
-    refuse_other_formats(data, log)
-    delimiter = DELIMITERS.get(file.delimiter or "")
-    if is_workbook(data):
+    found, delimiter = format_of(data, log), DELIMITERS.get(file.delimiter or "")
+    if found in (HDF5, TAR):
+        raise log.error(f"This is {found.name}, which can only be given as expression data.")
+    if found is PARQUET:
+        return frame_table(parquet_frame(data, log), file, log)
+    if found is WORKBOOK:
         data, delimiter = sheet_text(data, file, log), "\t"
     else:
         data = as_utf8(data, log)

@@ -1,9 +1,11 @@
 """From a path or an upload to its bytes, unpacked, within a limit."""
 
+import bz2
 import gzip
 import io
+import lzma
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
@@ -14,6 +16,7 @@ from grncore.read.source import File, Upload, local_path
 MAX_BYTES = 2_000_000_000
 _KEPT_BYTES = 1 << 26
 ZIP_MAGIC = b"PK\x03\x04"
+_COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh9": bz2, b"\xfd7zXZ": lzma}
 _ZIPPED_DOCUMENTS = {
     "word/document.xml": "a Word document",
     "ppt/presentation.xml": "a PowerPoint file",
@@ -40,58 +43,81 @@ def check_bytes(size: int, log: Log, limit: int | None = None) -> None:
         raise log.error(f"Unpacked, it is past the limit of {limit / 1e6:,.0f} MB.")
 
 
-def stored_bytes(file: File, log: Log, limit: int | None = None) -> bytes:
+def check_cells(height: int, width: int, log: Log, limit: int | None = None) -> None:
+    if height * width > (limit := limit or limits.MAX_VALUES):
+        raise log.error(
+            f"{height:,} rows × {width:,} columns is past the limit of {limit:,} cells."
+        )
+
+
+def open_stored(file: File, log: Log) -> IO[bytes]:
     if isinstance(file.source, Upload):
-        check_bytes(len(file.source.data), log, limit)
-        return file.source.data
+        return io.BytesIO(file.source.data)
     if not file.is_stored:
         raise log.error("This kind of value cannot be used here. Give a path or a DataFrame.")
-    path = local_path(file.source)
     try:
-        check_bytes(path.stat().st_size, log, limit)
-        return path.read_bytes()
+        return local_path(file.source).open("rb")
     except OSError as error:
-        cause = f"{path}: It cannot be opened ({error.strerror})."
+        cause = f"{local_path(file.source)}: It cannot be opened ({error.strerror})."
         raise InputError(cause, file.name) from error
 
 
-def unpacked_bytes(file: File, log: Log) -> bytes:
-    """The content of a file, of a gzip, or of the one file in a zip. A workbook stays packed."""
-    data = stored_bytes(file, log)
-    if data.startswith(b"\x1f\x8b"):
-        with refusing_damage(log, "gzip file"):
-            return _read_within_limit(lambda: gzip.open(io.BytesIO(data)), log)
-    if data.startswith(ZIP_MAGIC):
-        with refusing_damage(log, "workbook or zip file"):
-            return _only_member(data, log)
-    return data
+def stored_bytes(file: File, log: Log, limit: int | None = None) -> bytes:
+    with open_stored(file, log) as stream:
+        return _whole(stream, log, limit)
 
 
-def _only_member(data: bytes, log: Log) -> bytes:
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
-    if "xl/workbook.xml" in names:
-        return data
+def zip_members(file: File, log: Log) -> list[str]:
+    """The files in a zip. Nothing for any other file."""
+    with open_stored(file, log) as stream, refusing_damage(log, "workbook or zip file"):
+        names = zipfile.ZipFile(stream).namelist() if stream.read(4) == ZIP_MAGIC else []
     for member, kind in _ZIPPED_DOCUMENTS.items():
         if member in names:
             raise log.error(f"This is {kind}, not a table. Save the table as CSV or .xlsx.")
-    files = [name for name in names if not name.endswith("/")]
-    if len(files) != 1:
-        raise log.error(f"This archive holds {len(files)} files, where one table was expected.")
-    check_bytes(archive.getinfo(files[0]).file_size, log)
-    return _read_within_limit(lambda: archive.open(files[0]), log)
+    return [name for name in names if not name.startswith("__MACOSX") and not name.endswith("/")]
 
 
-def _read_within_limit(open_stream: Callable[[], IO[bytes] | Any], log: Log) -> bytes:
+def unpacked_bytes(file: File, log: Log, first: int | None = None) -> bytes:
+    """The content of a file, compressed or not, or only its `first` bytes.
+
+    A zip stands for the one file in it, but a workbook stays packed.
+    """
+    members = zip_members(file, log)
+    with open_stored(file, log) as stream:
+        start = stream.read(8)
+        stream.seek(0)
+        if members and "xl/workbook.xml" not in members:
+            if len(members) > 1:
+                cause = f"This archive holds {len(members)} files, where one table was expected."
+                raise log.error(cause)
+            with refusing_damage(log, "zip file"):
+                archive = zipfile.ZipFile(stream)
+                check_bytes(archive.getinfo(members[0]).file_size, log)
+                return _within_limit(archive.open(members[0]), log, first)
+        for mark, compression in _COMPRESSIONS.items():
+            if start.startswith(mark):
+                with refusing_damage(log, f"{compression.__name__} file"):
+                    return _within_limit(compression.open(stream), log, first)
+        return stream.read(first) if first else _whole(stream, log)
+
+
+def _whole(stream: IO[bytes], log: Log, limit: int | None = None) -> bytes:
+    check_bytes(stream.seek(0, io.SEEK_END), log, limit)
+    stream.seek(0)
+    return stream.read()
+
+
+def _within_limit(stream: IO[bytes], log: Log, first: int | None) -> bytes:
     """A large stream is measured first and read again, so that a refusal takes no memory."""
-    stream = open_stream()
-    start = stream.read(_KEPT_BYTES)
+    start = stream.read(first or _KEPT_BYTES)
     size, cells = len(start), 0
-    while step := stream.read(1 << 20):
+    while not first and (step := stream.read(1 << 20)):
         size += len(step)
         check_bytes(size, log)
         cells += 16 * max(step.count(mark, 0, len(step) // 16) for mark in b"\t,;")  # a sample
         if cells > limits.MAX_VALUES:
             raise log.error(f"Unpacked, it is past the limit of {limits.MAX_VALUES:,} cells.")
-    check_bytes(size, log)
-    return start if size == len(start) else open_stream().read(size)
+    if size == len(start):
+        return start
+    stream.seek(0)
+    return stream.read(size)

@@ -49,7 +49,9 @@ _ANY_LABEL = re.compile(
     + "|alias|synonym|type|effect|interaction|ists|prevcol|delt"
 )
 
-MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", ".", "?"])
+MISSING = frozenset(
+    ["", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "none", "-", "--", ".", "?"]
+)
 SIGN_WORDS = {
     **dict.fromkeys(["+", "up", "positive", "pos", "promotes"], 1),
     **dict.fromkeys(["activation", "activator", "activates", "activate", "activating"], 1),

@@ -20,10 +20,6 @@ _COLUMN = re.compile(rb""" r=["']([A-Z]{1,3})\d+""" + _IN_USE)
 _FAR_ROW = re.compile(rb""" r=["'][A-Z]{1,3}(\d{4,9})""" + _IN_USE)
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP_MAGIC, b"\xd0\xcf\x11\xe0"))
-
-
 def sheet_text(data: bytes, file: File, log: Log) -> bytes:
     """The sheet that the user chose, or else the one with the most cells."""
     sheets = sheet_texts(data, file, log)

@@ -131,7 +131,6 @@ def test_the_header_and_the_delimiter_can_be_chosen():
         (zipped(a="1", b="2"), "holds 2 files"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "This is a picture, not a table"),
         (b"%PDF-1.7\n1 0 obj\n", "This is a PDF"),
-        (gzip.compress(b"X\n\0\0\0\3\0\4"), "This is R data.*write.csv"),
         (zipped(**{"word/document.xml": "", "a": ""}), "This is a Word document"),
         (bytes(range(256)), "not a table in text"),
         (EXPRESSION + "uvrA\t1\t2", "Row 5 has fewer cells"),
@@ -172,15 +171,3 @@ def test_a_frame_s_numbers_are_not_turned_into_text():
     assert [str(column.type) for column in table.body.columns] == ["int64", "double"]
     assert list(table.names(0)) == ["7157", "1956"]
     assert table.numbers([1])[0][0, 0] == 0.1 + 0.2
-
-
-def test_an_upload_is_split_once_for_each_set_of_options(monkeypatch):
-    split, read_body = [], table_reader.read_body
-    monkeypatch.setattr(table_reader, "read_body", lambda *a: split.append(1) or read_body(*a))
-    text = "Read only once\n" + EXPRESSION
-    first, again = (load(upload(text)) for _ in range(2))
-    assert len(split) == 1
-    assert told(again) == told(first)
-    assert is_clean(again.dataset)
-    load(File(upload(text), header=2))
-    assert len(split) == 2

@@ -19,12 +19,13 @@ from grncore.read.expression.orientation import RefuseTooManySamples
 from grncore.read.expression.preamble import gct_shape, geo_sample_table
 from grncore.read.expression.quantifiers import from_quantifier
 from grncore.read.expression.results import from_results
+from grncore.read.formats import WORKBOOK, format_of
 from grncore.read.log import Log
 from grncore.read.names import note_dates
 from grncore.read.source import File
 from grncore.read.table_reader import read_table
 from grncore.read.unpack import unpacked_bytes
-from grncore.read.workbook import is_workbook, sheet_texts
+from grncore.read.workbook import sheet_texts
 
 Found = Measurements | Contrasts
 
@@ -64,7 +65,7 @@ def _read_file(file: File, log: Log, clues: Clues) -> Found:
         return from_hdf5(data, file, log, clues)
     if data.startswith(MATRIX_MARKET_MAGIC):
         return from_matrix_market(file, [], log, clues)
-    if is_workbook(data) and file.sheet is None:
+    if format_of(data, log) is WORKBOOK and file.sheet is None:
         return _read_workbook(data, file, log, clues)
     return _read_table(file, log, clues, data)
 
