@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from grncore.model import InputError, limits
+from grncore.model.input_files import note_input
 from grncore.read.log import Log
 from grncore.read.source import File, Upload, local_path
 
@@ -56,7 +57,7 @@ def open_stored(file: File, log: Log) -> IO[bytes]:
     if not file.is_stored:
         raise log.error("This kind of value cannot be used here. Give a path or a DataFrame.")
     try:
-        return local_path(file.source).open("rb")
+        return note_input(local_path(file.source)).open("rb")
     except OSError as error:
         cause = f"{local_path(file.source)}: It cannot be opened ({error.strerror})."
         raise InputError(cause, file.name) from error

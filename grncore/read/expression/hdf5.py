@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 from scipy import sparse
 
+from grncore.model.input_files import note_input
 from grncore.read.expression.annotated import choose_layer, from_anndata, from_cells, left_on_disk
 from grncore.read.expression.clues import Clues
 from grncore.read.expression.measurements import Measurements
@@ -30,7 +31,7 @@ def hdf5_path(file: File) -> Path | None:
     if file.is_stored and not isinstance(file.source, Upload):
         with suppress(OSError):  # the reader of bytes says why
             if (path := local_path(file.source)).is_file():
-                with path.open("rb") as stream:
+                with note_input(path).open("rb") as stream:
                     return path if stream.read(len(HDF5_MAGIC)) == HDF5_MAGIC else None
     return None
 
