@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from grncore.api.variants import method_title
 from grncore.ui.explore.checks import show_unsupported, show_verdict, stop_outdated_checks
 from grncore.ui.explore.controls import own_weight, show_controls, unavailable_methods
 from grncore.ui.explore.details import show_panel
@@ -9,7 +10,6 @@ from grncore.ui.explore.overview import latest_result, show_no_network, show_ove
 from grncore.ui.explore.tabs import show_tabs
 from grncore.ui.explore.toolbar import show_actions
 from grncore.ui.frame import signal_warnings
-from grncore.ui.request import method_title
 from grncore.ui.session import current
 from grncore.ui.text import literal, show_notices
 

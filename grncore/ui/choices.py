@@ -4,15 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from grncore.api.variants import VARIANTS
 from grncore.methods import METHODS, get_method
 from grncore.model.messages import check_choice
 from grncore.model.pipeline import OUTSIDE
 from grncore.model.settings import build_settings, describe_settings, setting
-from grncore.refinement import ALGORITHMS, RefinementSettings
+from grncore.refinement import RefinementSettings
 
 MOST_EDGES_KEPT = 1_000_000
-NORMAL, FITTED = "normal", "fitted"
-VARIANTS = (NORMAL, FITTED, *ALGORITHMS)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from grncore.api.variants import method_title
 from grncore.evaluate.experiments import EXPERIMENTS, Experiment, ExperimentResult, run_experiment
 from grncore.methods import METHODS
 from grncore.model import InputError
@@ -16,7 +17,6 @@ from grncore.plots.experiments import experiment_figures, experiment_page
 from grncore.ui.background import show_job
 from grncore.ui.downloads import download_button, file_name, show_downloads
 from grncore.ui.figures import show_figure
-from grncore.ui.request import method_title
 from grncore.ui.session import Session
 from grncore.ui.text import literal, show_notices
 from grncore.ui.widgets import controlled, settings_widgets

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from grncore.analysis.comparison import NetworkComparison, compare_networks
+from grncore.api.variants import FITTED, NORMAL, Evaluation, method_title, without_evidence
 from grncore.methods import METHODS
 from grncore.model import Network
 from grncore.model.settings import describe_settings
 from grncore.pipeline import uses_prior
 from grncore.refinement import ALGORITHMS, RefinementSettings
-from grncore.ui.choices import FITTED, NORMAL
-from grncore.ui.request import method_title
-from grncore.ui.result import Evaluation, ExploreResult, without_evidence
+from grncore.ui.result import ExploreResult
 
 MOST_PINS = 6
 CURRENT = "Current"

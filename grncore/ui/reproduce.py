@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from grncore.api.variants import NORMAL
 from grncore.examples import EXAMPLES
 from grncore.methods import METHODS
 from grncore.model.pipeline import OUTSIDE
@@ -11,7 +12,6 @@ from grncore.model.settings import describe_settings
 from grncore.prepare import Inputs
 from grncore.project.archive import EXTENSION
 from grncore.refinement import ALGORITHMS, RefinementSettings
-from grncore.ui.choices import NORMAL
 from grncore.ui.result import ExploreResult
 from grncore.write.code import as_arguments, as_python
 

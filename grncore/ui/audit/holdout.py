@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from grncore.api.variants import method_title
 from grncore.evaluate import SPLITS, HoldOut, hold_out
 from grncore.evaluate.hidden_half import SCOPES
 from grncore.evaluate.holdout import MEASURES
@@ -16,7 +17,7 @@ from grncore.refinement import ALGORITHMS
 from grncore.runtime import Progress, Run
 from grncore.ui.background import in_background
 from grncore.ui.figures import show_figure
-from grncore.ui.request import ExploreRequest, method_title, offered_methods
+from grncore.ui.request import ExploreRequest, offered_methods
 from grncore.ui.session import Session
 from grncore.ui.tables import show_table
 from grncore.ui.text import literal

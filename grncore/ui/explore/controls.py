@@ -4,16 +4,17 @@ from functools import partial
 
 import streamlit as st
 
+from grncore.api.variants import FITTED, NORMAL, method_title
 from grncore.evaluate.weight import weight_setting
 from grncore.methods import METHODS, why_unavailable
 from grncore.model import Dataset
 from grncore.model.pipeline import OUTSIDE
 from grncore.model.settings import describe_settings
 from grncore.refinement import ALGORITHMS, RefinementSettings
-from grncore.ui.choices import FITTED, NORMAL, ViewSettings
+from grncore.ui.choices import ViewSettings
 from grncore.ui.explore.editing import show_editor
 from grncore.ui.explore.suggestion import show_suggestion
-from grncore.ui.request import ExploreRequest, default_top, max_top, method_title, offered_methods
+from grncore.ui.request import ExploreRequest, default_top, max_top, offered_methods
 from grncore.ui.session import Session
 from grncore.ui.text import literal
 from grncore.ui.widgets import controlled, log_steps, settings_widgets

@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from grncore.api.edge_tables import sources_of
 from grncore.knowledge import gene_names
 from grncore.model.pairs import PAIR
 from grncore.plots.expression import expression_plot
@@ -14,7 +15,7 @@ from grncore.ui.explore.perturb import show_response
 from grncore.ui.explore.tables import show_edges
 from grncore.ui.figures import show_figure
 from grncore.ui.request import ExploreRequest
-from grncore.ui.result import ExploreResult, sources_of
+from grncore.ui.result import ExploreResult
 from grncore.ui.session import Session
 from grncore.ui.text import literal
 

@@ -6,6 +6,7 @@ from typing import NoReturn
 import pandas as pd
 import streamlit as st
 
+from grncore.api.variants import NORMAL, Evaluation
 from grncore.evaluate import METRICS
 from grncore.model.pairs import PAIR
 from grncore.plots.graph import graph_view
@@ -13,12 +14,11 @@ from grncore.plots.scores import relatives_pie
 from grncore.refinement import RelativePath
 from grncore.runtime import Run
 from grncore.ui.background import in_background
-from grncore.ui.choices import NORMAL
 from grncore.ui.explore.drawing import GRAPH_HEIGHT, show_network
 from grncore.ui.explore.tables import show_edges
 from grncore.ui.figures import show_figure, show_graph
 from grncore.ui.request import ExploreRequest
-from grncore.ui.result import Evaluation, ExploreResult
+from grncore.ui.result import ExploreResult
 from grncore.ui.router import page
 from grncore.ui.session import Session
 from grncore.ui.stages import fit, make_result

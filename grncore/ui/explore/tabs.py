@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
+from grncore.api.variants import NORMAL
 from grncore.evaluate import PrecisionEstimate
 from grncore.knowledge import with_gene_names
 from grncore.model.pairs import PAIR
 from grncore.plots.graph import KINDS
 from grncore.plots.report import score_table
-from grncore.ui.choices import NORMAL
 from grncore.ui.explore.checks import current_estimate
 from grncore.ui.explore.compare import show_comparison, show_curves
 from grncore.ui.explore.function import show_function
