@@ -1,9 +1,14 @@
 """A network's provenance is true: running it again gives the same network."""
 
+import pickle
+from copy import deepcopy
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import grncore
+from grncore.model.pairs import is_listed
 from grncore.plots.report import methods_paragraph
 
 SMALL = grncore.load_example("small")
@@ -42,3 +47,47 @@ def test_a_normal_network_is_cut_by_fits_that_have_no_prior_either(monkeypatch):
     network = normal()
     monkeypatch.setattr("grncore.pipeline.infer", lambda *_, **__: pytest.fail("used the prior"))
     assert grncore.precision_cut(SMALL, network, 0.3).new_edges > 0
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda settings: settings.__setitem__("g", 3),
+        lambda settings: settings.__delitem__("g"),
+        lambda settings: settings.__ior__({"g": 3}),
+        lambda settings: settings.update(g=3),
+        lambda settings: settings.setdefault("tau", 3),
+        lambda settings: settings.pop("g"),
+        lambda settings: settings.popitem(),
+        lambda settings: settings.clear(),
+    ],
+)
+def test_a_pipeline_and_its_copies_are_equal_keys_that_cannot_change(change):
+    given = {"g": 2}
+    pipeline = grncore.Pipeline("bbsr", given, "basic", given)
+    given["g"] = 5
+    for copy in (pipeline, deepcopy(pipeline), pickle.loads(pickle.dumps(pipeline))):
+        for settings in (copy.settings, copy.refinement):
+            with pytest.raises(TypeError, match="cannot be changed"):
+                change(settings)
+        assert copy in {grncore.Pipeline("bbsr", {"g": 2}, "basic", {"g": 2})}
+
+
+def test_a_setting_that_could_change_is_refused():
+    with pytest.raises(grncore.InputError, match="g takes a single value"):
+        grncore.Pipeline("bbsr", {"g": [2]})
+
+
+@pytest.mark.parametrize("algorithm", ["basic", "advanced"])
+def test_a_forbidden_pair_falls_at_any_weight_and_is_no_new_target(algorithm):
+    network = normal().top(300)
+    forbidden = network.edges().query("not in_prior").head(5).assign(confidence=0.1)
+    prior = SMALL.prior.with_non_edges(forbidden)
+    refined = grncore.refine(network, prior, algorithm=algorithm, weight_prior=0.1)
+    assert not is_listed(forbidden, refined.pairs()).any()
+    assert is_listed(forbidden, refined.removed).all()
+    study = replace(SMALL, prior=prior)
+    plain = grncore.run_pipeline(network.provenance, study)
+    assert is_listed(forbidden, plain.pairs()).all()
+    for each in (plain, refined):
+        assert not is_listed(forbidden, grncore.new_targets(study, each)).any()

@@ -33,9 +33,9 @@ def best_edges(
         matrix = ScoreMatrix(matrix.shape, matrix.at(chosen), chosen)
     if not new_only:
         return matrix.best(top)
-    known = _known(network)
-    best = matrix.best(top and top + len(known))
-    return best[~np.isin(best, known)][:top]
+    ruled_out = _not_new(network)
+    best = matrix.best(top and top + len(ruled_out))
+    return best[~np.isin(best, ruled_out)][:top]
 
 
 def with_room_for_new(network: Network, best: Array, regulators: Collection[str] = ()) -> Array:
@@ -73,3 +73,11 @@ def describe_edges(
 def _known(network: Network) -> Array:
     prior = network.prior
     return np.zeros(0, int) if prior is None else prior.numbered.flat_indices(network)[0]
+
+
+def _not_new(network: Network) -> Array:
+    """The pairs that the prior lists, as edges or as non-edges."""
+    prior = network.prior
+    return (
+        np.zeros(0, int) if prior is None else np.concatenate(prior.numbered.flat_indices(network))
+    )

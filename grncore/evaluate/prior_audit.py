@@ -151,7 +151,7 @@ def _join_sources(listed: pd.DataFrame) -> pd.DataFrame:
 
 def _agreement(sign: Array, correlation: Array, samples: int) -> pd.api.extensions.ExtensionArray:
     """A correlation within two standard errors of 0 has no sign to agree with."""
-    unknown = (sign == 0) | (np.abs(correlation) < 2 / np.sqrt(samples))
+    unknown = (sign == 0) | ~(np.abs(correlation) >= 2 / np.sqrt(samples))
     return pd.arrays.BooleanArray(sign * correlation > 0, unknown)
 
 

@@ -75,6 +75,7 @@ def infer(
     if reason := why_unavailable(chosen.name, dataset, prior):
         option = "most_variable" if why_too_large(dataset, prior) else None
         raise InputError(f"{chosen.name} cannot run. {reason}", option=option)
+    dataset = dataset.in_fixed_order
     given = _lay_out(prior, dataset)
     used = given if chosen.uses_prior else _lay_out(None, dataset)
     problem = Problem(dataset, used, seed, run or Run())
@@ -90,9 +91,11 @@ def infer(
 
     scores = np.maximum(ranking.scores, LEAST_SCORE, dtype=np.float64, order="C")
     scores[dataset.self_pairs] = 0
-    scores[used.non_edges.nonzero()] = 0
+    scores[given.non_edges.nonzero()] = 0
     signs = data_signs(ranking.signs, correlation, len(dataset.samples))
     disagreements = keep_prior_signs(signs, given)
+    if dataset.unmeasured_regulators:
+        correlation[dataset.regulator_rows < 0] = np.nan
     settled = {**asdict(checked), **ranking.chosen}
     return Network(
         dataset.regulators,
@@ -149,13 +152,17 @@ def _unsuited_to_cells(method: Method, dataset: Dataset, seen: Dataset) -> tuple
     if method.sums_cells or not dataset.many_cells:
         return ()
     text = f"{method.name} does not correct for the cells' depth and type"
-    if seen is not dataset:
+    is_sample = len(seen.samples) < len(dataset.samples)
+    if is_sample:
         text += f", and used a random {len(seen.samples):,} of the {len(dataset.samples):,} cells"
     text += ". The methods learned and consensus do, and use all cells."
-    return (Notice(text, warning=seen is not dataset),)
+    return (Notice(text, warning=is_sample),)
 
 
 def _unused_prior(method: Method, prior: PriorMatrix) -> tuple[Notice, ...]:
     if method.uses_prior or not prior.strength.nnz:
         return ()
-    return (Notice(f"{method.name} does not use the prior. Basic or Advanced can add it after."),)
+    text = f"{method.name} does not use the prior. Basic or Advanced can add it after."
+    if prior.non_edges.nnz:
+        text += " Its known non-edges are left out all the same."
+    return (Notice(text),)

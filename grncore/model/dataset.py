@@ -17,6 +17,8 @@ from grncore.model.messages import InputError, Notice, counted, name_some
 from grncore.model.samples import Samples
 from grncore.model.tables import TableField, labelled_rows
 
+_GENES_THAT_ORDER = 200
+
 
 class _DenseOnDemand:
     """A dataclass field that keeps a sparse matrix as it is until the field is first read."""
@@ -228,8 +230,27 @@ class Dataset:
         >>> len(dataset.subset(dataset.samples.names[:10]).samples)
         10
         """
-        rows = self.samples.rows_of(samples)
+        return self._take(self.samples.rows_of(samples))
+
+    def _take(self, rows: Array) -> Self:
         return replace(self, expression=self.values[:, rows], samples=self.samples.take(rows))
+
+    @property
+    def in_fixed_order(self) -> "Dataset":
+        """These data, with the samples in an order that does not depend on the file's.
+
+        Random draws then pick the same samples. `many_cells` are summed, and stay as they are.
+        """
+        return self if self.many_cells else self._reordered or self
+
+    @cached_property
+    def _reordered(self) -> "Dataset | None":
+        order = np.asarray(self.sample_table.index.argsort())
+        if not self.many_cells:
+            # By their values first, as some formats only number their samples.
+            some_genes = self.expression[:: -(-len(self.genes) // _GENES_THAT_ORDER)]
+            order = order[np.lexsort(some_genes[:, order])]
+        return None if (np.diff(order) == 1).all() else self._take(order)
 
     @cached_property
     def regulator_rows(self) -> Array:
@@ -264,15 +285,21 @@ def some_samples(samples: int, most: int) -> Array:
     return np.sort(np.random.default_rng(0).permutation(samples)[:most])
 
 
+def some_cells(dataset: Dataset, most: int) -> Dataset:
+    """At most so many, and the same ones in the same order wherever they stand in the file."""
+    by_name = np.asarray(dataset.sample_table.index.argsort())
+    return dataset._take(by_name[some_samples(len(by_name), most)])
+
+
 def sampled(dataset: Dataset, most_values: int | None = None) -> Dataset:
-    """For work that needs a dense matrix: all samples, or as many of `many_cells` as fit."""
+    """For dense work, in a fixed order: all samples, or as many of `many_cells` as fit."""
     genes, count = len(dataset.genes), len(dataset.samples)
     most = min(
         most_dense_samples(genes), max(most_values // genes, MIN_SAMPLES) if most_values else count
     )
     if count <= most or not dataset.many_cells:
-        return dataset
-    return dataset.subset(np.isin(np.arange(count), some_samples(count, most)))
+        return dataset._reordered or dataset
+    return some_cells(dataset, most)
 
 
 def changed(dataset: Dataset, **fields: Any) -> Dataset:

@@ -68,7 +68,8 @@ class Network:
     def __repr__(self) -> str:
         made = self.provenance
         origin = "from another tool" if made.method == OUTSIDE else f"by {made.method}"
-        origin += f" with {made.algorithm}" * bool(made.algorithm)
+        if made.algorithm:
+            origin += f" with {made.algorithm}"
         return (
             f"<Network {origin}: {counted(self.edge_count, 'edge')} among "
             f"{counted(len(self.regulators), 'regulator')} × {counted(len(self.genes), 'gene')}>"

@@ -1,17 +1,36 @@
 """How a network is made, as one value. `grncore.pipeline` runs it."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from typing import Any, NoReturn, Self
+
+from grncore.model.messages import InputError
 
 OUTSIDE = "outside"
+
+
+class FrozenSettings(dict[str, Any]):
+    """A dict that cannot be changed, so that it can be part of a cache's key."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (dict(self),)
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("A Pipeline cannot be changed. Make a new one, with dataclasses.replace.")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse  # type: ignore[assignment]
+    clear = pop = popitem = setdefault = update = _refuse  # type: ignore[assignment]
 
 
 @dataclass(frozen=True)
 class Pipeline:
     """The steps that make a network: infer, cut, refine, and cut again.
 
-    Every network keeps the pipeline that made it, as ``network.provenance``.
+    Every network keeps the pipeline that made it, as ``network.provenance``. A pipeline cannot be
+    changed; ``dataclasses.replace`` makes another.
 
     Parameters
     ----------
@@ -50,11 +69,11 @@ class Pipeline:
 
     def __post_init__(self) -> None:
         for name in ("settings", "refinement"):
-            object.__setattr__(self, name, dict(getattr(self, name)))
-
-    def __hash__(self) -> int:
-        values = vars(self).values()
-        return hash(tuple(frozenset(v.items()) if isinstance(v, dict) else v for v in values))
+            settings = FrozenSettings(getattr(self, name))
+            for key, value in settings.items():
+                if not isinstance(value, Hashable):
+                    raise InputError(f"The setting {key} takes a single value, not {value!r}.")
+            object.__setattr__(self, name, settings)
 
     def __repr__(self) -> str:
         plain = type(self)()

@@ -78,7 +78,7 @@ class Samples:
         """Link samples by series and time.
 
         Where a series has several samples at one time, the k-th follows the k-th of the time
-        before, starting over if that time has fewer.
+        before, in order of name, starting over if that time has fewer.
 
         Parameters
         ----------
@@ -108,6 +108,7 @@ class Samples:
         previous = np.full(len(names), -1)
         codes, _ = pd.factorize(labels)
         timed = np.flatnonzero(~np.isnan(times))
+        timed = np.array(sorted(timed, key=lambda row: (len(names[row]), names[row])), int)
         ordered = timed[np.lexsort((times[timed], codes[timed]))]
         ends = (np.diff(codes[ordered]) != 0) | (np.diff(times[ordered]) != 0)
         for earlier, later in pairwise(np.split(ordered, np.flatnonzero(ends) + 1)):

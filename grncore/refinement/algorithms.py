@@ -6,6 +6,9 @@
 infMat is the network scaled so that its best edge is 1, and w is twice the greatest entry of
 ppEdge, ppNEdge and ppEdgeTF. An edge stands while its sum is above 0. The paper does not print
 what goes into those three; docs/refinement.md gives the reading taken here, and the reasons.
+
+A known non-edge always falls. The sums would spare one under a low weightPrior or confidence, but
+not at the paper's own weights.
 """
 
 from collections.abc import Collection, Mapping
@@ -70,10 +73,12 @@ def refine(
     before = np.maximum(matrix.at(pairs.flat_indices), 0)
     scaled = before / (before.max(initial=0) or 1)
     if algorithm == "basic":
-        context, after = None, scaled + weights.weight_prior * (pairs.edge - pairs.non_edge)
+        context, after = None, scaled + weights.weight_prior * pairs.edge
     else:
         context = run.cached(("context", key), lambda: gather_context(network, pairs, prior))
         after = _advanced_sum(scaled, pairs, context, weights, components)
+    if algorithm == "basic" or "interactions" in components:
+        after[pairs.non_edge > 0] = 0
 
     # A pipeline has one refinement, so a network that had one before counts as brought in.
     made = Pipeline(OUTSIDE) if network.provenance.algorithm else network.provenance

@@ -11,8 +11,8 @@ class RefinementSettings:
         2.0,
         label="weightPrior",
         gist="lifts prior edges",
-        help="Added to a prior edge and taken from a known non-edge, where the best inferred edge "
-        "scores 1. Advanced also takes it from an edge that runs against a prior edge.",
+        help="Added to a prior edge, where the best inferred edge scores 1. Advanced also takes it "
+        "from an edge that runs against a prior edge. A known non-edge falls at any weight.",
         bounds=(0, 1000),
         usual=(0, 4),
     )

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from grncore.examples import load_example
 from grncore.methods import METHODS, infer, infer_normal, why_unavailable
 from grncore.model import InputError, Prior
+from grncore.model.pairs import is_listed
 from grncore.model.settings import describe_settings
 from tests.toy import cold, linear_data, same_network
 
@@ -44,6 +46,23 @@ def test_same_network_at_any_thread_count_and_gene_order(method):
     first = run(method, dataset, prior, threads=1)
     same_network(first, run(method, shuffled, Prior(prior.edges[::-1]), threads=5))
     assert_complete(first)
+
+
+@every_method
+def test_same_network_in_any_order_of_the_samples(method):
+    study = load_example("small")  # it has steady states, time series and knockouts
+    dataset, order = study.dataset, np.random.default_rng(0).permutation(120)
+    samples = replace(dataset.samples.take(order), names=tuple(map(str, range(120))), table=None)
+    shuffled = replace(dataset, expression=dataset.expression[:, order], samples=samples)
+    same_network(run(method, dataset, study.prior), run(method, shuffled, study.prior))
+
+
+@every_method
+def test_a_forbidden_pair_is_no_edge(method):
+    dataset, gold = linear_data(timed=20)
+    forbidden = gold.pairs.head(5)
+    network = run(method, dataset, gold.with_non_edges(forbidden))
+    assert not is_listed(forbidden, network.pairs()).any()
 
 
 @every_method

@@ -17,7 +17,7 @@ from scipy.special import ndtri
 
 from grncore.model import Dataset
 from grncore.model.arrays import Array
-from grncore.model.dataset import some_samples
+from grncore.model.dataset import some_cells
 from grncore.numerics import cell_sums
 from grncore.numerics.cell_sums import Scoring, Sums, correlations, without_coincidences
 from grncore.numerics.cell_types import fit_cell_types
@@ -67,7 +67,7 @@ def gene_rows(dataset: Dataset, run: Run) -> Array:
 
 def _summarise(dataset: Dataset, run: Run) -> CellSummary:
     cells, regulators = len(dataset.samples), dataset.regulator_rows
-    some = in_memory(dataset.values[:, some_samples(cells, FITTED_CELLS)])
+    some = in_memory(some_cells(dataset, FITTED_CELLS).values)
     variable = np.argsort(-variances(some), kind="stable")
     others = variable[~np.isin(variable, regulators)][: max(0, LEAST_MODULES - len(regulators))]
     seeds = np.concatenate([regulators, others])
