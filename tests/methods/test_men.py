@@ -84,6 +84,7 @@ def slow_men(x, y, theta, fold_of):
 
 def test_whole_selection_equals_a_slow_cross_validation():
     dataset, gold = linear_data(genes=24, regulators=14, samples=80, noise=1)
+    dataset = dataset.in_fixed_order
     prior = Prior(gold.edges[::2]).with_edges([("g0003", gene) for gene in dataset.genes[14:]])
     network = infer(dataset, prior, method="men", settings={"theta": 0.3, "bootstraps": 1})
     problem = Problem(dataset, prior.matrix(dataset.regulators, dataset.genes), 0, cold())
