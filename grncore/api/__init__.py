@@ -5,6 +5,7 @@
 from grncore.analysis.activities.result import Activities
 from grncore.analysis.comparison import NetworkComparison, compare_networks
 from grncore.analysis.groups.networks import GroupDifferences
+from grncore.api.design import propose_design
 from grncore.api.enrichment import enrich, modules
 from grncore.api.evaluation import audit, hold_out, precision_cut, score, suggest_weight
 from grncore.api.experiments import experiment
@@ -22,6 +23,7 @@ from grncore.examples.simulator import simulate
 from grncore.model import (
     Contrasts,
     Dataset,
+    Design,
     InputError,
     Network,
     Notice,
@@ -30,6 +32,7 @@ from grncore.model import (
     Samples,
     Study,
 )
+from grncore.prepare.proposal import Proposal
 from grncore.read import File
 from grncore.read.kinds import FileKind, identify
 from grncore.runtime.cluster import connect

@@ -26,6 +26,24 @@ _COMMON_PARAMETERS = {
         The sample table, if `data` is not a study.""",
     "regulators": """regulators : path or list of str, optional
         The genes that an edge may start from.""",
+    "groups": """groups : str, dict or pandas.Series, optional
+        A column of the sample table, or a label for each sample's name.
+    reference : str or None, default "auto"
+        The group that the others are compared with. "auto" takes the one that is named like a
+        control. With "rest" or None, or if none is so named, each is compared with the rest.
+    unit : str, dict, pandas.Series or None, default "auto"
+        The donor, animal or pair, within which samples are not independent. "auto" finds it in
+        the sample table. With None, every sample or cell is a replicate.
+    within : str or None, default "auto"
+        Compare inside each value of this column. "auto" takes a second factor that has replicates
+        in the groups, such as the cell type or the genotype.
+    adjust : str, list of str or None, default "auto"
+        Batches and covariates to allow for. "auto" takes the batch, and other labels that the
+        groups share.""",
+    "trend": """interaction : str, optional
+        Ask whether the response differs between the values of this column, such as genotypes.
+    trend : str, optional
+        In place of groups: a column of doses, times or pseudotimes to test along.""",
     "seed": """seed : int, default 0
         The same seed gives the same result, on any number of cores.""",
     "running": """threads : int, optional

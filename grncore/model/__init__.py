@@ -2,6 +2,7 @@
 
 from grncore.model.contrasts import Contrasts
 from grncore.model.dataset import Dataset
+from grncore.model.design import Design
 from grncore.model.messages import InputError, Notice, name_some
 from grncore.model.network import Network
 from grncore.model.pipeline import Pipeline
@@ -14,6 +15,7 @@ from grncore.model.study import Study
 __all__ = [
     "Contrasts",
     "Dataset",
+    "Design",
     "InputError",
     "Network",
     "Notice",

@@ -64,6 +64,10 @@ class Dataset:
     mostly_zeros : bool, optional
         Whether over half of the values were 0 as they were read, as those of single cells are.
         By default they are counted.
+    batch : str, optional
+        The column of the sample table whose batches networks allow for. The values still hold them.
+    removed_batch : str, optional
+        The column whose batches were taken out of the values, as in projects of version 3.
 
     Examples
     --------
@@ -82,6 +86,8 @@ class Dataset:
     organism: str | None = None
     default_regulators: bool = False
     mostly_zeros: bool | None = None
+    batch: str | None = None
+    removed_batch: str | None = None
 
     def __post_init__(self) -> None:
         self._validate()

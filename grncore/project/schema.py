@@ -111,6 +111,8 @@ DATASET = Record(
     ("organism", "organism", TEXT),
     ("default_regulators", "default_regulators", FLAG),
     ("mostly_zeros", "mostly_zeros", FLAG),
+    ("batch", "batch", TEXT),
+    ("removed_batch", "removed_batch", TEXT),
     saved_from={"expression": "values"},
 )
 CONTRASTS = Record(

@@ -10,8 +10,10 @@ import pyarrow as pa
 from grncore.read.names import clean_name, number_repeats
 from grncore.read.table import Table, arrow_table
 
-# "none" and "-" are labels here, as of a treatment or a strand.
-_NO_VALUE = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"]
+# "none" and "-" are labels here, as of a treatment or a strand. So is "null", as of a genotype,
+# unless it stands among numbers.
+_NO_VALUE = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan"]
+_NULL = ["null", "NULL"]
 _TRUTH = {"TRUE": True, "True": True, "true": True, "FALSE": False, "False": False, "false": False}
 
 
@@ -19,7 +21,7 @@ def typed_column(cells: Iterable[str]) -> pd.Series:
     """Numbers, or True and False, if every cell is one; otherwise text. 007 is text."""
     codes, distinct = pd.factorize(np.asarray(cells, object))
     text = pd.Series(distinct).mask(lambda cells: cells.isin(_NO_VALUE), None)
-    given = text.dropna()
+    given = text[~text.isin(_NULL)].dropna()
     if len(given) == len(text) and given.isin(_TRUTH).all():
         text = text.map(_TRUTH)
     elif len(given) and pd.to_numeric(given[:20], errors="coerce").notna().all():

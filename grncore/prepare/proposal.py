@@ -1,0 +1,372 @@
+"""Proposes a design from the sample table: by its structure first, and by its names second.
+
+A column is *nested* if each of its values lies in one group, as patients and controls do. It is
+*crossed* if its values span the groups, as a donor's treated and untreated samples do.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from grncore.model import Dataset, InputError, name_some
+from grncore.model.arrays import Array
+from grncore.model.design import AUTO, REST, Design, are_cells
+from grncore.model.labels import BLANK, as_labels, group_labels
+from grncore.read.samples.labels import CONTROL_LABELS, CONTROL_WORDS, sample_kind
+from grncore.read.vocabulary import label_key
+
+MOST_LEVELS = 50  # of a column that is proposed for groups or strata
+MANY_A_LEVEL = 20  # so many samples of one label and group are cells, whatever their values
+MOST_UNNAMED_COVARIATES = 2
+# In order of choice. None is a column whose name says nothing.
+_GROUP_KINDS = ("treatment", "dose", "origin", None, "cell type", "library", "sex")
+_STRATUM_KINDS = ("cell type", "origin", "treatment", "dose", "time")
+_UNIT_KINDS = ("subject", "series", "replicate", "library", None, "batch", "technical")
+_TREND_KINDS = ("pseudotime", "time", "dose")
+
+
+class Question(NamedTuple):
+    """A part of the design with several readings. The proposal has taken the first."""
+
+    part: str
+    choices: tuple[str, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """What the sample table suggests. `propose_design` makes it.
+
+    Parameters
+    ----------
+    design : Design or None
+        None if the table shows nothing to compare.
+    sentence : str
+        The design in words.
+    questions : tuple of Question
+        Where the table allows readings that would give different conclusions.
+
+    Examples
+    --------
+    >>> grncore.propose_design(grncore.load_example("bsubtilis")).design
+    Design(groups='treatment', reference='control', within='medium')
+    """
+
+    design: Design | None = None
+    sentence: str = ""
+    questions: tuple[Question, ...] = ()
+
+    def settled(self) -> Design:
+        """The design, or an error that asks what is unclear."""
+        if self.questions:
+            raise InputError(" ".join(question.text for question in self.questions))
+        if self.design is None:
+            raise InputError("The sample table shows nothing to compare. Name the groups.")
+        return self.design
+
+
+class _Column(NamedTuple):
+    """`codes` number its labels, over the samples that are compared."""
+
+    name: str
+    kind: str | None
+    codes: Array
+    is_number: bool
+
+    @property
+    def levels(self) -> int:
+        return _levels(self.codes)
+
+
+def propose(
+    dataset: Dataset,
+    *,
+    groups: str | None = None,
+    reference: object = AUTO,
+    unit: str | None = AUTO,
+    within: str | None = AUTO,
+    interaction: str | None = None,
+    adjust: str | Sequence[str] | None = AUTO,
+    trend: str | None = None,
+) -> Proposal:
+    """What is stated is kept, and what is `AUTO` is proposed. So are groups or a trend."""
+    if groups is None and trend is None:
+        covariates = [adjust] if isinstance(adjust, str) else adjust or ()
+        groups, trend = _first_question(dataset, [unit, within, interaction, *covariates])
+        if groups is None and trend is None:
+            return Proposal()
+    parts = {"reference": reference, "unit": unit, "within": within, "adjust": adjust}
+    stated: dict = {part: value for part, value in parts.items() if value != AUTO}
+    if reference == REST and groups is not None:
+        has_such_group = REST in group_labels(dataset.samples, groups)[0].categories
+        stated["reference"] = REST if has_such_group else None
+    design = Design(groups, interaction=interaction, trend=trend, **stated)
+    design.check(dataset.samples)
+
+    questions: list[Question] = []
+    if groups is not None and "reference" not in stated:
+        design = replace(design, reference=_reference(dataset, groups, questions))
+    layout = _Layout(dataset, design)
+    if "within" not in stated and interaction is None:
+        design = replace(design, within=layout.strata(design))
+    if "unit" not in stated:
+        design = replace(design, unit=layout.unit(design, questions))
+    if "adjust" not in stated:
+        design = replace(design, adjust=layout.covariates(design))
+    if (
+        dataset.removed_batch in dataset.sample_table
+        and dataset.removed_batch not in design.columns
+    ):
+        # Removing a batch used up degrees of freedom, which a test must still count.
+        design = replace(design, adjust=(*design.adjust, str(dataset.removed_batch)))
+    return Proposal(design, design.describe(dataset), tuple(questions))
+
+
+def controls(names: Iterable[str], *, are_cell_types: bool = False) -> list[str]:
+    """The labels that most plainly name a control. WT_mock does so more than WT_treated."""
+
+    def plainness(name: str) -> float:
+        key = label_key(name)
+        if CONTROL_WORDS.fullmatch(key):
+            return 4 if key.startswith("c") else 3
+        if are_cell_types:
+            return 0
+        if CONTROL_LABELS.fullmatch(key):
+            return 2.5
+        words = re.findall(r"[^\W\d_]+|\d+[a-z]*", re.sub("wild.type", "wt", name.casefold()))
+        count = sum(bool(CONTROL_WORDS.fullmatch(word)) for word in words)
+        if count and any(CONTROL_LABELS.fullmatch(word) for word in words):
+            return count + 0.25
+        return count
+
+    scores = {name: plainness(name) for name in names}
+    best = max(scores.values(), default=0)
+    return [name for name, score in scores.items() if score == best > 0]
+
+
+def _reference(dataset: Dataset, groups: str, questions: list[Question]) -> str | None:
+    labels = group_labels(dataset.samples, groups)[0].categories
+    names = [name for name in labels if name != BLANK]
+    if len(names) == 1:
+        return BLANK
+    found = controls(names, are_cell_types=sample_kind(groups) == "cell type")
+    if len(found) == len(names):  # a word that all of them share marks none
+        return None
+    if len(found) > 1:
+        text = (
+            f"Which {groups} is the control: {name_some(found, 8)}? Name it as the reference, or "
+            f"name {REST} to compare each group with all the others."
+        )
+        questions.append(Question("reference", tuple(found), text))
+    return found[0] if found else None
+
+
+def _first_question(dataset: Dataset, taken: list[str | None]) -> tuple[str | None, str | None]:
+    """The groups or else the trend that the experiment was most likely made to test."""
+    table, ranked, trends = dataset.sample_table, [], []
+    for name, values in table.drop(columns=taken, errors="ignore").items():
+        kind, levels = sample_kind(str(name)), values.nunique()
+        is_number = values.dtype.kind in "iuf"
+        if kind in _TREND_KINDS and is_number and levels > 2:
+            trends.append(str(name))
+        elif 1 < levels <= min(MOST_LEVELS, values.count() / 2):
+            has_control = not is_number and bool(controls(as_labels(values).categories))
+            if kind in (None, "library") and has_control:
+                kind = "treatment"
+            elif kind == "time":
+                kind = "dose"
+            if kind in _GROUP_KINDS and not (is_number and kind is None):
+                ranked.append((_GROUP_KINDS.index(kind), not has_control, levels, str(name)))
+    best = min(ranked, key=lambda entry: entry[:3], default=None)
+    if best is None:
+        return None, next(iter(trends), None)
+    if trends and _GROUP_KINDS[best[0]] != "treatment" and table[trends[0]].notna().mean() > 0.5:
+        return None, trends[0]
+    return best[3], None
+
+
+class _Layout:
+    """How the table's other columns lie across the groups, or across the steps of a trend."""
+
+    def __init__(self, dataset: Dataset, design: Design) -> None:
+        labels = group_labels(dataset.samples, design.tested)[0]
+        used = np.asarray((labels != BLANK) | (design.reference == BLANK))
+        table = dataset.sample_table[used]
+        self.groups = labels.codes[used]
+        self.are_cells = are_cells(dataset)
+        self.columns: dict[str, _Column] = {}
+        for name, values in table.items():
+            kind = "batch" if name == dataset.batch else sample_kind(str(name))
+            codes = pd.factorize(values)[0]
+            if kind in ("subject", "replicate"):  # samples without a donor do not share one
+                codes = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
+            self.columns[str(name)] = _Column(str(name), kind, codes, values.dtype.kind in "iuf")
+        # Cell types lie along a pseudotime, and allowing for them would take away its trend.
+        tested = self.columns[design.tested]
+        self.follows_types = tested.kind in ("cell type", "pseudotime") or (
+            design.trend is not None and tested.levels > MOST_LEVELS
+        )
+
+    def strata(self, design: Design) -> str | None:
+        """A second factor, such as the cell type or the genotype, with replicates of its own."""
+        if self.columns[design.tested].kind == "cell type":
+            return None
+        found = [
+            column
+            for column in self._free(design)
+            if column.kind in _STRATUM_KINDS
+            and column.levels <= MOST_LEVELS
+            and _crossed_share(column.codes, self.groups) > 0.5
+            and _typical_size(column.codes, self.groups) >= 2
+        ]
+        found.sort(key=lambda column: (_STRATUM_KINDS.index(column.kind), column.levels))
+        return found[0].name if found else None
+
+    def unit(self, design: Design, questions: list[Question]) -> str | None:
+        conditions = self._conditions(design)
+        found = [column for column in self._free(design) if self._could_be_unit(column, conditions)]
+        if not found:
+            return None
+
+        def preference(column: _Column) -> tuple[int, int]:
+            kind = column.kind if column.kind in _UNIT_KINDS else None
+            return _UNIT_KINDS.index(kind), column.levels
+
+        best, *others = sorted(found, key=preference)
+        if best.kind == "subject":
+            return best.name
+        replicates = _joined(best.codes, conditions)
+        for other in others:  # a library for each donor and group: the donor pairs them
+            if other.levels < best.levels and _same(_joined(other.codes, conditions), replicates):
+                best = other
+        rivals = [
+            other.name
+            for other in others
+            if not _nested(_joined(other.codes, conditions), replicates)
+            and other.kind not in ("batch", "technical")
+            and (other.kind == best.kind or _nested(other.codes, self.groups))
+        ]
+        if rivals:
+            choices = (best.name, *rivals)
+            text = (
+                f"Which column names the donor, animal or pair: {name_some(choices, 8)}? Name it "
+                "as the unit, or set the unit to none if all samples are independent."
+            )
+            questions.append(Question("unit", choices, text))
+        return best.name
+
+    def covariates(self, design: Design) -> tuple[str, ...]:
+        """The batches, and other columns that every group shares, while replicates last."""
+        conditions = self._conditions(design)
+        free, replicates = self._free(design), len(conditions)
+        blocks = [self.columns[name].codes for name in (design.within, design.interaction) if name]
+        if design.unit is not None:
+            units = self.columns[design.unit].codes
+            replicates = _levels(_joined(units, conditions))
+            if _crossed_share(units, self.groups) == 1:
+                blocks.append(units)
+        crossed = [
+            column
+            for column in free
+            if column.kind not in ("batch", "cell state")
+            and not (column.is_number and column.kind is None)
+            and column.levels <= MOST_LEVELS
+            and _crossed_share(column.codes, self.groups) > 0.8
+        ]
+        if self.are_cells or sum(c.kind is None for c in crossed) > MOST_UNNAMED_COVARIATES:
+            crossed = [column for column in crossed if column.kind is not None]
+        chosen, spare = [], (replicates - _levels(conditions)) / 2
+        for column in [*(column for column in free if column.kind == "batch"), *crossed]:
+            if any(_nested(block, column.codes) for block in blocks):
+                continue
+            is_inside_units = design.unit is not None and not _nested(
+                _joined(units, conditions), column.codes
+            )
+            cost = 0 if is_inside_units else column.levels - 1
+            if column.kind == "batch" or cost <= spare:
+                chosen.append(column.name)
+                blocks.append(column.codes)
+                spare -= cost
+        return tuple(chosen)
+
+    def _free(self, design: Design) -> list[_Column]:
+        """The columns with no part yet, in which samples share labels."""
+        return [
+            column
+            for name, column in self.columns.items()
+            if name not in design.columns
+            and 1 < column.levels < len(self.groups)
+            and not (self.follows_types and column.kind == "cell type")
+        ]
+
+    def _conditions(self, design: Design) -> Array:
+        factors = [self.columns[name].codes for name in (design.within, design.interaction) if name]
+        return _joined(self.groups, *factors)
+
+    def _could_be_unit(self, column: _Column, conditions: Array) -> bool:
+        if column.kind == "subject":
+            return True
+        size = _typical_size(column.codes, conditions)
+        is_many = size >= MANY_A_LEVEL
+        if (self.are_cells or is_many) and column.kind == "library":
+            return True
+        by_group = pd.Series(column.codes).groupby(self.groups)
+        if by_group.nunique().min() < 2 or self._restates_another(column):
+            return False
+        is_nested = _nested(column.codes, self.groups) and size >= 2
+        if column.is_number and column.kind is None:
+            return is_nested
+        if self.are_cells and size > 1:
+            return column.kind in _UNIT_KINDS
+        if is_nested:
+            return column.kind in _UNIT_KINDS or (column.kind == "origin" and not is_many)
+        if column.kind in ("batch", "technical"):
+            return False
+        if is_many:
+            return column.kind in _UNIT_KINDS and (column.kind is not None or column.levels > 2)
+        is_once = _levels(_joined(column.codes, conditions)) == len(conditions)
+        return is_once and _crossed_share(column.codes, self.groups) >= 0.5
+
+    def _restates_another(self, column: _Column) -> bool:
+        """Whether it only joins the group to a label such as the cell type, as in B_treated."""
+        return any(
+            other.kind in (*_STRATUM_KINDS, "sex")
+            and other.name != column.name
+            and column.kind is None
+            and _same(_joined(other.codes, self.groups), column.codes)
+            for other in self.columns.values()
+        )
+
+
+def _levels(codes: Array) -> int:
+    return len(pd.unique(codes))
+
+
+def _joined(*columns: Array) -> Array:
+    """A code for each combination of labels."""
+    joined = np.zeros(len(columns[0]), int)
+    for codes in columns:
+        joined = pd.factorize(joined * len(joined) + pd.factorize(codes)[0])[0]
+    return joined
+
+
+def _nested(inner: Array, outer: Array) -> bool:
+    return _levels(_joined(inner, outer)) == _levels(inner)
+
+
+def _same(first: Array, second: Array) -> bool:
+    return _nested(first, second) and _nested(second, first)
+
+
+def _typical_size(codes: Array, groups: Array) -> float:
+    """How many samples share a label and a group."""
+    return float(np.median(np.bincount(_joined(codes, groups))))
+
+
+def _crossed_share(codes: Array, groups: Array) -> float:
+    """The share of samples whose label is found in more than one group."""
+    return float((pd.Series(groups).groupby(codes).transform("nunique") > 1).mean())
