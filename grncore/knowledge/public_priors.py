@@ -51,9 +51,11 @@ class PublicPrior:
         try:
             (edges, release), day = self.origin.get(self.parse)
         except DownloadError as error:
+            get = "Get" if error.lasting else "Try again later, or get"
+            file = f"the file {self.path.stem}" if self.origin.query else "the file"
             raise InputError(
-                f"{self.title} could not be downloaded: {error}. Try again later, or get the file "
-                f"from {self.page} and give that file as the prior.",
+                f"{self.title} could not be downloaded: {error}. {get} {file} from {self.page} "
+                "with your browser, and give that file as the prior.",
                 self.name,
             ) from error
         return edges, self.reference(release or self.release, f"downloaded on {day}")
@@ -63,6 +65,7 @@ class PublicPrior:
 
 
 _COLLECTRI = "https://zenodo.org/records/8192729/files/CollecTRI_regulons.csv?download=1"
+_COLLECTRI_SHA256 = "4473c9189dd53dacc80297709ad1452dda1086a1cc2185f9a56146c261668701"
 _DOROTHEA = (
     "https://omnipathdb.org/interactions/?genesymbols=1&datasets=dorothea&dorothea_levels=A,B,C"
     "&fields=dorothea_level&license=academic"
@@ -73,7 +76,7 @@ _REGULONDB_TERMS = (
 )
 
 
-def _trrust(name: str, title: str, organism: str) -> PublicPrior:
+def _trrust(name: str, title: str, organism: str, lines: int) -> PublicPrior:
     file = f"trrust_rawdata.{organism}.tsv"
     url = f"https://www.grnpedia.org/trrust/data/{file}"
     return PublicPrior(
@@ -84,7 +87,7 @@ def _trrust(name: str, title: str, organism: str) -> PublicPrior:
         "Han et al. 2018, Nucleic Acids Research 46:D380",
         "Creative Commons Attribution-ShareAlike 4.0.",
         url,
-        Download(url, file),
+        Download(url, file, lines),
         prior_formats.trrust,
         "version 2",
     )
@@ -102,7 +105,7 @@ PUBLIC_PRIORS = {
             "Freely available. Each of the resources in it keeps its own licence, which may "
             "limit commercial use.",
             _COLLECTRI,
-            Download(_COLLECTRI, "CollecTRI_regulons.csv"),
+            Download(_COLLECTRI, "CollecTRI_regulons.csv", 43_176, _COLLECTRI_SHA256),
             prior_formats.collectri,
             "version 2.0",
         ),
@@ -115,12 +118,12 @@ PUBLIC_PRIORS = {
             "This is OmniPath's selection for academic use. Each of the resources in it keeps "
             "its own licence.",
             _DOROTHEA,
-            Download(_DOROTHEA, "dorothea_ABC.tsv"),
+            Download(_DOROTHEA, "dorothea_ABC.tsv", 25_000),
             prior_formats.dorothea,
             "levels A to C from OmniPath",
         ),
-        _trrust("trrust", "TRRUST", "human"),
-        _trrust("trrust-mouse", "TRRUST mouse", "mouse"),
+        _trrust("trrust", "TRRUST", "human", 9396),
+        _trrust("trrust-mouse", "TRRUST mouse", "mouse", 7000),
         PublicPrior(
             "precise",
             "PRECISE network",
@@ -141,11 +144,11 @@ PUBLIC_PRIORS = {
             "The current curated network (its file NetworkRegulatorGene), at three confidences.",
             "Salgado et al. 2024, Nucleic Acids Research 52:D255",
             _REGULONDB_TERMS,
-            "https://regulondb.ccg.unam.mx",
+            "https://regulondb.ccg.unam.mx/datasets",
             Download(
                 "https://regulondb.ccg.unam.mx/graphql",
                 "NetworkRegulatorGene.json",
-                '{ getDataOfFile(fileName: "NetworkRegulatorGene") { content rdbVersion } }',
+                query='{ getDataOfFile(fileName: "NetworkRegulatorGene") { content rdbVersion } }',
             ),
             prior_formats.regulondb,
         ),

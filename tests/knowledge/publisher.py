@@ -1,7 +1,7 @@
 """A stand-in for the publishers of priors, on this machine. It can fail, stall and cut off."""
 
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -14,15 +14,27 @@ class Handler(BaseHTTPRequestHandler):
         if body is None or server.fault == "error":
             self.send_error(404 if body is None else 503)
             return
+        if server.fault == "busy" and len(server.requests) == 1:
+            self.send_response(429)
+            self.send_header("Retry-After", "0")
+            self.end_headers()
+            return
+        if server.fault == "drip":
+            with suppress(OSError):
+                self.wfile.write(b"HTTP/1.0 200 OK\r\nSlow: ")
+                while not server.released.wait(0.05):
+                    self.wfile.write(b".")
+            return
         if server.fault == "silence":
             server.released.wait(10)
             return
         if server.fault == "web page":
             body = b"<html><body>Please sign in to this network</body></html>"
         self.send_response(200)
-        self.send_header("Content-Length", str(len(body)))
+        if server.fault != "cut with no length":
+            self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        if server.fault in ("cut", "stall"):
+        if server.fault in ("cut", "stall", "cut with no length"):
             body = body[: body.index(b"\n", len(body) // 2) + 1]
         self.wfile.write(body)
         if server.fault == "stall":

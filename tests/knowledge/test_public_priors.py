@@ -3,10 +3,12 @@
 import json
 import os
 from datetime import date
+from hashlib import sha256
 
 import numpy as np
 import pandas as pd
 import pytest
+import requests
 from sklearn.metrics import roc_auc_score
 
 import grncore
@@ -19,11 +21,15 @@ from tests.knowledge.publisher import publishing
 from tests.knowledge.studies import pairs, symbols, texts
 
 GENES = [*symbols("human", 60), "TP53", "MYC", "CDKN1A", "TERT"]
-COLLECTRI = b"source,target,weight,resources,references,sign_decision\n" + b"".join(
-    f"{regulator},{gene},{sign},ExTRI;HTRI,,PMID\n".encode()
-    for regulator, sign in (("TP53", 1.0), ("MYC", -1.0), ("NFKB", 1.0))
-    for gene in GENES
-)
+COLLECTRI = (
+    b"source,target,weight,resources,references,sign_decision\n"
+    + b"".join(
+        f"{regulator},{gene},{sign},ExTRI;HTRI,,PMID\n".encode()
+        for regulator, sign in (("TP53", 1.0), ("MYC", -1.0), ("NFKB", 1.0))
+        for gene in GENES
+    )
+    * 225
+)  # as many lines as the real file
 
 
 @pytest.fixture
@@ -40,9 +46,11 @@ def load(name="collectri", genes=GENES, **options):
 
 
 def test_the_tests_can_download_nothing_and_the_message_says_what_to_do(monkeypatch):
-    monkeypatch.setattr("requests.request", lambda *_, **__: pytest.fail("A request was made."))
+    monkeypatch.setattr(
+        "requests.Session.request", lambda *_, **__: pytest.fail("A request was made.")
+    )
     assert os.environ["GRNCORE_DOWNLOADS"] == "off"
-    with pytest.raises(grncore.InputError, match=r"turned off.*zenodo\.org.*as the prior"):
+    with pytest.raises(grncore.InputError, match=r"off\)\. Get the file from https://zenodo\.org"):
         load()
 
 
@@ -54,6 +62,7 @@ def test_a_prior_is_downloaded_once_and_only_by_name_and_nothing_is_sent(server)
     [(method, path, headers, sent)] = server.requests
     assert (method, path, sent) == ("GET", "/CollecTRI_regulons.csv", b"")
     assert set(headers) == {"Host", "User-Agent", "Accept", "Accept-Encoding", "Connection"}
+    assert headers["User-Agent"] == f"grncore/{grncore.__version__}"
     assert grncore.public_priors().loc["collectri", "on_disk"]
 
 
@@ -79,6 +88,8 @@ def test_its_version_goes_into_the_project_and_the_methods(server, tmp_path):
         ("silence", "did not answer"),
         ("stall", "broke off"),
         ("cut", "broke off"),
+        ("cut with no length", "of at least 43,176 lines"),
+        ("drip", "did not come to an end"),
         ("web page", "not the expected table"),
     ],
 )
@@ -86,6 +97,7 @@ def test_a_failed_download_is_explained_and_leaves_nothing(server, monkeypatch, 
     server.fault = fault
     with monkeypatch.context() as patch, pytest.raises(grncore.InputError) as refusal:
         patch.setattr(download, "SILENCE_SECONDS", 0.5 if fault in ("silence", "stall") else 30)
+        patch.setattr(download, "TOTAL_SECONDS", 0.5 if fault == "drip" else 60)
         load()
     assert cause in str(refusal.value)
     assert PUBLIC_PRIORS["collectri"].page in str(refusal.value)
@@ -94,10 +106,36 @@ def test_a_failed_download_is_explained_and_leaves_nothing(server, monkeypatch, 
     assert len(load().prior.pairs) == 3 * len(GENES)
 
 
+def test_a_busy_server_is_asked_again(server):
+    server.fault = "busy"
+    assert len(load().prior.pairs) == 3 * len(GENES)
+    assert len(server.requests) == 2
+
+
+def test_a_fixed_release_must_come_from_its_publisher_with_its_checksum(server, monkeypatch):
+    monkeypatch.delenv("GRNCORE_DOWNLOADS")
+    url = f"{server.url}/CollecTRI_regulons.csv"
+    with pytest.raises(download.DownloadError, match="checksum"):
+        download.Download(url, "file", sha256=sha256(b"other").hexdigest()).get(len)
+    fixed = download.Download(url, "file", sha256=sha256(COLLECTRI).hexdigest())
+    assert fixed.get(len)[0] == len(COLLECTRI)
+
+
+def test_a_certificate_that_cannot_be_verified_is_named_with_the_file_to_get(server, monkeypatch):
+    def refuse(*_, **__):
+        raise requests.exceptions.SSLError("verify failed: unable to get local issuer certificate")
+
+    monkeypatch.setattr("requests.Session.request", refuse)
+    said = r"intermediate certificate\. Get the file NetworkRegulatorGene from https://regulondb"
+    with pytest.raises(grncore.InputError, match=said):
+        load("regulondb", symbols("ecoli"))
+
+
 def test_a_damaged_or_unwritable_cache_is_no_obstacle(server, monkeypatch, tmp_path):
     load()
-    PUBLIC_PRIORS["collectri"].origin.path.write_bytes(b"\0\0")
-    assert len(load().prior.pairs) == 3 * len(GENES)
+    for damaged in (b"\0\0", b"".join(COLLECTRI.splitlines(keepends=True)[:20])):
+        PUBLIC_PRIORS["collectri"].origin.path.write_bytes(damaged)
+        assert len(load().prior.pairs) == 3 * len(GENES)
     (tmp_path / "a file").touch()
     monkeypatch.setenv("GRNCORE_CACHE", str(tmp_path / "a file"))
     assert len(load().prior.pairs) == 3 * len(GENES)
@@ -124,7 +162,7 @@ def test_dorothea_s_levels_and_signs(server):
         "P01106\tO14746\tMYC\tTERT\t1\t1\t0\t1\t1\t0\tB",
         "P04637\tO14746\tTP53\tTERT\tTrue\tFalse\tFalse\tFalse\tFalse\tFalse\tC",
     ]
-    server.files["dorothea_ABC.tsv"] = "\n".join(rows).encode()
+    server.files["dorothea_ABC.tsv"] = "\n".join(rows + rows[1:] * 9000).encode()
     edges = load("dorothea").prior.pairs
     assert edges["sign"].tolist() == [-1, 1, 0]
     assert edges["strength"].tolist() == pytest.approx([1, 1 / 2, 1 / 3])
