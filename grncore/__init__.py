@@ -6,7 +6,7 @@ The names below are imported on first use, so that the command line starts at on
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from grncore.api import *  # noqa: F403
