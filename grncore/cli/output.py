@@ -9,7 +9,6 @@ from typing import Any
 import pandas as pd
 
 from grncore.api.saving import content, save
-from grncore.cli.signals import interruptible
 from grncore.cli.terminal import LOGGER, show
 from grncore.model import Study
 from grncore.write import write_standard_output
@@ -45,6 +44,5 @@ class Output:
 
     @contextmanager
     def writing(self) -> Iterator[str]:
-        with interruptible():
-            yield str(self.name)
+        yield str(self.name)
         LOGGER.info("Wrote %s.", self.name)

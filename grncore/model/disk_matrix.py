@@ -1,12 +1,14 @@
 """A sparse matrix of genes × cells that stays in its HDF5 file."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
 
 from grncore.model.arrays import Array, digest
+from grncore.model.input_files import note_input
 from grncore.model.messages import InputError
 
 _MARKED_VALUES = 1000
@@ -38,6 +40,7 @@ class DiskMatrix:
         factors = self.runs[0] if self.factors is None else self.factors
         if self.runs.shape != (2, *factors.shape) or (self.runs[1] < self.runs[0]).any():
             raise ValueError("the matrix's cells do not fit together")
+        note_input(Path(self.path), still_needed=True)
 
     @classmethod
     def of(cls, group: Any, genes: int, path: str, version: int) -> Self:

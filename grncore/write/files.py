@@ -3,18 +3,22 @@
 import errno
 import os
 import secrets
+import signal
 import stat
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from grncore.model import InputError
-from grncore.model.input_files import is_input
+from grncore.model.input_files import is_input, note_output
+from grncore.project.archive import EXTENSION as PROJECT
 from grncore.read.source import local_path
 
 Amend = Callable[[Path], None]
+_STOPS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def check_output(path: str | os.PathLike[str]) -> None:
@@ -23,7 +27,8 @@ def check_output(path: str | os.PathLike[str]) -> None:
         mode, target = _mode(path), _target(path)
         if mode is not None and stat.S_ISDIR(mode):
             raise InputError(f"{path}: This is a folder, where a file's name is needed.")
-        if is_input(target):
+        # A project holds all of its study, so it may be saved over the one that was opened.
+        if is_input(target) and target.suffix.lower() != f".{PROJECT}":
             raise InputError(f"{path}: This is one of the inputs. Choose another name.")
         if mode is None and not target.parent.is_dir():
             raise InputError(f"{path}: Its folder does not exist.")
@@ -45,6 +50,7 @@ def write_file(
     with _reporting_failure(path):
         if not _is_stream(mode := _mode(path)):
             _replace(_target(path), chunks, mode, amend)
+            note_output(_target(path))
         else:
             with local_path(path).open("wb") as stream:
                 stream.writelines(chunks if amend is None else _amended(chunks, amend))
@@ -71,8 +77,7 @@ def _amended(chunks: Iterable[bytes], amend: Amend) -> Iterator[bytes]:
 
 
 def _replace(target: Path, chunks: Iterable[bytes], mode: int | None, amend: Amend | None) -> None:
-    draft = target.with_name(f".grncore-{secrets.token_hex(6)}.part")
-    try:
+    with _draft_beside(target) as draft:
         with draft.open("xb") as stream:
             if mode is not None:
                 draft.chmod(mode)
@@ -80,9 +85,33 @@ def _replace(target: Path, chunks: Iterable[bytes], mode: int | None, amend: Ame
         if amend is not None:
             amend(draft)
         draft.replace(target)
-    finally:
+
+
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    """A name for the unfinished file. It is removed even if a signal ends the process."""
+    draft = target.with_name(f".grncore-{secrets.token_hex(6)}.part")
+
+    def remove() -> None:
         with suppress(OSError):
             draft.unlink()
+
+    def stop(number: int, _: object) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    fatal = []
+    if threading.current_thread() is threading.main_thread():
+        fatal = [number for number in _STOPS if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, stop)
+    try:
+        yield draft
+    finally:
+        remove()
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _mode(path: str | os.PathLike[str]) -> int | None:

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from grncore.model.pairs import PAIR
 from grncore.write.as_text import as_rows, as_text, chunks
 
+MADE_BY = "made_by"
 _RELATIONS = pa.array(["represses", "regulates", "activates"])
 _GRAPHML_TYPES = {"b": "boolean", "i": "long", "u": "long", "f": "double"}
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
@@ -28,7 +29,7 @@ def sif(edges: pd.DataFrame) -> Iterator[bytes]:
         yield "\n".join([*lines.to_numpy(zero_copy_only=False), ""]).encode()
 
 
-def graphml(edges: pd.DataFrame) -> Iterator[bytes]:
+def graphml(edges: pd.DataFrame, about: str = "") -> Iterator[bytes]:
     """Every other column becomes a typed attribute of the edges, which keep their order."""
     from lxml import etree  # networkx holds the whole document, and takes seven times as long
 
@@ -39,6 +40,9 @@ def graphml(edges: pd.DataFrame) -> Iterator[bytes]:
     keys = {f"e{at}": ("edge", *key) for at, key in enumerate(zip(names, types, strict=True))}
     node, edge = _element("node", ["name", "regulator"]), _element("edge", list(keys))
     keys |= {"name": ("node", "name", "string"), "regulator": ("node", "is_regulator", "boolean")}
+    keys[MADE_BY] = ("graph", MADE_BY, "string")
+    made_by = etree.Element("data", key=MADE_BY)
+    made_by.text = _for_xml(pa.array([about]))[0].as_py()
     content = io.BytesIO()
     with etree.xmlfile(content, encoding="UTF-8") as xml:
         xml.write_declaration()
@@ -47,6 +51,7 @@ def graphml(edges: pd.DataFrame) -> Iterator[bytes]:
                 details = {"id": key, "for": owner, "attr.name": name, "attr.type": kind}
                 xml.write(etree.Element("key", details), "\n")
             with xml.element("graph", edgedefault="directed"):
+                xml.write(made_by, "\n")
                 for gene, regulates in _nodes(edges).items():
                     node.set("id", gene)
                     node[0].text, node[1].text = gene, regulates

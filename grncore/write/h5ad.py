@@ -36,12 +36,19 @@ def h5ad_bytes(activities: Activities) -> bytes:
     return content.getvalue()
 
 
+def _nullable_strings() -> Any:
+    """A newer anndata writes them by default, and an older one only if it is told to."""
+    import anndata
+
+    return anndata.settings.override(allow_write_nullable_strings=True)
+
+
 def _bytes(cells: Any) -> bytes:
     import anndata
     import h5py
 
     content = io.BytesIO()
-    with h5py.File(content, "w") as file:
+    with _nullable_strings(), h5py.File(content, "w") as file:
         anndata.io.write_elem(file, "/", cells)
     return content.getvalue()
 
@@ -63,7 +70,7 @@ def _add(activities: Activities, target: Path | io.BytesIO) -> None:
     import h5py
     from anndata.io import read_elem, write_elem
 
-    with h5py.File(target, "r+") as file:
+    with _nullable_strings(), h5py.File(target, "r+") as file:
         for name in {"obsm", "uns"}.difference(file):
             write_elem(file, name, {})
         cells = read_elem(file["obs"]).index

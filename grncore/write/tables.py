@@ -13,24 +13,28 @@ from pyarrow.csv import WriteOptions, write_csv
 from grncore.model import InputError
 from grncore.read.names import NEEDS_APOSTROPHE
 from grncore.write.as_text import as_text, chunks, columns_as_text, split
-from grncore.write.graphs import graphml, sif
+from grncore.write.graphs import MADE_BY, graphml, sif
 
 TABLE_FORMATS = ("tsv", "csv", "xlsx")
 EDGE_FORMATS = (*TABLE_FORMATS, "graphml", "sif")
 MAX_SHEET_ROWS = 1_048_575
 
 
-def table_bytes(table: pd.DataFrame, extension: str) -> bytes:
-    return b"".join(table_chunks(table, extension))
+def table_bytes(table: pd.DataFrame, extension: str, about: str = "") -> bytes:
+    return b"".join(table_chunks(table, extension, about))
 
 
-def table_chunks(table: pd.DataFrame, extension: str) -> Iterator[bytes]:
-    """The file's bytes in pieces. GraphML and SIF need the columns regulator and target."""
+def table_chunks(table: pd.DataFrame, extension: str, about: str = "") -> Iterator[bytes]:
+    """The file's bytes in pieces. GraphML and SIF need the columns regulator and target.
+
+    `about` says which data and settings made the table. It goes where it trips no reader: into a
+    last column, a note on a sheet's first cell, or the graph's attributes. SIF has no place for it.
+    """
     writers: dict[str, Callable[[pd.DataFrame], Iterator[bytes]]] = {
-        "tsv": lambda rows: _delimited(rows, "\t"),
-        "csv": lambda rows: _delimited(rows, ","),
-        "xlsx": _workbook,
-        "graphml": graphml,
+        "tsv": lambda rows: _delimited(rows, "\t", about),
+        "csv": lambda rows: _delimited(rows, ",", about),
+        "xlsx": lambda rows: _workbook(rows, about),
+        "graphml": lambda rows: graphml(rows, about),
         "sif": sif,
     }
     offered = EDGE_FORMATS if {"regulator", "target"} <= set(table.columns) else TABLE_FORMATS
@@ -40,7 +44,9 @@ def table_chunks(table: pd.DataFrame, extension: str) -> Iterator[bytes]:
     return writers[extension](table)
 
 
-def _delimited(table: pd.DataFrame, delimiter: str) -> Iterator[bytes]:
+def _delimited(table: pd.DataFrame, delimiter: str, about: str) -> Iterator[bytes]:
+    if about:
+        table = table.assign(**{MADE_BY: about})
     yield _lines(pd.Series(list(map(str, table.columns))), delimiter)
     yield from (_lines(rows, delimiter) for rows in chunks(table))
 
@@ -69,7 +75,7 @@ def _lines(rows: pd.DataFrame | pd.Series, delimiter: str) -> bytes:
     return content.getvalue()
 
 
-def _workbook(table: pd.DataFrame) -> Iterator[bytes]:
+def _workbook(table: pd.DataFrame, about: str) -> Iterator[bytes]:
     from xlsxwriter.exceptions import FileCreateError
 
     if len(table) > MAX_SHEET_ROWS:
@@ -78,14 +84,14 @@ def _workbook(table: pd.DataFrame) -> Iterator[bytes]:
             "Keep fewer, or save it as TSV."
         )
     try:
-        yield _workbook_bytes(table)
+        yield _workbook_bytes(table, about)
     except FileCreateError as error:  # the disk that holds its temporary files is full
         cause = error.args[0]
         traceback.clear_frames(cause.__traceback__)  # closes its zip now, or that fails on exit
         raise cause from None
 
 
-def _workbook_bytes(table: pd.DataFrame) -> bytes:
+def _workbook_bytes(table: pd.DataFrame, about: str) -> bytes:
     import xlsxwriter
 
     content = io.BytesIO()
@@ -93,6 +99,8 @@ def _workbook_bytes(table: pd.DataFrame) -> bytes:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(table.columns) - 1, 14)
+        if about:
+            sheet.write_comment(0, 0, about, {"x_scale": 3, "y_scale": 2})
         for column, name in enumerate(table.columns):
             sheet.write_string(0, column, str(name), book.add_format({"bold": True}))
         typed = {bool: sheet.write_boolean, int: sheet.write_number, float: sheet.write_number}

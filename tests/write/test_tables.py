@@ -129,3 +129,15 @@ def test_graphml_stays_readable_with_numbers_for_names_and_control_characters():
     table = pd.DataFrame({"regulator": [7157], "target": "a\x01", "why\x02": "b\x00 & c"})
     graph = nx.read_graphml(io.BytesIO(table_bytes(table, "graphml")))
     assert list(graph.edges(data=True)) == [("7157", "a", {"why": "b & c"})]
+
+
+def test_a_file_says_what_made_it_where_no_reader_trips():
+    table, about = pd.DataFrame({"regulator": ["a", "b"], "target": ["c", "d"]}), "=demo, <g> 2"
+    as_csv = pd.read_csv(io.BytesIO(table_bytes(table, "csv", about)))
+    assert as_csv.pop("made_by").tolist() == [f"'{about}"] * 2
+    pd.testing.assert_frame_equal(as_csv, table)
+    book = io.BytesIO(table_bytes(table, "xlsx", about))
+    pd.testing.assert_frame_equal(pd.read_excel(book), table)
+    assert openpyxl.load_workbook(book).active["A1"].comment.text == about
+    graph = nx.read_graphml(io.BytesIO(table_bytes(table, "graphml", about)))
+    assert graph.graph["made_by"] == about
