@@ -1,6 +1,10 @@
-"""Why an edge is there, in plain words, and which known targets its gene resembles."""
+"""Why an edge is there, in one sentence, and which known targets its gene resembles.
 
-from collections.abc import Callable
+A sentence is built from the edge's own columns, so it cannot contradict them. It has up to four
+parts: the kind of edge, its best evidence, its correlation, and where its sign came from.
+"""
+
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +14,7 @@ import pyarrow.compute as pc
 
 from grncore.knowledge.annotation import gene_labels
 from grncore.methods.learned.data_features import gene_profiles
+from grncore.methods.signs import least_correlation
 from grncore.model import Dataset, Network, Prior
 from grncore.model.arrays import Array, positions
 from grncore.model.pairs import is_listed, locate
@@ -18,25 +23,11 @@ from grncore.runtime.runner import Run
 
 RESEMBLED = 3
 LEAST_SIMILARITY = 0.3
-DATA_SHARES = (0.15, 0.6)  # of an edge's evidence, which part the three _BASES
-_BASES = pa.array(
-    [
-        "rests on the prior's pattern, not on these data",
-        "rests on both the data and the prior's pattern",
-        "rests on the data",
-    ]
-)
-
-
-def _support(share: float) -> str:
-    amount = "over 99%" if share >= 0.995 else f"{share:.0%}"
-    return f"the data support it more than {amount} of pairs"
-
-
-def _correlation(r: float) -> str:
-    if abs(r) < 0.2:
-        return f"barely correlated with the regulator (r = {r:.2f})"
-    return f"{'rises' if r > 0 else 'falls'} as the regulator rises (r = {r:.2f})"
+GOOD_SUPPORT = 0.9
+STRONG_CORRELATION = 0.5
+CLEAR_CORRELATION = 0.3  # where the number of samples is not known
+NO_SIGNAL = "These data cannot support new edges."
+FORBIDDEN = "A known non-edge, but this network did not use the prior."
 
 
 class _Phrase(NamedTuple):
@@ -47,74 +38,164 @@ class _Phrase(NamedTuple):
     words: Callable[[float], str]
 
 
+def _ranked_above(share: float) -> str:
+    return f"the data rank it above {min(share, 0.99):.0%} of pairs"
+
+
+_PERTURBED = _Phrase(3, 1, "responds when the regulator is perturbed (z = {:.1f})".format)
+# The first that applies is told.
 _PHRASES = {
-    "support": _Phrase(0, 3, _support),
-    "perturbation": _Phrase(2, 1, "responds when the regulator is perturbed (z = {:.1f})".format),
-    "stability": _Phrase(0.001, 2, "chosen in {:.0%} of bootstraps".format),
-    "bbsr": _Phrase(0.1, 2, "regression chose it in about {:.0%} of bootstraps".format),
-    "trees": _Phrase(0.02, 2, "explains {:.0%} of the gene's variance in the forest".format),
-    "kflr": _Phrase(0.1, 2, "the time series give it a probability of {:.0%}".format),
-    "partial": _Phrase(
-        0.1, 2, "stays linked given all other regulators (partial r = {:.2f})".format
-    ),
-    "within_types": _Phrase(
-        2, 1, "within cell types, it is correlated {:.1f} times as much as is usual".format
-    ),
-    "module": _Phrase(0.05, 2, "follows the regulator's other best genes (r = {:.2f})".format),
+    "from_sequence": _Phrase(2, 1, "genes like it have the regulator's sites (z = {:.1f})".format),
+    "support": _Phrase(GOOD_SUPPORT, 2, _ranked_above),
+    "stability": _Phrase(0.005, 2, "chosen in {:.0%} of bootstraps".format),
+    "kflr": _Phrase(0.5, 0, "follows the regulator in the time series".format),
+    "trees": _Phrase(0.05, 2, "the regulator explains {:.0%} of its variance".format),
+    "partial": _Phrase(0.1, 2, "stays linked given all other regulators".format),
+    "within_types": _Phrase(2, 0, "is linked to the regulator within cell types".format),
+    "module": _Phrase(0.05, 2, "moves with the regulator's other best genes".format),
     "clr": _Phrase(2, 1, "its mutual information stands out (CLR {:.1f})".format),
-    "correlation": _Phrase(-1, 2, _correlation),
 }
+
+
+class _Rows(NamedTuple):
+    """The columns of some edges. Evidence that a network lacks, or lacks for an edge, is NaN."""
+
+    evidence: Mapping[str, Array]
+    sign: Array
+    in_prior: Array
+    has_prior_sign: Array
+    least_correlation: float
+
+    def column(self, name: str) -> Array:
+        return self.evidence.get(name, np.full(len(self.sign), np.nan))
+
+    @property
+    def correlation_sign(self) -> Array:
+        r = self.column("correlation")
+        return np.where(np.abs(r) >= self.least_correlation, np.sign(r), 0)
+
+    @property
+    def sign_is_correlations(self) -> Array:
+        agrees = self.sign * self.correlation_sign > 0
+        return agrees & (self.column("sign_disagrees") != 1)
+
+    @property
+    def is_weak(self) -> Array:
+        strong = max(STRONG_CORRELATION, self.least_correlation)
+        is_plain = np.abs(self.column("correlation")) >= strong
+        is_plain |= self.column("perturbation") >= _PERTURBED.least
+        return (self.column("support") < GOOD_SUPPORT) & ~is_plain
 
 
 def explain(network: Network, dataset: Dataset | None, edges: pd.DataFrame) -> pd.DataFrame:
     """`edges` (any table with regulator and target) with the text columns `why` and `resembles`."""
-    rows, columns = locate(edges, network)
-    inside = (rows >= 0) & (columns >= 0)
+    rows, prior = _gather(network, dataset, edges), network.prior
     alike = np.full((2, RESEMBLED, len(edges)), None, dtype=object)
-    if network.prior is not None and dataset is not None:
+    if prior is not None and dataset is not None:
         with single_threaded_blas():
-            _name_resembled(network.prior, dataset, edges, alike)
+            _name_resembled(prior, dataset.in_fixed_order, edges, alike)
     names, opposite = ([pa.array(place, pa.string()) for place in side] for side in alike)
     likeness = pc.coalesce(_listed("behaves like", *names), _listed("moves opposite to", *opposite))
-    reasons = [_origins(network, edges), _rests_on(network, rows, columns, inside), likeness]
-    for name, phrase in _PHRASES.items():
-        if name in network.evidence:
-            values = network.evidence[name][rows, columns].astype(float)
-            told = inside & (values >= phrase.least)
-            codes, distinct = pd.factorize(np.where(told, values.round(phrase.digits), np.nan))
-            texts = pa.array(map(phrase.words, distinct.tolist()), pa.string())
-            reasons.append(texts.take(pa.array(codes, mask=~told)))
-    why = pc.binary_join_element_wise(*reasons, "; ", null_handling="skip")
-    resembles = pc.binary_join_element_wise(
-        names[0].fill_null(""), *names[1:], ", ", null_handling="skip"
-    )
-    sentences = pc.binary_join_element_wise(why, ".", "")
-    return edges.assign(why=sentences.to_pandas().array, resembles=resembles.to_pandas().array)
-
-
-def _origins(network: Network, edges: pd.DataFrame) -> pa.Array:
-    new = "Inferred" if network.prior is None else "New"
+    findings = _join("; ", _findings(rows, likeness), _sign_origin(rows))
+    why = _join("", _join(": ", _kind(rows, prior), findings), ".")
     if network.no_signal:
-        new = "These data cannot support new edges"
-    if network.prior is None:
-        return pa.repeat(new, len(edges))
-    return pc.if_else(is_listed(edges, network.prior.pairs), "In the prior", new)
+        why = pc.if_else(rows.in_prior, "In the prior.", NO_SIGNAL)
+    if prior is not None and len(prior.non_pairs):
+        why = pc.if_else(is_listed(edges, prior.non_pairs), FORBIDDEN, why)
+    resembles = _join(", ", *names).fill_null("")
+    return edges.assign(why=why.to_pandas().array, resembles=resembles.to_pandas().array)
 
 
-def _rests_on(network: Network, rows: Array, columns: Array, inside: Array) -> pa.Array:
+def _gather(network: Network, dataset: Dataset | None, edges: pd.DataFrame) -> _Rows:
+    where = locate(edges, network)
+    inside = np.minimum(*where) >= 0
+    evidence = {
+        name: np.where(inside, values[where], np.nan) for name, values in network.evidence.items()
+    }
+    in_prior = has_prior_sign = np.zeros(len(edges), bool)
+    if network.prior is not None:
+        known, made = network.prior.pairs, network.provenance
+        in_prior = is_listed(edges, known)
+        if made.use_prior or made.algorithm:
+            has_prior_sign = is_listed(edges, known[known["sign"] != 0])
+    least = CLEAR_CORRELATION if dataset is None else least_correlation(len(dataset.samples))
+    return _Rows(evidence, network.signs[where] * inside, in_prior, has_prior_sign, least)
+
+
+def _kind(rows: _Rows, prior: Prior | None) -> pa.Array:
     """Only `learned` can find an edge by the prior's pattern, such as a hub's many targets."""
-    if "from_data" not in network.evidence:
-        return pa.nulls(len(rows), pa.string())
-    data, prior = (network.evidence[name][rows, columns] for name in ("from_data", "from_prior"))
-    share = data / np.maximum(data + prior, 1e-9)
-    return _BASES.take(pa.array(np.digitize(share, DATA_SHARES), mask=~inside))
+    by_pattern = rows.column("from_prior") > rows.column("from_data")
+    new = "Inferred" if prior is None else "New"
+    kinds = pc.if_else(by_pattern, "New, and fits the prior's pattern", new)
+    return pc.if_else(rows.in_prior, "In the prior", kinds)
+
+
+def _findings(rows: _Rows, likeness: pa.Array) -> pa.Array:
+    """The best evidence, and the correlation if it goes the way of the sign."""
+    if "correlation" not in rows.evidence:
+        return likeness
+    own = [_told(phrase, rows.column(name)) for name, phrase in _PHRASES.items()]
+    # Only a method that learns from the known targets can have ranked an edge by them.
+    ranked_by = [likeness, *own] if "support" in rows.evidence else own
+    best = pc.coalesce(_told(_PERTURBED, rows.column("perturbation")), *ranked_by)
+    r = rows.column("correlation")
+    correlation = _worded(_correlation, r, 2, rows.sign_is_correlations)
+    text = "is not clearly correlated with the regulator (r = {:z.2f})"
+    unclear = _worded(text.format, r, 2, (rows.correlation_sign == 0) & ~np.isnan(r))
+    unmeasured = _where(np.isnan(r), "the regulator's own RNA is not measured")
+    found = pc.coalesce(_join(", and ", best, correlation), unclear, unmeasured)
+    return pc.if_else(rows.is_weak, "these data give it little support", found)
+
+
+def _correlation(r: float) -> str:
+    return f"{'rises' if r > 0 else 'falls'} as the regulator rises (r = {r:.2f})"
+
+
+def _sign_origin(rows: _Rows) -> pa.Array:
+    """Null where there is no sign, or the correlation accounts for it."""
+    origin = pc.coalesce(
+        _where(rows.has_prior_sign, "the prior"),
+        _where(rows.column("sign_from_targets") == 1, "the known targets"),
+        "the method's fit",
+    )
+    is_opposed = rows.sign * rows.correlation_sign < 0
+    text = "against the correlation (r = {:.2f})"
+    against = pc.coalesce(
+        _worded(text.format, rows.column("correlation"), 2, is_opposed),
+        _where(rows.column("sign_disagrees") == 1, "against the data"),
+    )
+    is_told = (rows.sign != 0) & ~rows.sign_is_correlations & ("correlation" in rows.evidence)
+    return _where(is_told, _join(", ", _join(" ", "the sign comes from", origin), against))
+
+
+def _told(phrase: _Phrase, values: Array) -> pa.Array:
+    return _worded(phrase.words, values, phrase.digits, values >= phrase.least)
+
+
+def _worded(words: Callable[[float], str], values: Array, digits: int, told: Array) -> pa.Array:
+    """Each value in words where it is `told`, and null elsewhere."""
+    codes, distinct = pd.factorize(np.where(told, values.astype(float).round(digits), np.nan))
+    texts = pa.array(map(words, distinct.tolist()), pa.string())
+    return texts.take(pa.array(codes, mask=~told))
+
+
+def _where(condition: Array, text: str | pa.Array) -> pa.Array:
+    return pc.if_else(pa.array(condition, pa.bool_()), text, pa.scalar(None, pa.string()))
+
+
+def _join(separator: str, first: str | pa.Array, *others: str | pa.Array) -> pa.Array:
+    """The parts that are not null, or null if all are."""
+    for part in others:
+        first = pc.coalesce(pc.binary_join_element_wise(first, part, separator), first, part)
+    return first
 
 
 def _listed(verb: str, first: pa.Array, second: pa.Array, third: pa.Array) -> pa.Array:
-    """Such as "behaves like sulA, recN and umuC"; null where there is no first."""
+    """Such as "behaves like known targets sulA and recN"; null where there is no first."""
     join = pc.binary_join_element_wise
-    three = join(first, ", ", second, " and ", third, "")
-    return join(verb, pc.coalesce(three, join(first, second, " and "), first), " ")
+    three, two = join(first, ", ", second, " and ", third, ""), join(first, second, " and ")
+    several = join(verb, "known targets", pc.coalesce(three, two), " ")
+    return pc.coalesce(several, join(verb, "known target", first, " "))
 
 
 def _name_resembled(prior: Prior, dataset: Dataset, edges: pd.DataFrame, into: Array) -> None:

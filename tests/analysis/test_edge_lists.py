@@ -57,7 +57,8 @@ def test_a_prior_that_would_fill_a_list_leaves_a_quarter_of_it_to_new_edges():
     assert with_room_for_new(network, roomy) is roomy
 
 
-@pytest.mark.parametrize(("weight", "basis"), [(0, "rests on the data"), (1, "not on these data")])
-def test_a_reason_says_whether_the_edge_rests_on_the_data_or_on_the_prior(weight, basis):
+@pytest.mark.parametrize("weight", [0, 1])
+def test_a_reason_says_whether_the_edge_rests_on_the_priors_pattern(weight):
     network = grncore.infer(STUDY, weight=weight)
-    assert describe_edges(network, best_edges(network, 20), None)["why"].str.contains(basis).all()
+    reasons = describe_edges(network, best_edges(network, 20, new_only=True), None)["why"]
+    assert (reasons.str.contains("the prior's pattern") == weight).all()
