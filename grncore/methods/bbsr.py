@@ -41,7 +41,10 @@ class BbsrSettings(RegressionSettings):
 
 
 def fit(problem: Problem, settings: BbsrSettings) -> Ranking:
-    regressions = prepare(problem, settings)
+    return fit_regressions(problem, settings, prepare(problem, settings))
+
+
+def fit_regressions(problem: Problem, settings: BbsrSettings, regressions: Regressions) -> Ranking:
     weights = problem.prior.strength.copy()
     plain_weight = 1 / settings.g if weights.nnz else 1.0
     weights.data = np.maximum(settings.g * weights.data, plain_weight)

@@ -23,14 +23,17 @@ from grncore.methods.kflr import method as kflr
 from grncore.methods.method import Method, Problem, Ranking
 from grncore.methods.shared.delay import TIMELESS, useful_timing
 from grncore.methods.shared.hubs import hub_scores
+from grncore.methods.shared.information import CANDIDATES, Screening, draw_counts, screen_regulators
 from grncore.methods.shared.partial import partial_correlation
 from grncore.methods.shared.perturbation import perturbation_effects
 from grncore.methods.shared.pruning import pruned_last
+from grncore.methods.shared.regression import Regressions
 from grncore.methods.signs import data_signs
 from grncore.model import Dataset
 from grncore.model.arrays import Array
 from grncore.model.prior import NO_PRIOR
 from grncore.model.settings import setting
+from grncore.numerics.clr import best_columns
 from grncore.numerics.forest import Forest
 from grncore.numerics.ranks import neg_log_rank
 from grncore.numerics.standardise import standardise
@@ -51,8 +54,8 @@ REGULATORS_COMPARED = 500
 LEAST_AGREEMENT = 0.2  # below it neither of the two is trusted, and their weights fade
 SHORTLIST = 32
 MOST_DRAWS = 2000  # samples a tree
-TREE_BUDGET = 3e7  # trees × genes × samples
-BOOTSTRAP_BUDGET = 2e11  # bootstraps × regulators × genes × samples
+TREE_BUDGET = 1.2e7  # trees × genes × samples
+BOOTSTRAP_BUDGET = 4e6  # bootstraps × genes × samples
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ class ConsensusSettings(TimeSettings):
         kind=int,
         label="Trees",
         help="How many trees are grown for each gene. Left unset, it runs from 300 on small "
-        "data down to 15 on the largest.",
+        "data down to 8 on the largest.",
         bounds=(1, 100_000),
         usual=(10, 1000),
         scale="log",
@@ -92,7 +95,7 @@ def _consensus(problem: Problem, settings: ConsensusSettings) -> Ranking:
     timing, notices = useful_timing(problem, settings)
     design = build_design(problem, timing)
     timed = float(np.mean(design.earlier != design.later))
-    evidence, signs = _regress(problem, design, timing, settings.bootstraps)
+    evidence = {"clr": screen_regulators(problem, design, 0).clr.copy()}
     if timed:
         parents = kflr.find_all_parents(problem, kflr.KflrSettings(**vars(timing)))
         # Not KFLR's own order of the unlikely pairs, which would count CLR and hubs twice.
@@ -104,6 +107,11 @@ def _consensus(problem: Problem, settings: ConsensusSettings) -> Ranking:
 
     ranks = {name: neg_log_rank(values) for name, values in evidence.items()}
     first_weights = {"bbsr": 1, "clr": 0.5, "kflr": 2 * timed, "partial": 3 * (1 - timed)}
+    # Without KFLR, whose weight will depend on how far BBSR agrees with it.
+    screened = _mean(ranks, first_weights | {"clr": 1.5, "kflr": 0})
+    evidence["bbsr"], signs = _regress(problem, design, screened, settings)
+    del screened
+    ranks["bbsr"] = neg_log_rank(evidence["bbsr"])
     evidence["trees"] = _grow_forests(problem, design, _mean(ranks, first_weights), settings.trees)
     ranks["trees"] = neg_log_rank(evidence["trees"])
     weights = choose_weights(ranks, timed, typical_correlation(dataset))
@@ -174,7 +182,7 @@ def typical_correlation(dataset: Dataset) -> float:
 
 def _mean(ranks: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
     total = sum(weights[name] for name in ranks)
-    mean = np.zeros_like(ranks["bbsr"])
+    mean = np.zeros_like(ranks["clr"])
     for name, values in ranks.items():
         mean += np.float32(weights[name] / total) * values
     return mean
@@ -187,21 +195,34 @@ def _count_best(scores: Array) -> Array:
 
 
 def _regress(
-    problem: Problem, design: Design, timing: TimeSettings, bootstraps: int | None
-) -> tuple[dict[str, Array], Array]:
-    """BBSR's and CLR's scores, in arrays of their own, and the edges' signs."""
-    affordable = BOOTSTRAP_BUDGET / (design.responses.size * len(design.predictors))
-    bootstraps = bootstraps or round(np.clip(affordable, 1, 20))
-    found = bbsr.fit(problem, bbsr.BbsrSettings(**vars(timing), bootstraps=bootstraps))
-    evidence = {"bbsr": found.scores.astype(np.float32), "clr": found.evidence["clr"].copy()}
-    return evidence, data_signs(found.signs, design_correlation(problem, design), len(design.later))
+    problem: Problem, design: Design, scores: Array, settings: ConsensusSettings
+) -> tuple[Array, Array]:
+    """BBSR among each gene's best regulators by `scores`, and the edges' signs.
+
+    BBSR's own candidates, by mutual information in each bootstrap, cost far more and are no better.
+    """
+    affordable = BOOTSTRAP_BUDGET / design.responses.size
+    bootstraps = settings.bootstraps or round(np.clip(affordable, 1, 20))
+    # A lone fit loses less on all of the data than on a resample.
+    counts = draw_counts(len(design.later), bootstraps if bootstraps > 1 else 0, problem.seed)
+    by_gene = scores.T.copy()
+    by_gene[problem.dataset.self_pairs[::-1]] = -1
+    candidates = best_columns(by_gene, CANDIDATES)[:, None].repeat(bootstraps, axis=1)
+    key = ("consensus", design.key, settings.timing, bootstraps)
+    regressions = Regressions(design, Screening(counts, candidates, scores), key)
+    found = bbsr.fit_regressions(problem, bbsr.BbsrSettings(bootstraps=bootstraps), regressions)
+    regressed = found.scores.astype(np.float32)
+    regressed[problem.dataset.self_pairs] = 0
+    return regressed, data_signs(
+        found.signs, design_correlation(problem, design), len(design.later)
+    )
 
 
 def _grow_forests(problem: Problem, design: Design, scores: Array, trees: int | None) -> Array:
     """Forests on each gene's best regulators so far, where a few trees are enough to rank."""
     listed = min(SHORTLIST, len(scores))
     shortlisted = scores >= np.partition(scores, -listed, axis=0)[-listed]
-    trees = trees or round(np.clip(TREE_BUDGET / design.responses.size, 15, 300))
+    trees = trees or round(np.clip(TREE_BUDGET / design.responses.size, 8, 300))
     draws = min(len(design.earlier), MOST_DRAWS)
     # Small nodes add noise, and half of the cost.
     forest = Forest(trees, draws, math.ceil(listed / 2), smallest=min(20, max(2, draws // 10)))

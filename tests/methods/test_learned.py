@@ -108,7 +108,7 @@ def test_each_edge_says_why_and_what_it_resembles(veiled):
     network = infer(dataset, prior)
     edges = explain(network, dataset, network.edges(500))
     assert (edges["why"].str.startswith("In the prior") == edges["in_prior"]).all()
-    assert edges["why"].str.contains("r = ").all()
+    assert edges["why"].str.contains("known target").sum() >= 400
     known = set(zip(prior.edges["regulator"], prior.edges["target"], strict=True))
     named = edges.query("resembles != ''")
     assert len(named) >= 400

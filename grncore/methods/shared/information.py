@@ -46,7 +46,7 @@ def screen_regulators(problem: Problem, design: Design, bootstraps: int) -> Scre
     """Mixed CLR in each bootstrap, or once on the data as they are if `bootstraps` is 0."""
 
     def compute() -> Screening:
-        counts = _draw(design.predictors.shape[1], bootstraps, problem.seed)
+        counts = draw_counts(design.predictors.shape[1], bootstraps, problem.seed)
         # On large data a block takes fewer draws at a time, and not fewer targets.
         at_once = max(1, int(BLOCK_OPERATIONS / (BLOCK_TARGETS * _operations(design))))
         rounds = np.array_split(counts, -(-len(counts) // at_once))
@@ -73,7 +73,8 @@ def _operations(design: Design) -> float:
     return regulators * (observations + 400) / 40
 
 
-def _draw(observations: int, bootstraps: int, seed: int) -> Array:
+def draw_counts(observations: int, bootstraps: int, seed: int) -> Array:
+    """Bootstraps × observations: how often each is drawn. With no bootstraps, it is once."""
     if bootstraps == 0:
         return np.ones((1, observations), np.uint8)
     draws = np.random.default_rng(seed).integers(observations, size=(bootstraps, observations))
