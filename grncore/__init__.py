@@ -38,6 +38,7 @@ __all__ = [  # noqa: F405
     "WeightCurve",
     "activities",
     "audit",
+    "build_prior",
     "compare",
     "compare_networks",
     "compare_priors",

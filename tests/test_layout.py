@@ -12,6 +12,7 @@ LAYERS = [
     {"numerics"},
     {"read", "methods"},
     {"project", "knowledge"},
+    {"sequence"},
     {"prepare", "refinement"},
     {"pipeline"},
     {"evaluate"},

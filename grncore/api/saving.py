@@ -14,7 +14,8 @@ from grncore.evaluate import Audit, HoldOut, WeightCurve
 from grncore.evaluate.experiments import ExperimentResult
 from grncore.evaluate.precision import comes_unasked, estimate_for
 from grncore.knowledge import with_gene_names
-from grncore.model import Dataset, InputError, Network, Study
+from grncore.model import Dataset, InputError, Network, Prior, Study
+from grncore.model.binding import as_written
 from grncore.project.archive import EXTENSION, Project, project_bytes
 from grncore.write import EDGE_FORMATS, TABLE_FORMATS, table_chunks, write_file
 from grncore.write.h5ad import write_h5ad
@@ -25,6 +26,7 @@ FORMATS: dict[type, tuple[str, ...]] = {
     Activities: (*TABLE_FORMATS, "h5ad", "gmt"),
     GroupDifferences: EDGE_FORMATS,
     Audit: EDGE_FORMATS,
+    Prior: TABLE_FORMATS,
     HoldOut: TABLE_FORMATS,
     WeightCurve: TABLE_FORMATS,
     ExperimentResult: (*TABLE_FORMATS, "html"),
@@ -94,6 +96,8 @@ def content(result: Any, extension: str, top: int | None, study: Study | None) -
             table = result.edges(top)
         else:
             table = _with_reasons(result, top, study.dataset)
+    elif isinstance(result, Prior):
+        table = as_written(result.edges, result.motifs)
     elif isinstance(result, ExperimentResult):
         table = result.main_table
     else:

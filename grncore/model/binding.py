@@ -1,22 +1,27 @@
 """What a prior built from motifs or peaks knows besides its edges: their kind and their sites."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from grncore.model.arrays import Array
 from grncore.model.messages import InputError
+from grncore.model.pairs import PAIR
 
 CURATED, MOTIFS, PEAKS = "curated", "motifs", "peaks"
-_TEXT = pd.StringDtype("pyarrow", na_value=np.nan)  # quick to copy, and an empty cell stays one
+TEXT = pd.StringDtype("pyarrow", na_value=np.nan)  # quick to copy, and an empty cell stays one
 # Further columns of such a prior's edges. They are empty in the rows of other sources.
 SITE_COLUMNS = {
-    "evidence": _TEXT,  # MOTIFS or PEAKS
-    "motif": _TEXT,
-    "site": _TEXT,  # the best one, as chrIV:1201-1208(+), counted from 1
+    "regulator_symbol": TEXT,
+    "target_symbol": TEXT,
+    "evidence": TEXT,  # MOTIFS or PEAKS
+    "motif": TEXT,
+    "site": TEXT,  # the best one, as chrIV:1201-1208(+), counted from 1
     "site_distance": float,  # of its middle from the gene's start; negative is upstream
-    "site_sequence": _TEXT,  # as the motif reads it
-    "other_sites": _TEXT,  # the distances of the next best, as -310;-95
+    "site_sequence": TEXT,  # as the motif reads it
+    "other_sites": TEXT,  # the distances of the next best, as [-310 -95]
 }
 # In a file, the first row of each motif also holds its matrix.
 MATRIX_COLUMN = "motif_matrix"
@@ -33,7 +38,7 @@ def matrices_in(table: pd.DataFrame) -> dict[str, Array]:
     """The motifs whose matrices a table of edges holds as text."""
     if MATRIX_COLUMN not in table or "motif" not in table:
         return {}
-    texts = table[MATRIX_COLUMN].astype(_TEXT)
+    texts = table[MATRIX_COLUMN].astype(TEXT)
     rows = table[texts.notna() & (texts != "")]
     matrices = {}
     for motif, text in zip(rows["motif"], rows[MATRIX_COLUMN], strict=True):
@@ -43,6 +48,16 @@ def matrices_in(table: pd.DataFrame) -> dict[str, Array]:
         except ValueError:
             raise InputError(f"The {MATRIX_COLUMN} of {motif} is damaged.") from None
     return matrices
+
+
+def as_written(edges: pd.DataFrame, motifs: Mapping[str, Array]) -> pd.DataFrame:
+    """A built prior's edges with the columns of its file, from which it can be read back whole."""
+    if "evidence" not in edges or edges["source"].nunique() > 1:
+        raise InputError("Only a prior from build_prior is saved as such. Save another's `edges`.")
+    table = edges[[*PAIR, "confidence", *SITE_COLUMNS]].rename(columns={"confidence": "score"})
+    firsts = table["motif"].drop_duplicates()
+    matrices = {row: matrix_text(motifs[name]) for row, name in firsts.items() if name in motifs}
+    return table.assign(**{MATRIX_COLUMN: pd.Series(matrices, dtype=TEXT)})
 
 
 def alike_regulators(edges: pd.DataFrame) -> dict[str, tuple[str, ...]]:

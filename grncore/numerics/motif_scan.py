@@ -51,20 +51,24 @@ def word_table(odds: Sequence[Array]) -> Array:
     return table
 
 
-def scan_tiles(table: Array, words: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
-    """For each tile and motif, the summed odds of the sites that start in it, and the best site."""
-    sums, best = aligned_rows(len(starts), np.float32), aligned_rows(len(starts), np.int32)
-    _scan(table, words, starts, ends, sums, best)
+def scan_tiles(table: Array, words: Array, starts: Array) -> tuple[Array, Array]:
+    """For each tile and motif, the summed odds of the sites that start in it, and the best site.
+
+    Tile i runs from `starts[i]` to `starts[i + 1]`, and is at most `MAX_TILE` long.
+    """
+    tiles = len(starts) - 1
+    sums, best = aligned_rows(tiles, np.float32), aligned_rows(tiles, np.int32)
+    _scan(table, words, starts, sums, best)
     return sums, best
 
 
 @kernel
-def _scan(table: Array, words: Array, starts: Array, ends: Array, sums: Array, best: Array) -> None:
+def _scan(table: Array, words: Array, starts: Array, sums: Array, best: Array) -> None:
     runs = len(table) // (2 * WORDS)
-    for tile in range(len(starts)):
+    for tile in range(len(sums)):
         total, top = copies(np.float32(0)), copies(np.int32(0))
         place = copies(np.int32(_PLACE_BITS))  # counts down, so the first of equal sites wins
-        for at in range(np.uint64(starts[tile]), np.uint64(ends[tile])):
+        for at in range(np.uint64(starts[tile]), np.uint64(starts[tile + 1])):
             index = 2 * np.intp(words[at])
             forward, reverse = row(table, index), row(table, index + 1)
             for run in range(1, runs):
@@ -79,6 +83,36 @@ def _scan(table: Array, words: Array, starts: Array, ends: Array, sums: Array, b
             place = place - 2
         put(sums, tile, total)
         put(best, tile, top)
+
+
+@kernel
+def best_entries(
+    best: Array, rows: Array, tiles: Array, weights: Array, genes: Array, lanes: Array, out: Array
+) -> None:
+    """For each gene and lane, the entries of a CSR matrix whose weighted sites are best, or -1."""
+    odds, places = best.view(np.float32), out.shape[1]
+    top = np.empty(places, np.float32)
+    for pair in range(len(genes)):
+        for place in range(places):
+            top[place], out[pair, place] = 0, -1
+        for entry in range(rows[genes[pair]], rows[genes[pair] + 1]):
+            value, held = weights[entry] * odds[tiles[entry], lanes[pair]], np.int64(entry)
+            if value > top[places - 1]:
+                for place in range(places):
+                    if value > top[place]:
+                        top[place], value = value, top[place]
+                        out[pair, place], held = held, out[pair, place]
+
+
+@kernel
+def count_bases(bases: Array, starts: Array) -> Array:
+    """For each tile, how many of its bases are known, and how many are C or G."""
+    counts = np.zeros((len(starts) - 1, 2), np.int32)
+    for tile in range(len(counts)):
+        for base in bases[starts[tile] : starts[tile + 1]]:
+            counts[tile, 0] += base != UNKNOWN_BASE
+            counts[tile, 1] += (base == 1) | (base == 2)
+    return counts
 
 
 def unpack_sites(sites: Array) -> tuple[Array, Array, Array]:

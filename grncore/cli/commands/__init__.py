@@ -2,7 +2,7 @@
 
 import typer
 
-from grncore.cli.commands import evaluation, getting_started, groups, knowledge, networks
+from grncore.cli.commands import evaluation, getting_started, groups, knowledge, networks, sequence
 
 app = typer.Typer(
     help="Infer gene regulatory networks with prior knowledge, and see whether the prior helped.",
@@ -20,6 +20,7 @@ app.command()(groups.compare)
 app.command()(knowledge.enrich)
 app.command()(knowledge.modules)
 app.command()(knowledge.priors)
+app.command("build-prior")(sequence.build_prior)
 app.command()(evaluation.audit)
 app.command()(evaluation.score)
 app.command()(evaluation.holdout)

@@ -1,0 +1,1 @@
+"""From genomes, annotations, motifs and peaks to a graded prior with its sites."""
