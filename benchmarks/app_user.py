@@ -37,8 +37,7 @@ class AppUser:
         self._exploring = False
         self.tab.go("Data").click(EXAMPLES["tiny"].title)
         self._go_on()
-        uploads = (self._upload(role, Path(name)) for role, name in files.items())
-        return sum(uploads)
+        return self._upload(*map(Path, files.values()))
 
     def reopen(self) -> float:
         return self._open()
@@ -131,14 +130,14 @@ class AppUser:
         path.write_bytes(project_bytes(to_project(work)))
         self._exploring = False
         self.tab.go("Data")
-        return self._upload("project", path)
+        return self._upload(path)
 
-    def _upload(self, role: str, path: Path) -> float:
+    def _upload(self, *paths: Path) -> float:
         """An uploader is replaced by a new one once its file has been read."""
-        field = self.tab.keyed(f"upload-{role}").locator("input[type=file]")
+        field = self.tab.keyed("drop-zone").locator("input[type=file]")
         field.evaluate("(input) => (input.dataset.used = true)")
-        fresh = f".st-key-upload-{role} input[type=file]:not([data-used])"
-        seconds = self._until(lambda: field.set_input_files(path), fresh)
+        fresh = "[class*=st-key-drop-zone] input[type=file]:not([data-used])"
+        seconds = self._until(lambda: field.set_input_files(paths), fresh)
         self._go_on()
         return seconds
 

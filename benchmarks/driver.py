@@ -17,6 +17,7 @@ from playwright.sync_api import Browser, Locator, Route, expect, sync_playwright
 
 from benchmarks.datasets import bsubtilis
 from grncore.evaluate import split_prior
+from grncore.ui.data.roles import TITLES
 
 PATIENCE_MS = 120_000  # a first run compiles kernels
 expect.set_options(timeout=30_000)
@@ -43,7 +44,8 @@ def serve(folder: Path, **environment: str) -> Iterator[Server]:
         port = probe.getsockname()[1]
     log = folder / "server.log"
     command = [sys.executable, "-c", f"from grncore.ui.launch import launch; launch({port})"]
-    variables = {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true", **environment}
+    variables = {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true"}
+    variables |= {"GRNCORE_UNSAVED_WORK": str(folder / "unsaved"), **environment}
     with log.open("w") as output:
         process = subprocess.Popen(command, cwd=folder, env=variables, stdout=output, stderr=output)
     try:
@@ -154,9 +156,43 @@ class Tab:
         return self
 
     def upload(self, key: str, *paths: Path) -> Self:
-        with self.page.expect_response("**/upload_file/**", timeout=PATIENCE_MS):
-            self.keyed(key).locator("input[type=file]").set_input_files(paths)
-        return self.settle(jobs=False)
+        """Give files to the uploader with this key.
+
+        "upload-ROLE" drops them on the Data page, and corrects one that is taken for another role.
+        """
+        role = key.removeprefix("upload-")
+        if role not in TITLES:
+            with self.page.expect_response("**/upload_file/**", timeout=PATIENCE_MS):
+                self.keyed(key).locator("input[type=file]").set_input_files(paths)
+            return self.settle(jobs=False)
+        self.drop(*paths)
+        for path in paths:
+            row = self.file_row(path.name)
+            is_listed = row.count() and not self.page.get_by_role("dialog").count()
+            if is_listed and row.get_by_role("combobox").first.input_value() != TITLES[role]:
+                self.take_for(path.name, role)
+        return self
+
+    def drop(self, *paths: Path) -> Self:
+        """Drop files on the Data page, and wait until they are read."""
+        field = self.keyed("drop-zone").locator("input[type=file]")
+        field.evaluate("(input) => (input.dataset.used = true)")
+        field.set_input_files(paths)
+        fresh = self.keyed("drop-zone").locator("input[type=file]:not([data-used])")
+        fresh.wait_for(state="attached", timeout=PATIENCE_MS)  # it is renewed once it has them all
+        return self.settle()
+
+    def file_row(self, name: str) -> Locator:
+        """A file's row in the Data page's list, which an example's file of that name is not."""
+        text = self.page.get_by_text(re.compile(f"^{re.escape(name)}$"))
+        return self.page.locator("[class*='st-key-file-']").filter(has=text).first
+
+    def take_for(self, name: str, role: str) -> Self:
+        box = self.file_row(name).get_by_role("combobox").first
+        box.click()
+        box.fill(TITLES[role])
+        self.page.get_by_role("option", name=TITLES[role], exact=True).click()
+        return self.settle()
 
     def reply(self, label: str = "Go on") -> Self:
         """Answer the question that the app asks before anything goes."""
@@ -184,16 +220,9 @@ class Tab:
 
 def upload_bsubtilis(tab: Tab, public_data: Path, scratch: Path) -> None:
     """On the Data page, its four files and a random half of its gold standard as the prior."""
-    folder, prior = public_data / "bsubtilis", scratch / "half_of_gold.tsv"
+    folder, prior = public_data / "bsubtilis", scratch / "prior.tsv"
     study = bsubtilis()
     half, _ = split_prior(study.gold, study.dataset, seed=1)
     half.pairs[["regulator", "target", "sign"]].to_csv(prior, sep="\t", index=False)
-    files = {
-        "expression": folder / "expression.tsv.gz",
-        "samples": folder / "meta_data.tsv",
-        "regulators": folder / "tf_names.tsv",
-        "gold": folder / "gold_standard.tsv.gz",
-        "prior": prior,
-    }
-    for role, path in files.items():
-        tab.upload(f"upload-{role}", path).settle()
+    names = ("expression.tsv.gz", "meta_data.tsv", "tf_names.tsv", "gold_standard.tsv.gz")
+    tab.drop(*(folder / name for name in names), prior)

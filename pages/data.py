@@ -1,42 +1,27 @@
-"""Data: bring files, see what was understood, and put right what was not."""
+"""Data: drop files, see what each was taken for, and go on to what they can answer."""
 
 import streamlit as st
 
-from grncore.ui.data import (
-    files,
-    organism,
-    overlap,
-    preparation,
-    public_priors,
-    samples,
-    sources,
-    summary,
-    uploads,
-)
+from grncore.ui.data.details import show_details
 from grncore.ui.data.draft import UploadDraft
+from grncore.ui.data.dropping import show_drop_zone, show_examples
+from grncore.ui.data.files import show_files
+from grncore.ui.data.next_step import show_next_step
+from grncore.ui.data.summary import show_summary
+from grncore.ui.earlier_work import show_where_work_is_kept
 from grncore.ui.session import current
 
-PARTS = {
-    "Overview": overlap.show_overview,
-    "Files": files.show_files,
-    "Prior": sources.show_sources,
-    "Public priors": public_priors.show_public_priors,
-    "Samples": samples.show_samples,
-    "Preparation": preparation.show_preparation,
-}
-
 draft = UploadDraft(current())
-st.header("Data", anchor=False)
-summary.show_examples(draft)
-with st.container(key="status"):
-    summary.show_problem(draft)
-    summary.show_loaded(draft)
-    organism.show_organism(draft)
-with st.sidebar:
-    uploads.show_uploads(draft)
-
-tabs = st.tabs(list(PARTS), key="data-tab", on_change="rerun")
-for tab, show in zip(tabs, PARTS.values(), strict=True):
-    if tab.open:
-        with tab:
-            show(draft)
+with st.container(key="heading", horizontal=True, vertical_alignment="center", gap="xsmall"):
+    st.header("Data", anchor=False)
+    show_examples(draft)
+files, study = st.columns(2, gap="medium")
+with files:
+    show_drop_zone(draft)
+    show_files(draft)
+with study:
+    with st.container(border=True, key="next-step"):
+        show_next_step(draft)
+    show_summary(draft)
+show_details(draft)
+show_where_work_is_kept(draft.session)

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-# No test, and no process that one starts, may call a publisher or use the user's own downloads.
+# No test, and no process that one starts, may call a publisher or use the user's own folders.
 CACHE = tempfile.TemporaryDirectory(prefix="grncore-tests-")
 os.environ.update(GRNCORE_DOWNLOADS="off", GRNCORE_CACHE=CACHE.name)
+os.environ["GRNCORE_UNSAVED_WORK"] = str(Path(CACHE.name) / "unsaved")
 
 
 @pytest.fixture(scope="session")

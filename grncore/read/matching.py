@@ -82,7 +82,8 @@ class Matcher:
         return log.error(
             f"{what} This file has names like {name_some(dict.fromkeys(names))}; the data have "
             f"names like {name_some(self.known)}. If these are two kinds of name for the same "
-            "genes, give an alias table with one kind in each of its two columns."
+            "genes, give an alias table with one kind in each of its two columns.",
+            option="aliases",
         )
 
     def _candidates(self, name: str, loosely: bool) -> set[str]:

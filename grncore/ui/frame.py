@@ -8,7 +8,8 @@ from grncore.methods.shared.signal import signal_notices
 from grncore.model import Notice
 from grncore.runtime import Run
 from grncore.ui.background import show_job
-from grncore.ui.data.draft import UploadDraft
+from grncore.ui.data.reading import read_change
+from grncore.ui.earlier_work import offer_earlier_work
 from grncore.ui.reloading import keep_for_reload, start_session
 from grncore.ui.session import Session
 from grncore.ui.text import literal, show_notices
@@ -28,21 +29,23 @@ def show_frame() -> Session:
         keep_for_reload(session)
         if session.confirmation is not None:
             _confirm(session, session.confirmation)
+    with st.container(key="earlier-work"):
+        if not session.work.is_own:
+            offer_earlier_work(session)
     return session
 
 
 def _read_changes(session: Session) -> None:
     """The loaded study stays in use while its changes are read, and if that is cancelled."""
-    draft, jobs = UploadDraft(session), session.jobs
-    if not session.waiting.is_read:
-        key = session.study_id, session.waiting.changes
-        if jobs.request(READING, key, draft.reader()).cancelled:
-            draft.go_back()
+    if change := session.waiting:
+        read = partial(read_change, change, session.work)
+        if session.jobs.request(READING, change, read).cancelled:
+            session.waiting = None
             st.toast("Cancelled. What was loaded before is still in use.")
         elif outcome := show_job(READING, patience=READING_PATIENCE):
-            draft.take(outcome)
-    if session.waiting.is_read:
-        jobs.forget(READING)
+            session.take_reading(outcome)
+    if session.waiting is None:
+        session.jobs.forget(READING)
 
 
 def show_signal_warning(session: Session) -> None:
@@ -65,7 +68,7 @@ def signal_warnings(session: Session) -> tuple[Notice, ...]:
 
 def _show_steps(session: Session) -> None:
     history = session.history
-    undone = history.now if history.past else None
+    undone = session.waiting or (history.now if history.past else None)
     redone = history.future[0] if history.future else None
     for name, work, move in (("undo", undone, session.undo), ("redo", redone, session.redo)):
         st.button(

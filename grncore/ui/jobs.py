@@ -3,7 +3,7 @@
 import threading
 import time
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from typing import Generic, TypeVar
 
 from grncore.runtime import Cancelled, Progress, Run
@@ -66,10 +66,17 @@ class Job(Generic[T]):
 
 
 class Jobs:
-    """A session's jobs by name. Under each name one job runs at a time: the newest."""
+    """A session's jobs by name. Under each name one job runs at a time: the newest.
 
-    def __init__(self) -> None:
-        self._jobs: dict[str, Job] = {}
+    `experiments` are those jobs whose results a reload should find again.
+    """
+
+    def __init__(self, earlier: Mapping[str, Job] | None = None) -> None:
+        finished = {
+            name: job for name, job in {**(earlier or {})}.items() if job.result is not None
+        }
+        self._jobs: dict[str, Job] = finished
+        self.experiments = dict(finished)
         self._turns: dict[str, threading.Lock] = {}
         weakref.finalize(self, _cancel_all, self._jobs)
 
@@ -85,6 +92,8 @@ class Jobs:
             self.forget(name)
             turn = self._turns.setdefault(name, threading.Lock())
             job = self._jobs[name] = Job(key, work, turn, delay)
+            if name.startswith("experiment"):
+                self.experiments[name] = job
         return job
 
     def restart(self, name: str) -> None:
@@ -96,6 +105,7 @@ class Jobs:
         return self._jobs.get(name)
 
     def forget(self, name: str) -> None:
+        self.experiments.pop(name, None)
         if (job := self._jobs.pop(name, None)) is not None:
             job.cancel()
 

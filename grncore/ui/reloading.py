@@ -7,6 +7,7 @@ cookie. Each tab writes its own token when it is used or left, so a reload finds
 import secrets
 import threading
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import streamlit as st
 from cachetools import TTLCache
@@ -14,30 +15,42 @@ from cachetools import TTLCache
 from grncore.model import InputError
 from grncore.ui.choices import choice_names
 from grncore.ui.components import mount
+from grncore.ui.jobs import Job, Jobs
 from grncore.ui.opening import FIRST_EXAMPLE
 from grncore.ui.session import Session
 from grncore.ui.text import literal
-from grncore.ui.waiting import Waiting
+from grncore.ui.unsaved import unsaved_work
 from grncore.ui.work import History
 
 KEPT_SECONDS = 24 * 3600
 KEPT_BYTES = 4_000_000_000
 _LEAST_BYTES = 1_000_000  # so that the number of entries is bounded too
 
-_KEPT: TTLCache[str, tuple[History, Waiting]] = TTLCache(
+
+class _Kept(NamedTuple):
+    history: History
+    experiments: Mapping[str, Job]
+
+
+_KEPT: TTLCache[str, _Kept] = TTLCache(
     KEPT_BYTES,
     KEPT_SECONDS,
-    getsizeof=lambda kept: min(max(kept[0].size, _LEAST_BYTES), KEPT_BYTES),
+    getsizeof=lambda kept: min(max(kept.history.size, _LEAST_BYTES), KEPT_BYTES),
 )
 _LOCK = threading.Lock()
 
 
 def start_session() -> Session:
+    token = st.session_state.setdefault("token", secrets.token_urlsafe())
     if "session" not in st.session_state:
+        earlier = st.context.cookies.get(_cookie(), "")
         with _LOCK:
-            kept = _KEPT.get(st.context.cookies.get(_cookie(), ""))
-        session = Session(kept[0].copy() if kept else None)
-        session.waiting = kept[1] if kept and kept[1].error else Waiting()
+            kept = _KEPT.get(earlier)
+        session = Session(kept.history.copy() if kept else None)
+        if kept:
+            session.jobs = Jobs(kept.experiments)
+            if folder := unsaved_work():
+                folder.hand_over(earlier, token)
         try:
             follow_link(session, st.query_params.to_dict())
         except InputError as error:
@@ -47,7 +60,6 @@ def start_session() -> Session:
         if st.query_params:
             st.query_params.clear()  # or a reload would follow the link again
         st.session_state["session"] = session
-    st.session_state.setdefault("token", secrets.token_urlsafe())
     return st.session_state["session"]
 
 
@@ -61,7 +73,9 @@ def follow_link(session: Session, parameters: Mapping[str, str]) -> None:
 def keep_for_reload(session: Session) -> None:
     token = st.session_state["token"]
     with _LOCK:
-        _KEPT[token] = (session.history, session.waiting)
+        _KEPT[token] = _Kept(session.history, session.jobs.experiments)
+    if folder := unsaved_work():
+        folder.keep(token, session.work)
     mount("reload", "reload", {"cookie": _cookie(), "token": token, "seconds": KEPT_SECONDS})
 
 

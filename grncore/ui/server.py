@@ -1,5 +1,6 @@
 """What the app adds to Streamlit's server: its scripts, a check of hosts, a start and a stop."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -49,6 +50,7 @@ def _warm_up(run: Run) -> None:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     stop_address_lookups()
+    logging.getLogger("grncore").addHandler(logging.NullHandler())  # the pages show the notices
     DiskMatrix.is_allowed = not is_shared()
     address, port = st.get_option("server.address"), st.get_option("server.port")
     print(f"grncore is at http://{address}:{port} (Ctrl-C stops it)", flush=True)
@@ -56,3 +58,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     jobs.request("warm up", None, _warm_up)
     yield
     cancel_every_job()
+    from grncore.ui.unsaved import unsaved_work
+
+    if folder := unsaved_work():
+        folder.write()

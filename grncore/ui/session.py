@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from grncore.knowledge import gene_labels
-from grncore.model import Prior, Study
+from grncore.model import InputError, Prior, Study
 from grncore.prepare import Inputs
 from grncore.project.archive import project_bytes, read_project
-from grncore.read import Upload
 from grncore.read.names import number_repeats
+from grncore.read.source import Source, as_file
 from grncore.ui.choices import Choices
+from grncore.ui.data.reading import Reading
 from grncore.ui.edits import Edit
 from grncore.ui.jobs import Jobs
 from grncore.ui.latest import LatestResults
@@ -21,12 +23,15 @@ from grncore.ui.pins import CURRENT, MOST_PINS, Pin, short_name
 from grncore.ui.project_state import from_project, to_project
 from grncore.ui.request import ExploreRequest
 from grncore.ui.result import ExploreResult
-from grncore.ui.waiting import Confirmation, Waiting
+from grncore.ui.waiting import Change, Confirmation
 from grncore.ui.work import History, Work, genes_of, inputs_of, same_genes
 
 
 class Session:
     """`history` holds the work. Every change to it is one step, which `undo` takes back.
+
+    `waiting` is a change to the files that is still being read, and `refusal` says why the last
+    one could not be made.
 
     The rest is the state of the view. `result` is the last result that Explore drew. Its panel
     shows the `selected` gene or pair, or a `tool`. `relative` is a slice of the pie.
@@ -35,7 +40,8 @@ class Session:
     def __init__(self, history: History | None = None) -> None:
         self.jobs = Jobs()
         self.history = history or History(example_work(FIRST_EXAMPLE))
-        self.waiting = Waiting()
+        self.waiting: Change | None = None
+        self.refusal: InputError | None = None
         self.confirmation: Confirmation | None = None
         self._clear_view()
 
@@ -113,32 +119,32 @@ class Session:
     def open(self, study: Study, inputs: Inputs | None = None, description: str = "") -> None:
         """Take a study, read from `inputs`, in place of the one that is loaded."""
         description = description or f"Opened {study.name}"
-        self._propose(self.work.with_study(description, inputs or inputs_of(study), study))
+        self.propose(self.work.with_study(description, inputs or inputs_of(study), study))
 
     def open_example(self, name: str, values: Mapping[str, Any] | None = None) -> None:
         """`values` are choices by name, as in a link."""
-        self._propose(example_work(name, values))
+        self.propose(example_work(name, values))
 
-    def open_project(self, upload: Upload) -> None:
-        self._propose(from_project(read_project(upload), upload.name))
+    def open_project(self, source: Source) -> None:
+        self.propose(from_project(read_project(source), as_file(source).name))
 
-    def _propose(self, work: Work) -> None:
-        def accept() -> None:
-            self.waiting = Waiting()
-            self._take(work)
+    def take_reading(self, outcome: Reading | InputError) -> None:
+        """Make the change that was waiting one step, or else keep the reason why it cannot be."""
+        self.waiting = None
+        if isinstance(outcome, InputError):
+            self.refusal = outcome
+        else:
+            self.propose(outcome.after(self.work))
 
-        def decline() -> None:
-            if self.waiting.changes and self.waiting.error is None:  # it was the last change
-                earlier = self.waiting.changes[:-1]
-                self.waiting = Waiting(earlier, is_read=not earlier)
-
+    def propose(self, work: Work) -> None:
         if lost := self.work.lost_in(work):
-            text = "These data have other genes. " * (not same_genes(self.study, work.study))
-            text += "Going on removes what is listed here. Undo can bring it back."
-            answers = {"Go on": accept, "Keep my work": decline}
+            text = "Going on removes what is listed here. Undo can bring it back."
+            if not same_genes(self.study, work.study):
+                text = f"These data have other genes. {text}"
+            answers = {"Go on": partial(self._take, work), "Keep my work": lambda: None}
             self.confirmation = Confirmation(text, tuple(lost), answers)
         else:
-            accept()
+            self._take(work)
 
     def reply(self, label: str) -> None:
         asked, self.confirmation = self.confirmation, None
@@ -188,7 +194,11 @@ class Session:
         self._step(description, annotations=others if value is None else {**others, name: value})
 
     def undo(self) -> None:
-        self._move(self.history.back())
+        """A change that is still being read is the last thing done, so it goes first."""
+        if self.waiting:
+            self.waiting = None
+        else:
+            self._move(self.history.back())
 
     def redo(self) -> None:
         self._move(self.history.forward())
@@ -201,8 +211,10 @@ class Session:
 
     def _move(self, history: History) -> None:
         before, self.history = self.work, history
+        self.refusal = None
+        if self.work.inputs is not before.inputs or self.work.others is not before.others:
+            self.waiting = None
         if self.study_id != before.study_id:
-            self.waiting = Waiting()
             self._clear_view()
 
     def project_bytes(self) -> bytes:

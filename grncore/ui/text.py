@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from grncore.model import Notice
+from grncore.ui.option_words import in_page_words
 
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 # Escaping does not stop links, emoji, icons or arrows, which are found in the parsed text.
@@ -20,12 +21,13 @@ def literal(text: object) -> str:
 
 
 def show_error(error: object) -> None:
-    st.error(literal(error), icon=":material/error:")
+    st.error(literal(in_page_words(error)), icon=":material/error:")
 
 
 def show_notices(notices: Iterable[Notice]) -> None:
     for notice in dict.fromkeys(notices):
+        text = literal(in_page_words(notice.text))
         if notice.warning:
-            st.warning(literal(notice.text), icon=":material/warning:")
+            st.warning(text, icon=":material/warning:")
         else:
-            st.caption(f":material/info: {literal(notice.text)}")
+            st.caption(f":material/info: {text}")

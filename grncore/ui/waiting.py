@@ -2,28 +2,32 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from grncore.model import InputError
 from grncore.prepare import Inputs
+from grncore.read import File
+
+
+@dataclass(frozen=True, eq=False)
+class ListedFile:
+    """A file with what it is taken for, which is None until that has been worked out.
+
+    `error` says why it was refused. With `keep_both` it does not replace a file of the same name.
+    """
+
+    role: str | None
+    file: File
+    error: InputError | None = None
+    keep_both: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Change:
-    """A change to the files or to how they are read. `sources` are those that it brings."""
+    """The files and options that the user wants: `inputs`, and as many `others` as can join."""
 
     description: str
-    apply: Callable[[Inputs], Inputs]
-    sources: tuple[Any, ...] = ()
-
-
-@dataclass(frozen=True)
-class Waiting:
-    """Changes that are not in use yet: they are still to be read, or reading them failed."""
-
-    changes: tuple[Change, ...] = ()
-    is_read: bool = True
-    error: InputError | None = None
+    inputs: Inputs
+    others: tuple[ListedFile, ...]
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from grncore.ui.choices import Choices
 from grncore.ui.edits import Edit, apply_edits
 from grncore.ui.pins import Pin
 from grncore.ui.reproduce import Origin
+from grncore.ui.waiting import ListedFile
 
 MOST_STEPS = 100
 MOST_BYTES = 2_000_000_000
@@ -29,8 +30,9 @@ class Work:
     """`study` is as it was read from `inputs`, and `prior` is its prior after the `edits`.
 
     `description` says which step led here. `annotations` hold what pages let the user add, as
-    JSON. `study_id` changes whenever the study does. Moving a slider is no step: steps share their
-    `choices` until another study is opened.
+    JSON. `others` are the files that are no part of the study: refused, not used, or for building
+    a prior. `study_id` changes whenever the study does. Moving a slider is no step: steps share
+    their `choices` until another study is opened.
     """
 
     description: str
@@ -42,6 +44,7 @@ class Work:
     edits: tuple[Edit, ...] = ()
     pins: Mapping[str, Pin] = field(default_factory=dict)
     annotations: Mapping[str, Any] = field(default_factory=dict)
+    others: tuple[ListedFile, ...] = ()
     study_id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def with_edits(self, description: str, edits: tuple[Edit, ...]) -> Self:
@@ -72,6 +75,7 @@ class Work:
             f"the {name} that you gave" for name in self.annotations.keys() - other.annotations
         ]
         staying = {id(file.source) for _, file in other.inputs.files()}
+        staying.update(id(listed.file.source) for listed in other.others)
         starts_afresh = other.choices is not self.choices
         for role, file in self.inputs.files():
             if id(file.source) in staying or is_from_example(file):
@@ -79,6 +83,14 @@ class Work:
             if starts_afresh or (role == "expression" and is_from_project(file)):
                 lost.append(f"the project's {role}" if is_from_project(file) else file.name)
         return lost
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the user brought or made anything, and did not only try an example's sliders."""
+        files = (file for _, file in self.inputs.files())
+        return bool(self.pins or self.edits or self.annotations) or not all(
+            map(is_from_example, files)
+        )
 
     @property
     def origin(self) -> Origin:
@@ -97,6 +109,7 @@ class Work:
     def sizes(self) -> dict[int, int]:
         """The bytes of each large part, by its identity, since steps share their parts."""
         uploads = [file.source for _, file in self.inputs.files() if file.is_stored]
+        uploads += [listed.file.source for listed in self.others]
         parts = [self.study, self.prior, *self.pins.values(), *uploads]
         return {id(part): size_in_bytes(part) for part in parts}
 
@@ -159,6 +172,16 @@ def is_from_example(file: File) -> bool:
 
 def is_from_project(file: File) -> bool:
     return isinstance(file.source, Contrasts | Dataset | Prior | Network)
+
+
+def has_own_data(inputs: Inputs) -> bool:
+    return not all(map(is_from_example, inputs.expression + inputs.network))
+
+
+def same_files(one: Inputs, other: Inputs) -> bool:
+    """Whether they hold the very same files, read in the same way."""
+    ours, theirs = ([(role, id(file)) for role, file in each.files()] for each in (one, other))
+    return ours == theirs and one.options == other.options
 
 
 def same_data_files(one: Inputs, other: Inputs) -> bool:

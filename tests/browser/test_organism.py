@@ -8,6 +8,7 @@ from benchmarks.driver import Tab, serve
 from benchmarks.knowledge import ids
 from grncore.examples import EXAMPLES
 from tests.browser.explore import graph, table
+from tests.browser.test_data import details
 from tests.knowledge.publisher import publishing
 
 
@@ -30,7 +31,7 @@ def test_five_clicks_lead_from_one_human_file_to_active_regulators(
     ):
         tab = Tab(browser, server.url).open()
         tab.go("Data")  # 1
-        tab.upload("upload-expression", blood).settle()  # 2
+        tab.drop(blood)  # 2
         expect(tab.keyed("organism").get_by_role("combobox")).to_have_value("Human")
         assert not publisher.requests
 
@@ -43,7 +44,7 @@ def test_five_clicks_lead_from_one_human_file_to_active_regulators(
         tab.go("Regulators").settle()  # 4; on a whole genome, asking for the verdict is a fifth
         assert "SPI1" in tab.page.locator("body").text_content()
 
-        tab.go("Data").click("Public priors", "tab").settle()
+        details(tab.go("Data"), "Public priors").settle()
         assert "CollecTRI (version 2.0, downloaded on" in tab.text()
         assert "These data can use 2,8" in tab.text()
         tab.click("Use DoRothEA")
@@ -53,10 +54,7 @@ def test_five_clicks_lead_from_one_human_file_to_active_regulators(
             tab.settle()
         tab.click("Compare").settle()
         expect(tab.keyed("prior-verdict")).to_contain_text("CollecTRI fits these data")
-        for part in ("Overview", "Files", "Prior"):
-            tab.page.get_by_role("tab", name=part, exact=True).click()
-            tab.settle()
-            expect(tab.page.get_by_test_id("stException")).to_have_count(0)
+        details(tab, "Options")
         assert [request[1] for request in publisher.requests] == [
             "/CollecTRI_regulons.csv",
             "/dorothea_ABC.tsv",
@@ -68,9 +66,9 @@ def test_five_clicks_lead_from_one_human_file_to_active_regulators(
 def test_the_organism_can_be_turned_off_and_a_regulon_tested(open_tab, tmp_path):
     tab = open_tab("data?example=pbmc").settle()
     tab.select("organism", "Other or none").settle()
-    assert "No prior yet" not in tab.text()
+    assert "CollecTRI" not in tab.text()
     tab.click("Undo").settle()
-    assert "No prior yet" in tab.text()
+    assert "CollecTRI" in tab.text()
 
     tab.go("Explore").settle().click("Function", "tab").settle()
     tab.select("function-regulator", "SPI1").settle()

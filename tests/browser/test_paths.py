@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from benchmarks.cells.counts import Simulation
 from benchmarks.driver import Tab, serve
-from tests.browser.test_data import counts, errors
+from tests.browser.test_data import TINY, counts, errors
 
 
 def enter(tab, path, jobs=True):
@@ -25,7 +25,6 @@ def test_cells_are_opened_by_their_path_and_survive_a_reload(open_tab, tmp_path)
     tab = enter(open_tab("data"), str(tmp_path / "wrong.h5ad"))
     expect(errors(tab)).to_contain_text("wrong.h5ad: It cannot be opened")
     enter(tab, f'"{path}"')
-    expect(errors(tab)).to_have_count(0)
     assert counts(tab)["Genes"] == "60"
     assert counts(tab.reload())["Genes"] == "60"
 
@@ -36,7 +35,7 @@ def test_reading_can_be_cancelled_and_leaves_the_study_as_it_was(open_tab, tmp_p
     before = counts(tab)
     enter(tab, str(path), jobs=False).click("Cancel").settle()
     path.write_text("gene\ta\tb\tc\nx\t1\t2\t4\ny\t3\t1\t2\n")
-    expect(tab.keyed("upload-expression")).not_to_contain_text("slow.tsv")
+    expect(tab.keyed("files")).not_to_contain_text("slow.tsv")
     assert counts(tab.reload()) == before
 
 
@@ -52,9 +51,10 @@ def test_shallow_cells_are_not_offered_as_a_reason_to_drop_edges(open_tab, tmp_p
     expect(tab.keyed("drop-doubtful")).to_have_count(0)
 
 
-def test_an_app_that_others_can_reach_opens_no_path(browser, tmp_path):
+def test_an_app_that_others_can_reach_opens_no_path_and_keeps_nothing(browser, tmp_path):
     with serve(tmp_path, STREAMLIT_SERVER_ALLOWED_HOSTS="class.example") as server:
         tab = Tab(browser, server.url).open("data")
-        expect(tab.keyed("upload-expression")).to_be_visible()
+        expect(tab.keyed("drop-zone")).to_be_visible()
         expect(tab.keyed("path")).to_have_count(0)
+        assert "stays on this computer" not in tab.drop(TINY["expression"]).text()
         assert not tab.close()

@@ -35,18 +35,16 @@ class BrowserPlayer:
         asked = self.tab.settle(jobs=False).page.get_by_role("dialog").count() > 0
         return bool(asked and self.tab.reply())
 
-    def upload(self, role, name, content, reply=None, fails=False):
+    def upload(self, role, name, content, reply=None):
         (self.folder / name).write_bytes(content)
-        tab = self._on("Data").upload(f"upload-{role}", self.folder / name)
+        tab = self._on("Data").drop(self.folder / name)
         if reply:
             tab.reply(reply)
         asked = self._go_on()
-        expect(tab.page.get_by_test_id("stAlertContentError")).to_have_count(int(fails))
+        if role != "project":
+            alerts = tab.file_row(name).get_by_test_id("stAlertContentError")
+            expect(alerts).to_have_count(int(content is DAMAGED))
         return asked
-
-    def take_out_last(self, role):
-        self.tab.keyed(f"upload-{role}").get_by_role("button", name="damaged.tsv").click()
-        expect(self.tab.page.get_by_test_id("stAlertContentError")).to_have_count(0)
 
     def open_example(self, reply):
         self._on("Data").click("100 simulated genes").reply(reply)
@@ -130,9 +128,10 @@ def test_a_wrong_sheet_is_asked_about_and_dropping_every_edge_can_be_undone(open
     expect(tab.page.get_by_role("dialog")).to_contain_text("expression.tsv")
     assert counts(tab.reply("Keep my work"))["Genes"] == "10"
     sheet.write_bytes(DAMAGED)
-    tab.upload("upload-expression", sheet).reload()
+    tab.drop(sheet).reload()
     expect(tab.page.get_by_test_id("stAlertContentError")).to_contain_text("other.tsv")
-    tab.click("Go back to it")
+    tab.file_row("other.tsv").get_by_role("button", name="Take out").first.click()
+    expect(tab.page.get_by_test_id("stAlertContentError")).to_have_count(0)
 
     (prior := tmp_path / "one.tsv").write_text("regulator\ttarget\ntfA\tg1\n")
     player = BrowserPlayer(tab.upload("upload-prior", prior), tmp_path)

@@ -4,6 +4,7 @@ from grncore.examples import load_example
 from grncore.read import Upload
 from grncore.runtime import Run
 from grncore.ui.data.draft import UploadDraft
+from grncore.ui.data.reading import read_change
 from grncore.ui.edits import Edit
 from grncore.ui.session import Session
 from grncore.ui.stages import fit, make_result
@@ -37,19 +38,27 @@ def edit(session, action, regulator, target, sign=0):
 def settle(session, reply=None):
     """What the next rerun does. Returns what was asked, if any."""
     asked = None
-    while not session.waiting.is_read or (session.confirmation and reply is not None):
+    while session.waiting or (session.confirmation and reply is not None):
         if session.confirmation:
             asked = session.confirmation
             session.reply(reply if reply in asked.answers else "Go on")
         else:
-            draft = UploadDraft(session)
-            draft.take(draft.reader()(Run()))
+            session.take_reading(read_change(session.waiting, session.work, Run()))
     return asked or session.confirmation
 
 
 def upload(session, role, name, content, reply=None):
-    UploadDraft(session).add(role, [Upload(name, content)])
+    UploadDraft(session).add([Upload(name, content)], role)
     return settle(session, reply)
+
+
+def listed(session, role):
+    """The first of the Data page's rows that has this role."""
+    return next(row for row in UploadDraft(session).files if row.role == role)
+
+
+def refused(session):
+    return [row.file.name for row in session.work.others if row.error]
 
 
 def reopened(session):

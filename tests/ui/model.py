@@ -13,6 +13,7 @@ FILES = {role: path.read_bytes() for role, path in EXAMPLES["tiny"].files.items(
 PAIRS = [(r, t) for r in TINY.dataset.regulators[:3] for t in TINY.dataset.genes[:8] if r != t]
 DAMAGED = b"\x1f\x8b\x08 not the gzip that it claims to be"
 GOLD = FILES["gold"].splitlines()
+DESIGNS = [{"groups": "experiment"}, {"trend": "time", "adjust": []}, None]
 SETTINGS = [
     {"method": "bbsr", "show": "fitted", "g": 5.0, "top": 12},
     {"method": "men", "show": "advanced", "weight_indirect": 1.5, "top": 20},
@@ -41,6 +42,8 @@ class State:
     pins: dict = field(default_factory=dict)
     left_out: int = 0
     from_project: bool = False
+    refused: tuple = ()
+    design: dict | None = None
 
     def prior(self):
         """Each edge's sign, and the forbidden pairs."""
@@ -152,13 +155,28 @@ class Game:
         return self._step(replace(self.state, left_out=count))
 
     def damaged_file(self):
-        role = self.random.choice(["expression", "regulators", "samples", "gold", "prior"])
-        self.player.upload(role, "damaged.tsv", DAMAGED, fails=True)
-        if role == "expression" and not self.state.from_project:
-            assert not self.player.upload(role, "mended.tsv", FILES[role])
-            self._step(self.state)
-        else:
-            self.player.take_out_last(role)
+        """It stays on the list, and holds up no later step."""
+        name = f"damaged{len(self.state.refused)}.tsv"
+        if name in self.state.refused:
+            return False
+        assert not self.player.upload(self.random.choice([None, "prior"]), name, DAMAGED)
+        return self._step(replace(self.state, refused=(*self.state.refused, name)))
+
+    def take_out_damaged(self):
+        if not self.state.refused:
+            return False
+        first, *rest = self.state.refused
+        self.player.take_out(first)
+        return self._step(replace(self.state, refused=tuple(rest)))
+
+    def undo_damaged_file(self):
+        return self.damaged_file() is not False and self.undo()
+
+    def replace_expression(self):
+        if self.state.from_project:
+            return False
+        assert not self.player.upload("expression", "again.tsv", FILES["expression"])
+        return self._step(self.state)
 
     def other_data(self):
         """It is always asked about. Either it is declined, or it is undone."""
@@ -229,8 +247,23 @@ class Game:
         before = self.player.shown()
         self.player.save_and_reopen()
         assert self.player.shown() == before
+        self._step(self._as_project())
+
+    def restart(self):
+        """The server stops, and the next one offers the work. The steps behind it are gone."""
+        before = self.player.shown()
+        self.player.restart()
+        assert self.player.shown() == before
+        self.state, self.past, self.future = self._as_project(), [], []
+
+    def _as_project(self):
         sources = tuple(replace(source, file=None) for source in self.state.sources)
-        self._step(replace(self.state, sources=sources, from_project=True))
+        return replace(self.state, sources=sources, from_project=True, refused=())
+
+    def set_design(self):
+        design = self.random.choice(DESIGNS)
+        self.player.set_design(design)
+        self._step(replace(self.state, design=design))
 
     def reload(self):
         before = self.player.shown()

@@ -14,13 +14,13 @@ from grncore.project.archive import read_project
 from grncore.read import Upload
 from grncore.ui.choices import Choices
 from grncore.ui.data.draft import UploadDraft
-from grncore.ui.data.overlap import overlap_table
 from grncore.ui.data.summary import study_counts
 from grncore.ui.edits import Edit
 from grncore.ui.exports import FLATTERS, Checks, exports
 from grncore.ui.session import Session
-from tests.ui.asking import edit, explore, settle
-from tests.ui.model import TINY, Game
+from grncore.ui.unsaved import UnsavedWork
+from tests.ui.asking import edit, explore, refused, settle
+from tests.ui.model import DAMAGED, TINY, Game
 
 STEPS = [name for name in vars(Game) if not name.startswith("_") and name != "play"]
 STEPS += ["add_source", "add_source", "edit", "drop_doubtful"]  # so that edits meet new sources
@@ -37,42 +37,55 @@ def pairs(table):
 class SessionPlayer:
     """Calls what the widgets call. Steps that change files return whether work was asked about."""
 
-    def __init__(self):
-        self.session = Session()
+    def __init__(self, folder):
+        self.session, self.folder = Session(), folder
 
     @property
     def draft(self):
         return UploadDraft(self.session)
 
-    def _settle(self, fails=False):
+    def _settle(self):
         asked = settle(self.session, "Go on")
-        assert (self.draft.error is not None) == fails, self.draft.error
+        assert self.session.refusal is None
         return asked is not None
 
-    def upload(self, role, name, content, reply=None, fails=False):
-        self.draft.add(role, [Upload(name, content)])
+    def upload(self, role, name, content, reply=None):
+        """Only a damaged file is told its role: the others must be recognised."""
+        self.draft.add([Upload(name, content)], role if content is DAMAGED else None)
         assert bool(self.session.confirmation) == bool(reply)
         self.session.reply(reply)
-        return self._settle(fails)
+        return self._settle()
 
     def _source(self, place):
-        return [file for file in self.draft.inputs.prior if file.is_stored][place]
+        rows = [row for row in self.draft.files if row.role == "prior" and not row.error]
+        return [row for row in rows if row.file.is_stored][place]
 
     def remove_source(self, place):
-        self.draft.remove("prior", self._source(place))
+        self.draft.remove(self._source(place))
         return self._settle()
 
     def weigh_source(self, place, weight):
-        self.draft.change("prior", self._source(place), weight=weight)
+        self.draft.change(self._source(place), weight=weight)
         return self._settle()
 
     def leave_out(self, names):
         self.draft.set_options(drop_samples=names)
         assert not self._settle()
 
-    def take_out_last(self, role):
-        self.draft.remove(role, getattr(self.draft.inputs, role)[-1])
+    def take_out(self, name):
+        self.draft.remove(next(row for row in self.draft.files if row.file.name == name))
         assert not self._settle()
+
+    def set_design(self, design):
+        self.session.annotate("Changed the design", "design", design)
+
+    def restart(self):
+        stopping = UnsavedWork(self.folder)
+        stopping.keep("a tab", self.session.work)
+        stopping.write()
+        started, self.session = UnsavedWork(self.folder), Session()
+        (earlier,) = started.earlier
+        self.session.propose(started.open(earlier))
 
     def open_example(self, reply):
         self.session.open_example("small")
@@ -101,8 +114,7 @@ class SessionPlayer:
         return explore(self.session).edges[[*PAIR, "kind", "sign", "score"]].to_csv(), settings
 
     def save_and_reopen(self):
-        self.session.open_project(Upload("saved.grncore", self.session.project_bytes()))
-        self._settle()
+        self.upload(None, "saved.grncore", self.session.project_bytes())
 
     def reload(self):
         self.session = Session(self.session.history.copy())
@@ -118,12 +130,11 @@ def check_nothing_is_lost(session, state):
     assert {*(pairs(prior.non_pairs) if prior else ())} == forbidden
     assert len(session.edits) == len(state.edits)
     assert {name: pairs(pin.network.pairs()) for name, pin in session.pins.items()} == state.pins
-    counts = {name: count for name, (count, _) in study_counts(session.study, prior).items()}
+    counts = study_counts(session.study, prior)
     assert (counts["Prior edges"] or 0, counts["Gold edges"]) == (len(edges), state.gold)
     assert (counts["Regulators"], counts["Samples"]) == (5, 45 - state.left_out)
-    overlap = overlap_table(UploadDraft(session))
-    usable = overlap.loc[overlap["File"].str.startswith("Prior"), "Usable edges"]
-    assert max(usable, default=0) <= len(edges) <= usable.sum()
+    assert sorted(refused(session)) == sorted(state.refused)
+    assert session.annotations.get("design") == state.design
     saved = read_project(Upload("saved.grncore", session.project_bytes())).study.prior
     assert (signs(saved.pairs) if saved else {}) == edges
 
@@ -174,8 +185,8 @@ def drawn(view):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_random_steps(seed):
-    game = Game(player := SessionPlayer(), seed)
+def test_random_steps(seed, tmp_path):
+    game = Game(player := SessionPlayer(tmp_path), seed)
     assert player.session.study.dataset.genes == TINY.dataset.genes
     for count, step in enumerate(game.play(32, STEPS)):
         print(step)  # shown if the test fails

@@ -19,9 +19,10 @@ from grncore.read.table import Table
 from grncore.runtime import Cancelled, Run
 from grncore.runtime.cache import SHARED_CACHE
 from grncore.ui.data.draft import UploadDraft
+from grncore.ui.data.reading import read_change
 from grncore.ui.session import Session
 from grncore.write.code import as_arguments
-from tests.ui.asking import settle, upload
+from tests.ui.asking import listed, refused, settle, upload
 
 STUDY = grncore.simulate(60, 8, 30)
 FRAME = STUDY.dataset.to_frame()
@@ -77,7 +78,7 @@ def reads(monkeypatch):
 
 def assert_as_if_read_afresh(session):
     found, fresh = session.study, load_inputs(session.work.inputs)
-    assert session.waiting.error is None
+    assert not refused(session) and session.refusal is None
     assert found.notices == fresh.notices
     assert found.dataset.fingerprint == fresh.dataset.fingerprint
     pd.testing.assert_frame_equal(found.dataset.sample_table, fresh.dataset.sample_table)
@@ -104,7 +105,7 @@ def test_adding_replacing_or_removing_a_file_reads_no_other(reads, step):
         assert_as_if_read_afresh(session)
     for role in others:
         reads.clear()
-        UploadDraft(session).remove(role, *getattr(session.work.inputs, role))
+        UploadDraft(session).remove(listed(session, role))
         settle(session, "Go on")
         assert not reads.files()
         assert_as_if_read_afresh(session)
@@ -122,7 +123,7 @@ def test_a_file_is_read_again_if_another_shows_that_it_was_misread(reads):
 def test_a_file_that_changed_on_disk_is_read_again(tmp_path):
     session, path = Session(), tmp_path / "e.tsv"
     path.write_bytes(text(FRAME, index=True))
-    UploadDraft(session).add("expression", [path])
+    UploadDraft(session).add([path])
     settle(session)
     path.write_bytes(text(FRAME.iloc[:, :20], index=True))
     upload(session, "prior", *FILES["prior"])
@@ -134,9 +135,9 @@ def test_a_path_can_follow_an_upload_with_options_and_is_kept_in_the_code(tmp_pa
     path.write_bytes(text(FRAME, index=True))
     upload(session, "expression", *FILES["expression"])
     draft = UploadDraft(session)
-    draft.change("expression", *draft.inputs.expression, orientation="rows")
+    draft.change(listed(session, "expression"), orientation="rows")
     settle(session)
-    draft.add("expression", [path])
+    draft.add([path])
     settle(session)
     assert session.study.name == "e.tsv"
     assert as_arguments(session.work.origin) == [str(path)]
@@ -150,7 +151,7 @@ def cells(tmp_path, monkeypatch):
     simulation, path, session = Simulation(60, 8), tmp_path / "cells.h5ad", Session()
     genes = pd.DataFrame(index=simulation.genes)
     anndata.AnnData(simulation.cells(3000).counts, var=genes).write_h5ad(path)
-    UploadDraft(session).add("expression", [path])
+    UploadDraft(session).add([path])
     return session
 
 
@@ -178,7 +179,7 @@ def test_reading_cells_shows_progress_and_can_be_cancelled(cells):
             cancel.set()
 
     with pytest.raises(Cancelled):
-        UploadDraft(cells).reader()(Run(progress=follow, cancel=cancel))
+        read_change(cells.waiting, cells.work, Run(progress=follow, cancel=cancel))
     assert stages[0] == "Reading the files"
     assert cells.work is before
     settle(cells)

@@ -12,12 +12,11 @@ from grncore.project.archive import Project, project_bytes, read_project
 from grncore.read import Upload
 from grncore.ui import work
 from grncore.ui.data.draft import UploadDraft
-from grncore.ui.data.overlap import overlap_table
 from grncore.ui.edits import Edit, listed_as, sign_in
 from grncore.ui.reloading import follow_link
 from grncore.ui.session import Session
 from tests.project.test_released import EXPECTED, released_file
-from tests.ui.asking import edit, explore, opened, reopened, settle, upload
+from tests.ui.asking import edit, explore, listed, opened, refused, reopened, settle, upload
 from tests.ui.model import DAMAGED, FILES, TINY
 
 SMALL = load_example("small")
@@ -28,7 +27,7 @@ def uploaded(*roles):
     session = Session()
     for role in roles or FILES:
         upload(session, role, f"{role}.tsv", FILES[role])
-    assert session.waiting.error is None
+    assert not refused(session)
     session.choices.method = "bbsr"
     return session
 
@@ -38,28 +37,6 @@ def worked_on(session):
     explore(session)
     assert session.pin("Mine")
     return session
-
-
-@pytest.mark.parametrize("role", FILES)
-def test_taking_out_a_damaged_file_brings_back_the_good_one(role):
-    session = uploaded()
-    draft, before = UploadDraft(session), session.work
-    upload(session, role, f"{role}.tsv", DAMAGED, "Replace it")
-    assert draft.error.file == f"{role}.tsv"
-    draft.remove(role, getattr(draft.inputs, role)[-1])
-    settle(session)
-    assert (draft.error, session.work, draft.inputs) == (None, before, before.inputs)
-
-
-def test_taking_out_several_damaged_files_brings_back_the_good_one():
-    session = uploaded()
-    draft, before = UploadDraft(session), session.work
-    draft.add("expression", [Upload(name, DAMAGED) for name in ("a.tsv", "b.tsv")])
-    for _ in range(2):
-        settle(session)
-        draft.remove("expression", draft.inputs.expression[0])
-    settle(session)
-    assert (draft.error, session.work) == (None, before)
 
 
 def test_the_default_cut_counts_only_the_prior_edges_that_the_data_can_hold():
@@ -73,7 +50,7 @@ def test_reading_choices_outlast_a_damaged_file(name):
     session = Session()
     draft = UploadDraft(session)
     upload(session, "expression", "turned.csv", table.to_csv().encode())
-    draft.change("expression", draft.inputs.expression[0], orientation="columns")
+    draft.change(listed(session, "expression"), orientation="columns")
     draft.set_options(drop_samples=tuple(table.index[-2:]))
     settle(session)
     upload(session, "expression", "damaged.csv", DAMAGED)
@@ -85,7 +62,7 @@ def test_reading_choices_outlast_a_damaged_file(name):
 def test_a_source_keeps_its_label_and_weight_and_a_namesake_is_asked_about():
     session = uploaded()
     draft = UploadDraft(session)
-    draft.change("prior", draft.inputs.prior[0], label="mine", weight=0.5)
+    draft.change(listed(session, "prior"), label="mine", weight=0.5)
     settle(session)
     assert upload(session, "prior", "prior.tsv", FILES["prior"]) is None
     assert upload(session, "prior", "prior.tsv", b"tfA\tg5\n", "Replace it")
@@ -96,8 +73,8 @@ def test_a_source_keeps_its_label_and_weight_and_a_namesake_is_asked_about():
 
 
 ELSEWHERE = {
-    "an unrelated sheet": lambda s: UploadDraft(s).add("expression", [Upload("x.tsv", UNRELATED)]),
-    "a project": lambda s: s.open_project(Upload("x.grncore", project_bytes(Project(SMALL)))),
+    "an unrelated sheet": lambda s: UploadDraft(s).add([Upload("x.tsv", UNRELATED)]),
+    "a project": lambda s: UploadDraft(s).add([Upload("x.grncore", project_bytes(Project(SMALL)))]),
     "an example": lambda s: s.open_example("small"),
     "a link": lambda s: follow_link(s, {"g": "3"}),
 }
@@ -144,7 +121,7 @@ def test_doubtful_edges_leave_only_the_source_that_was_audited():
         assert each.request.dropped_doubtful and len(each.prior.pairs) == 6
         upload(each, "prior", "second.tsv", FILES["prior"] + b"tfA\tg5\n")
         assert each.request.dropped_doubtful and len(each.prior.pairs) == 10
-        assert overlap_table(UploadDraft(each)).set_index("File")["Edges"]["Prior: prior"] == 6
+        assert each.prior.edges["source"].value_counts()["prior"] == 6
     session.undo()
     asked = upload(session, "prior", "prior.tsv", FILES["gold"], "Replace it")
     assert "Dropped 3 doubtful edges" in asked.items[0]

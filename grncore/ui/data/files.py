@@ -1,214 +1,106 @@
-"""The Files tab: one file's cells as they were split, what was decided, and how to override it."""
+"""The list of files: what each was taken for, and why one was refused."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from grncore.knowledge.public_priors import named_prior
-from grncore.model import InputError
-from grncore.prepare.edge_files import EDGE_ROLES
+from grncore.model import Prior
 from grncore.read import File
-from grncore.read.edges import edge_table
-from grncore.read.log import Log
-from grncore.read.source import FILE_CHOICES
-from grncore.read.table_reader import read_table
 from grncore.ui.data.draft import UploadDraft
-from grncore.ui.data.uploads import SLOTS
-from grncore.ui.text import show_notices
+from grncore.ui.data.dropping import drop_zone
+from grncore.ui.data.options import show_option
+from grncore.ui.data.roles import TITLES
+from grncore.ui.text import literal, show_error
+from grncore.ui.waiting import ListedFile
 from grncore.ui.widgets import controlled
+from grncore.ui.work import has_own_data, is_from_example
 
-AUTOMATIC = "automatic"
-_PREVIEW = 5, 2000
-_COLUMNS_SHOWN = 40
-_HDF5 = ("h5ad", "h5", "loom")
-_EDGE_COLUMNS = ("regulator", "target", "score", "sign")
-_COLUMNS = {
-    "expression": ("gene", "sample", "time"),
-    "samples": (
-        "sample",
-        "series",
-        "replicate",
-        "time",
-        "experiment",
-        "batch",
-        "knockout",
-        "knockdown",
-        "overexpression",
-        "perturbed",
-    ),
-    **dict.fromkeys(EDGE_ROLES, _EDGE_COLUMNS),
-    **dict.fromkeys(("regulators", "known_regulators", "non_regulators"), ("gene",)),
-}
-_DIRECTIONS = {"as written": False, "both ways": True}
-_HELP = {
-    "delimiter": "What separates the cells of a row.",
-    "decimal": "Whether one and a half is 1.5 or 1,5. The other mark then groups thousands.",
-    "header": "The row that holds the column names, counted from 1. Give 0 if there is none.",
-    "sheet": "The name of the workbook's sheet. Left empty, the largest is read.",
-    "layer": "X, raw, or the name of one of the layers.",
-}
+MOST_ROWS = 12  # a study may come as hundreds of files, one for each sample
 
 
 def show_files(draft: UploadDraft) -> None:
-    files = [
-        (role, file)
-        for role, file in draft.inputs.files()
-        if file.is_stored and not named_prior(file.source)
-    ]
-    if not files:
-        show_notices(draft.study.notices)
-        return
-    at_fault = [i for i, (_, f) in enumerate(files) if draft.error and draft.error.file == f.name]
-    labels = [f"{SLOTS[role][0]}: {file.name}" for role, file in files]
-    index = st.selectbox(
-        "File",
-        range(len(files)),
-        index=(at_fault or [0])[0],
-        format_func=labels.__getitem__,
-        key=f"file--{hash(tuple(labels))}",
-        help="The file to look at.",
-    )
-    role, file = files[index]
-    preview = draft.keep(("preview", index), partial(_preview, role, file))
-    if preview is not None:
-        st.dataframe(preview.iloc[:, :_COLUMNS_SHOWN], key="preview")
-    if draft.error is None:
-        show_notices(notice for notice in draft.study.notices if notice.file == file.name)
-    st.subheader("Read it another way", anchor=False)
-    with st.container(horizontal=True, key="reading"):
-        _file_options(draft, role, file)
-    titles = [] if preview is None else list(preview.columns)
-    inside = draft.study.dataset if role == "expression" and file.extension in _HDF5 else None
-    _leave_out_columns(draft, role, file, list(inside.sample_table) if inside else titles)
-    kept = [title for title in titles if title not in file.skip_columns]
-    if all(title == f"column {number}" for number, title in enumerate(titles, 1)):
-        kept = titles[: len(kept)]  # without a header, the columns that are left are counted anew
-    with st.container(horizontal=True, key="columns"):
-        for column in _COLUMNS.get(role, ()) if titles else ():
-            _choice(
-                _label(draft, file, column, f"{column.capitalize()} column"),
-                ["none", *kept[:_COLUMNS_SHOWN]],
-                file.columns.get(column),
-                partial(_set_column, draft, role, file, column),
-                key=f"column-{column}",
-                help=f"The column that gives each row's {column}.",
-            )
+    if draft.session.refusal:
+        show_error(f"That change was not made. {draft.session.refusal}")
+    files = [listed for listed in draft.files if listed.role]
+    expression = [listed for listed in files if listed.role == "expression"]
+    at_fault = {listed.error.file for listed in expression if listed.error}
+    hidden = [listed for listed in expression[MOST_ROWS:] if listed.file.name not in at_fault]
+    with st.container(key="files", gap="xsmall"):
+        for place, listed in enumerate(files):
+            if listed not in hidden:
+                with st.container(key=f"file-{place}", gap="xsmall"):
+                    _show_file(draft, listed, place)
+                    _show_refusal(draft, listed, place, files[:place])
+        if hidden:
+            st.caption(f"And {len(hidden):,} more of expression.")
 
 
-def _preview(role: str, file: File) -> pd.DataFrame | None:
-    """None if the file is no table, or cannot be split into one."""
-    if file.extension in _HDF5:  # trying would read all of it into memory
-        return None
-    read = edge_table if role in EDGE_ROLES else read_table
-    try:
-        table = read(replace(file, skip_columns=()), Log(file.name))
-    except InputError:
-        return None
-    rows, columns = _PREVIEW
-    cells = {
-        table.title(column): table.text(column)[:rows].to_pylist()
-        for column in range(min(columns, table.width))
-    }
-    return pd.DataFrame(cells, index=pd.Index(table.lines[:rows], name="row"))
-
-
-def _file_options(draft: UploadDraft, role: str, file: File) -> None:
-    def setter(option: str) -> Any:
-        return lambda value: draft.change(role, file, **{option: None if value == "" else value})
-
-    def typed(widget: Any, label: str, option: str, **more: Any) -> None:
-        value, details = getattr(file, option), {"placeholder": AUTOMATIC, "width": 150, **more}
-        value = (value or "") if widget is st.text_input else value
+def _show_file(draft: UploadDraft, listed: ListedFile, place: int) -> None:
+    file = listed.file
+    data = (*draft.inputs.expression, *draft.inputs.network)
+    is_needed = len(data) == 1 and data[0] is file
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        st.markdown(_name(file), width="stretch")
         controlled(
-            widget,
-            _label(draft, file, option, label),
-            value,
-            setter(option),
-            key=f"read-{option}",
-            help=_HELP[option],
-            **details,
+            st.selectbox,
+            f"What {literal(file.name)} is taken for",
+            listed.role,
+            partial(draft.set_role, listed),
+            key=f"role-{place}",
+            options=list(TITLES),
+            format_func=TITLES.get,
+            label_visibility="collapsed",
+            width=205,
+            disabled=not file.is_stored or named_prior(file.source) is not None,
         )
-
-    if role == "expression" or role in EDGE_ROLES:
-        what = "Genes" if role == "expression" else "Regulators"
-        _choice(
-            _label(draft, file, "orientation", f"{what} are in"),
-            FILE_CHOICES["orientation"],
-            file.orientation,
-            setter("orientation"),
-            key="read-orientation",
-            help=f"Whether the {what.lower()} of a matrix are its rows or its columns.",
-        )
-    if role in EDGE_ROLES:
-        _choice(
-            "Read each edge",
-            list(_DIRECTIONS),
-            next((name for name, both in _DIRECTIONS.items() if both is file.undirected), None),
-            lambda name: draft.change(role, file, undirected=_DIRECTIONS.get(name)),
-            key="read-undirected",
-            help="Edges without a direction, such as STRING's or WGCNA's, are read both ways.",
-        )
-    if file.extension in _HDF5:
-        typed(st.text_input, "Layer", "layer")
-        return
-    if file.extension.startswith("xls"):
-        typed(st.text_input, "Sheet", "sheet")
-    for option, label in (("delimiter", "Delimiter"), ("decimal", "Decimal mark")):
-        value = getattr(file, option)
-        _choice(
-            _label(draft, file, option, label),
-            FILE_CHOICES[option],
-            value,
-            setter(option),
-            key=f"read-{option}",
-            help=_HELP[option],
-        )
-    typed(st.number_input, "Header row", "header", min_value=0, value=None)
-
-
-def _leave_out_columns(draft: UploadDraft, role: str, file: File, titles: list[str]) -> None:
-    def change(chosen: list[str]) -> None:
-        columns = {use: title for use, title in file.columns.items() if title not in chosen}
-        draft.change(role, file, skip_columns=tuple(chosen), columns=columns)
-
-    if titles or file.skip_columns:
-        controlled(
-            st.multiselect,
-            _label(draft, file, "skip_columns", "Leave out these columns"),
-            list(file.skip_columns),
-            change,
-            options=list(dict.fromkeys([*file.skip_columns, *titles])),
-            key="skip-columns",
-            help="The file is read as if it did not have them.",
+        st.button(
+            "Take out",
+            key=f"remove-{place}",
+            icon=":material/close:",
+            type="tertiary",
+            disabled=is_needed,
+            help="Drop other data to replace it." if is_needed else "Take this file out.",
+            on_click=draft.remove,
+            args=(listed,),
         )
 
 
-def _label(draft: UploadDraft, file: File, option: str, label: str) -> str:
-    """The option that can put a refusal right stands out."""
-    error = draft.error
-    helps = error is not None and (error.file, error.option) == (file.name, option)
-    return f":red[**{label}**]" if helps else label
+def _name(file: File) -> str:
+    if public := named_prior(file.source):
+        return f"{public.title} :gray[(public)]"
+    if isinstance(file.source, Prior) and file.source.sources:
+        return literal(", ".join(file.source.sources))
+    if not file.is_stored:
+        return ":gray[From the project]"
+    return literal(file.name) + (" :gray[(example)]" if is_from_example(file) else "")
 
 
-def _set_column(draft: UploadDraft, role: str, file: File, column: str, title: str | None) -> None:
-    chosen = {**file.columns, column: title}
-    draft.change(role, file, columns={name: title for name, title in chosen.items() if title})
-
-
-def _choice(
-    label: str, options: Sequence[str], value: str | None, change: Any, **more: Any
+def _show_refusal(
+    draft: UploadDraft, listed: ListedFile, place: int, above: list[ListedFile]
 ) -> None:
-    """A list that starts with "automatic", which stands for None."""
-    controlled(
-        st.selectbox,
-        label,
-        value or AUTOMATIC,
-        lambda chosen: change(None if chosen == AUTOMATIC else chosen),
-        options=list(dict.fromkeys([AUTOMATIC, *options, value or AUTOMATIC])),
-        width=150,
-        **more,
-    )
+    """The error, once for the files that share it, with the control that can put it right."""
+    error = listed.error
+    if error is None or any(other.error is error for other in above):
+        return
+    if awaits_data(draft, listed):
+        st.caption("Waiting for the expression data that it goes with.")
+        return
+    show_error(error)
+    named = next((other for other in draft.others if other.file.name == error.file), listed)
+    if error.option == "aliases":
+        show_alias_upload(draft, f"aliases-{place}")
+    elif error.option:
+        show_option(draft, named, error.option, key=f"mend-{place}")
+
+
+def awaits_data(draft: UploadDraft, listed: ListedFile) -> bool:
+    """Whether it was refused only by an example, which it was never meant for."""
+    if listed.error is None or has_own_data(draft.inputs):
+        return False
+    return listed.role == "samples" or listed.error.option == "aliases"
+
+
+def show_alias_upload(draft: UploadDraft, key: str) -> None:
+    about = "One kind of name in each of two columns. A GEO platform's table works too."
+    drop_zone(draft, key, "Drop an alias table here", about, "aliases")

@@ -1,4 +1,4 @@
-"""The Public priors tab: what there is for this organism, and which fits these data."""
+"""The public priors that there are for this organism, and which fits these data."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,6 +8,7 @@ import streamlit as st
 
 from grncore.api.knowledge import compare_priors
 from grncore.evaluate.prior_fit import PriorComparison
+from grncore.knowledge.download import Download
 from grncore.knowledge.organisms import ORGANISMS
 from grncore.knowledge.public_priors import PublicPrior, named_prior, priors_for, shipped_prior
 from grncore.model import InputError, Study
@@ -15,9 +16,10 @@ from grncore.prepare import load
 from grncore.runtime import Run
 from grncore.ui.background import in_background
 from grncore.ui.data.draft import UploadDraft
-from grncore.ui.data.organism import add_button, coverage_text, organism_of, origin_text
+from grncore.ui.data.sources import coverage_text
+from grncore.ui.data.summary import organism_of
 from grncore.ui.tables import show_table
-from grncore.ui.text import literal
+from grncore.ui.text import literal, show_error
 
 _IN_USE = "The prior in use"
 _COLUMNS = {
@@ -37,8 +39,8 @@ def show_public_priors(draft: UploadDraft) -> None:
     offered = priors_for(organism)
     if not offered:
         st.caption(
-            "There are public priors for human, mouse, E. coli and B. subtilis. If these data are "
-            "from one of them, choose the organism above. Otherwise upload a prior on the left."
+            "There is no public prior for this organism. If it was not recognised, choose it "
+            "above. Otherwise drop a prior of your own, or build one."
         )
         return
     problem = st.container()
@@ -57,20 +59,44 @@ def _card(draft: UploadDraft, public: PublicPrior, organism: str | None, problem
         text = draft.keep(("coverage", public.name), partial(_coverage, draft.study, public))
         st.caption(literal(text))
     else:
-        st.caption(literal(origin_text(public)))
+        st.caption(literal(_origin_text(public)))
     st.caption(literal(f"Cite {public.citation}.\nTerms: {public.terms}"))
     used = [
-        f for f in draft.inputs.prior if public in (named_prior(f.source), shipped_prior(f.source))
+        listed
+        for listed in draft.files
+        if public in (named_prior(listed.file.source), shipped_prior(listed.file.source))
     ]
     prior = draft.session.prior
     if used:
-        st.button(
-            "Take out", key=f"remove-{public.name}", on_click=draft.remove, args=("prior", used[0])
-        )
+        st.button("Take out", key=f"remove-{public.name}", on_click=draft.remove, args=(used[0],))
     elif prior and any(entry.title == public.title for entry in prior.references):
         st.caption("It is in the project's prior.")
     elif add_button(draft, public, problem, label=f"Use {public.title}", key=f"use-{public.name}"):
         st.rerun()
+
+
+def add_button(draft: UploadDraft, public: PublicPrior, problem: Any, **button: Any) -> bool:
+    """Whether the prior was just added. A failed download is shown in the container `problem`."""
+    about = f"{public.summary} {_origin_text(public)}\n\nCite {public.citation}. {public.terms}"
+    icon = None if public.is_on_disk else ":material/download:"
+    if not st.button(icon=icon, help=literal(about), **button):
+        return False
+    with problem:
+        try:
+            with st.spinner(f"Getting {public.title}"):
+                public.fetch()
+        except InputError as error:
+            show_error(error)
+            st.link_button(f"Get {public.title} in the browser", public.page)
+            return False
+    draft.add([public.name], "prior")
+    return True
+
+
+def _origin_text(public: PublicPrior) -> str:
+    if isinstance(public.origin, Download) and not public.is_on_disk:
+        return f"It is downloaded once from {public.origin.host}. Nothing of yours is sent."
+    return "It is on this machine."
 
 
 def _coverage(study: Study, public: PublicPrior) -> str:

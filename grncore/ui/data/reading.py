@@ -1,41 +1,151 @@
-"""Reads changed files in the light of what was loaded before them."""
+"""Reads a change to the files. Those that are refused are set aside, and the rest are used."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from grncore.model import InputError, Study
 from grncore.prepare import Inputs, load_inputs
 from grncore.prepare.inputs import ROLES
+from grncore.prepare.options import SAMPLE_LISTS
+from grncore.project.archive import read_project
 from grncore.read import File, Upload
-from grncore.runtime import Run
-from grncore.ui.work import Work, is_from_example, is_from_project, same_data_files, same_genes
+from grncore.runtime import Progress, Run
+from grncore.ui.data.adding import ADD_UP, with_added, with_files, without_files
+from grncore.ui.data.roles import PROJECT, UNUSED, with_roles
+from grncore.ui.project_state import from_project
+from grncore.ui.waiting import Change, ListedFile
+from grncore.ui.work import (
+    Work,
+    has_own_data,
+    is_from_example,
+    is_from_project,
+    same_data_files,
+    same_files,
+    same_genes,
+)
 
 Load = Callable[[Inputs], Study]
-SAMPLE_OPTIONS = ("drop_samples", "keep_samples")
 _START = 4096  # bytes in which a file's first line is looked for
 
 
-def with_files(inputs: Inputs, role: str, files: Iterable[File]) -> Inputs:
-    roles: dict[str, Any] = {role: tuple(files)}
-    return replace(inputs, **roles)
+@dataclass(frozen=True)
+class Reading:
+    """What came of a change. `study` is None if the study stays, and `project` is one opened."""
+
+    change: Change
+    study: Study | None
+    project: Work | None
+
+    def after(self, work: Work) -> Work:
+        """The work that follows. It may have gained pins or edits while the files were read."""
+        work, change = self.project or work, self.change
+        if self.study is not None:
+            work = work.with_study(change.description, change.inputs, self.study)
+        return replace(work, description=change.description, others=change.others)
 
 
-def without_files(inputs: Inputs, goes: Callable[[File], bool]) -> Inputs:
-    for role in ROLES:
-        inputs = with_files(inputs, role, (f for f in getattr(inputs, role) if not goes(f)))
-    return inputs
+def read_change(change: Change, before: Work, run: Run) -> Reading | InputError:
+    """The error is for a change that fails even with no new file, as a wrong option does.
+
+    Files that were refused earlier are tried again, since another file may have mended them.
+    """
+    run.report(Progress("Reading the files", 0, 1))
+    files = _without_superseded(with_roles(change.others, has_own_data(change.inputs)))
+    project, files = _open_project(files)
+    before, kept = (project, project.inputs) if project else (before, change.inputs)
+    refused: list[ListedFile] = []
+    while True:
+        wanted = with_added(kept, files)
+        try:
+            inputs, study = _read_like(wanted, before, run)
+            break
+        except InputError as error:
+            if not (at_fault := _at_fault(error, files, kept, wanted)):
+                return error
+            for listed, cause in at_fault:
+                refused.append(replace(listed, error=cause))
+                if listed in files:
+                    files.remove(listed)
+                else:
+                    kept = without_files(kept, partial(_is_same, listed.file))
+    aside = [listed for listed in files if listed.role not in ROLES]
+    others = (*refused, *aside, *_displaced(kept, files, inputs))
+    return Reading(Change(change.description, inputs, others), study, project)
 
 
-def read_like(inputs: Inputs, before: Work, run: Run) -> tuple[Inputs, Study]:
-    """The study, and the inputs that gave it.
+def _is_same(one: File, other: File) -> bool:
+    return one.source is other.source
+
+
+def _without_superseded(files: Sequence[ListedFile]) -> list[ListedFile]:
+    """A refused file gives way to a new one for the same role, unless that role's files add up."""
+    renewed = {listed.role for listed in files if listed.error is None} - {*ADD_UP, UNUSED}
+    return [listed for listed in files if listed.error is None or listed.role not in renewed]
+
+
+def _open_project(files: list[ListedFile]) -> tuple[Work | None, list[ListedFile]]:
+    """The first new project that opens, and the files that go on with it."""
+    for place, listed in enumerate(files):
+        if listed.role == PROJECT and listed.error is None:
+            try:
+                project = from_project(read_project(listed.file), listed.file.name)
+                return project, [f for f in files if f is not listed and f.error is None]
+            except InputError as error:
+                files[place] = replace(listed, error=error)
+    return None, files
+
+
+def _at_fault(
+    error: InputError, files: Sequence[ListedFile], kept: Inputs, wanted: Inputs
+) -> list[tuple[ListedFile, InputError]]:
+    """The files to set aside after this error, each with the error to show beside it."""
+    loaded = {id(file.source) for _, file in kept.files()}
+    tried = [f for f in files if f.role in ROLES or id(f.file.source) in loaded]
+    expression = [listed for listed in tried if listed.role == "expression"]
+    named = [listed for listed in tried if listed.file.name == error.file]
+    if not named and not same_data_files(kept, wanted):  # an old file may not fit the new data
+        named = [
+            ListedFile(role, file)
+            for role, file in wanted.files()
+            if file.name == error.file and role not in ("expression", "network")
+        ]
+    if named:
+        culprit, cause = named[-1], error
+    elif tried:
+        culprit = ([listed for listed in tried if listed.error] or expression or tried)[-1]
+        cause = culprit.error or error
+    else:
+        return []
+    return [(listed, cause) for listed in (expression if culprit in expression else [culprit])]
+
+
+def _displaced(kept: Inputs, files: Sequence[ListedFile], inputs: Inputs) -> list[ListedFile]:
+    """A file that lost its role to another stays listed, as the proposal may have been wrong."""
+    brought = [*kept.files(), *((f.role, f.file) for f in files if f.role in ROLES)]
+    staying = {file.name for _, file in inputs.files()}
+    staying.update(listed.file.name for listed in files if listed.role not in ROLES)
+    return [
+        ListedFile(UNUSED, file)
+        for role, file in brought
+        if role != "expression"
+        and file.name not in staying
+        and file.is_stored
+        and not is_from_example(file)
+    ]
+
+
+def _read_like(inputs: Inputs, before: Work, run: Run) -> tuple[Inputs, Study | None]:
+    """The study, if it changes, and the inputs that give it.
 
     New expression data of the same genes are read as the earlier ones were, and without the
     samples that were left out. Data of other genes leave a project's parts behind.
     """
     load = partial(load_inputs, run=run, reuse=True)
+    if same_files(inputs, before.inputs):
+        return before.inputs, None
     if same_data_files(inputs, before.inputs):
         study = load(inputs)
     else:
@@ -84,7 +194,7 @@ def _with_earlier_samples(
     present.update(study.dropped.query("kind == 'sample'")["name"])
     again: dict[str, Any] = {
         option: (*getattr(inputs.options, option), *names)
-        for option in SAMPLE_OPTIONS
+        for option in SAMPLE_LISTS
         if (names := [name for name in getattr(before.inputs.options, option) if name in present])
     }
     if again:

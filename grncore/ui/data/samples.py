@@ -1,4 +1,4 @@
-"""The Samples tab: a PCA to spot outliers, the sample table, time series and perturbations."""
+"""The samples: a PCA to spot outliers, the sample table, time series and perturbations."""
 
 from collections.abc import Sequence
 

@@ -1,130 +1,98 @@
-"""The top of the page: the examples, what is loaded, and what stands in the way."""
+"""What the study in use holds, in a few counts, with its organism and what needs a look."""
 
-import io
-import zipfile
-from functools import partial
-from typing import Any
+from dataclasses import replace
 
 import streamlit as st
 
-from grncore.examples import EXAMPLES, Example
-from grncore.methods.inference import why_too_large
-from grncore.model import Prior, Study
+from grncore.knowledge.organisms import NONE, ORGANISMS, choose_organism
+from grncore.model import Notice, Prior, Study, name_some
 from grncore.model.messages import counted
-from grncore.prepare import Options
 from grncore.ui.data.draft import UploadDraft
-from grncore.ui.downloads import download_button
+from grncore.ui.data.files import show_alias_upload
 from grncore.ui.edit_list import show_edits
-from grncore.ui.router import page
-from grncore.ui.text import literal, show_error, show_notices
+from grncore.ui.text import literal, show_notices
+from grncore.ui.widgets import controlled
 from grncore.ui.work import genes_of
 
-MOST_WARNINGS = 4
+MOST_WARNINGS = 2
+_ORGANISM_HELP = (
+    "Recognised from the gene names. It lets symbols, old symbols and ids match across your "
+    "files, supplies the regulators if you give no list, and offers public priors and GO terms. "
+    "“Other or none” turns all of that off."
+)
 
 
-def show_examples(draft: UploadDraft) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="examples", gap="xsmall"):
-        st.caption("Upload your files on the left, or open an example:", width="content")
-        for example in EXAMPLES.values():
-            st.button(
-                example.title,
-                key=f"example-{example.name}",
-                help=example.description,
-                size="small",
-                on_click=draft.session.open_example,
-                args=(example.name,),
-            )
-        about = "The 10-gene example's five files, to fill with your own data."
-        templates = partial(_zipped, EXAMPLES["tiny"])
-        download_button("Templates", templates, "grncore-templates.zip", about)
-
-
-def _zipped(example: Example) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in example.files.values():
-            archive.writestr(path.name, path.read_bytes())
-    return content.getvalue()
-
-
-def show_problem(draft: UploadDraft) -> None:
-    """Why the draft is not what is loaded, if it is not."""
-    if draft.error is None:
-        return
-    if draft.inputs.expression or draft.inputs.network:
-        show_error(draft.error)
-    else:
-        st.info("Upload expression data, or a network from another tool.")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        advice = "What was loaded before is still in use."
-        if option := draft.error.option:
-            advice += (
-                f" Look under {'Preparation' if hasattr(Options, option) else 'Files'} to mend it."
-            )
-        if draft.session.waiting.changes and not draft.has_own_data:
-            advice += " If this file goes with your own data, upload their expression next."
-        st.caption(advice, width="content")
-        st.button(
-            "Go back to it",
-            key="go-back",
-            icon=":material/undo:",
-            help="Put the files and the reading options back as they last worked.",
-            on_click=draft.go_back,
-        )
-
-
-def show_loaded(draft: UploadDraft) -> None:
-    study = draft.study
-    with st.container(border=True, key="loaded"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"In use: **{literal(study.name)}**", width="stretch")
-            if draft.session.can_explore:
-                st.page_link(page("explore"), label="Explore the network", icon=":material/hub:")
-        counts = study_counts(study, draft.session.prior)
-        for column, (label, (count, help)) in zip(
-            st.columns(len(counts)), counts.items(), strict=True
-        ):
-            column.metric(label, "none" if count is None else f"{count:,}", help=help)
-        if edits := draft.session.edits:
-            with st.expander(f"{counted(len(edits), 'edit')} to the prior", key="edits"):
-                show_edits(draft.session)
+def show_summary(draft: UploadDraft) -> None:
+    study, session = draft.study, draft.session
+    with st.container(horizontal=True, key="loaded"):
+        for label, count in study_counts(study, session.prior).items():
+            st.metric(label, "none" if count is None else f"{count:,}", width="content")
+    _choose_organism(draft)
+    for reference in session.prior.references if session.prior else ():
+        st.caption(literal(f"The prior includes {reference}. {reference.terms}"))
+    if session.edits:
+        with st.expander(f"{counted(len(session.edits), 'edit')} to the prior", key="edits"):
+            show_edits(session)
     warnings = [notice for notice in dict.fromkeys(study.notices) if notice.warning]
-    show_notices(warnings[:MOST_WARNINGS])
+    show_notices(map(_without_names, warnings[:MOST_WARNINGS]))
     if len(warnings) > MOST_WARNINGS:
-        with st.expander(f"{len(warnings) - MOST_WARNINGS} more warnings"):
-            show_notices(warnings[MOST_WARNINGS:])
-    _offer_regulators(draft)
+        st.caption(f"{counted(len(warnings) - MOST_WARNINGS, 'more warning')} under Notices.")
+    if any(map(_is_about_unmatched_names, warnings)):
+        with st.expander("Are the unmatched names other names for your genes?", key="unmatched"):
+            show_alias_upload(draft, "aliases")
 
 
-def study_counts(study: Study, prior: Prior | None) -> dict[str, tuple[Any, str]]:
-    """Each figure with its help, by label. `prior` is the one with the edits."""
-    data = study.dataset or study.outside
-    counts = {
-        "Genes": (len(genes_of(study)), "The genes that a network is made over."),
-        "Regulators": (data and len(data.regulators), "The genes that an edge may start from."),
-        "Samples": (study.dataset and len(study.dataset.samples), "Arrays, libraries or cells."),
-        "Prior edges": (prior and len(prior.pairs), "Over all sources, with your edits."),
-        "Gold edges": (study.gold and len(study.gold.pairs), "The true edges, for scoring."),
-    }
+def _without_names(notice: Notice) -> Notice:
+    """A long list of what was left out is under Notices."""
+    if notice.dropped is None or not notice.dropped.names[5:]:
+        return notice
+    return replace(notice, text=notice.text.replace(f": {name_some(notice.dropped.names)}", "."))
+
+
+def _is_about_unmatched_names(notice: Notice) -> bool:
+    return notice.dropped is not None and notice.dropped[:2] == ("gene", "not found in the data")
+
+
+def study_counts(study: Study, prior: Prior | None) -> dict[str, int | None]:
+    """`prior` is the one with the edits."""
+    counts: dict[str, int | None] = {"Genes": len(genes_of(study))}
+    if study.dataset is not None:
+        counts["Samples"] = len(study.dataset.samples)
     if study.contrasts is not None:
-        del counts["Samples"], counts["Regulators"]
-        counts["Contrasts"] = (len(study.contrasts.names), "The comparisons that were tested.")
+        counts["Contrasts"] = len(study.contrasts.names)
+    elif data := study.dataset or study.outside:
+        counts["Regulators"] = len(data.regulators)
+    counts["Prior edges"] = None if prior is None else len(prior.pairs)
+    if study.gold is not None:
+        counts["Gold edges"] = len(study.gold.pairs)
     if study.outside is not None:
-        counts["Network's edges"] = (study.outside.edge_count, "In the other tool's network.")
+        counts["Network's edges"] = study.outside.edge_count
     return counts
 
 
-def _offer_regulators(draft: UploadDraft) -> None:
-    dataset, prior = draft.study.dataset, draft.session.prior
-    if dataset is None:
-        return
-    if reason := why_too_large(dataset, prior):
-        st.warning(literal(f"{reason} Options are under Preparation."), icon=":material/warning:")
-    if dataset.regulator_list is None and prior is not None and len(prior.pairs):
-        st.button(
-            f"Use the prior's {counted(prior.pairs['regulator'].nunique(), 'regulator')} as the "
-            "regulator list",
-            key="prior-regulators",
-            help="Every gene is a candidate regulator now. A list is faster, and finds more.",
-            on_click=partial(draft.set_options, regulators_from_prior=True),
+def organism_of(draft: UploadDraft) -> str | None:
+    study = draft.study
+    if study.dataset is not None:
+        return study.dataset.organism
+    chosen = draft.session.work.inputs.options.organism
+    found = draft.keep("organism", lambda: choose_organism(chosen, genes_of(study)))
+    return found.name if found else None
+
+
+def _choose_organism(draft: UploadDraft) -> None:
+    titles = {name: entry.title[0].upper() + entry.title[1:] for name, entry in ORGANISMS.items()}
+    titles[NONE] = "Other or none"
+    organism = organism_of(draft)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Organism", width="content", help=_ORGANISM_HELP)
+        controlled(
+            st.selectbox,
+            "Organism",
+            organism if organism in titles else NONE,
+            lambda name: draft.set_options(organism=name),
+            key="organism",
+            options=list(titles),
+            format_func=titles.get,
+            width=200,
+            label_visibility="collapsed",
         )
