@@ -83,4 +83,4 @@ def test_a_table_of_contrasts_has_no_network_and_every_page_says_so():
         app._page_hash = calc_hash(page)
         assert not app.run().exception, page
         assert app.header[0].value != session.study.name
-    assert [metric.value for metric in app.metric] == ["10", "9", "none", "1"]
+    assert [metric.value for metric in app.metric] == ["10", "1", "9"]
