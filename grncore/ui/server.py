@@ -13,7 +13,7 @@ from starlette.routing import Route
 from grncore.model.disk_matrix import DiskMatrix
 from grncore.plots.scripts import SCRIPTS
 from grncore.runtime import Run
-from grncore.ui.hosts import KnownHostsOnly, is_shared, stop_address_lookups
+from grncore.ui.hosts import KnownHostsOnly, is_shared
 from grncore.ui.jobs import Jobs, cancel_every_job
 
 
@@ -49,7 +49,6 @@ def _warm_up(run: Run) -> None:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    stop_address_lookups()
     logging.getLogger("grncore").addHandler(logging.NullHandler())  # the pages show the notices
     DiskMatrix.is_allowed = not is_shared()
     address, port = st.get_option("server.address"), st.get_option("server.port")

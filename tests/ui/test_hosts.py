@@ -1,12 +1,15 @@
 import http.client
 import os
+import re
 import socket
 
 import pytest
+import streamlit as st
 from streamlit import config
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from benchmarks.driver import serve
+from grncore.resources import APP_ROOT
 from grncore.ui.hosts import KnownHostsOnly
 
 # Runs in the server before the app does, so that no look-up can be real.
@@ -67,6 +70,8 @@ def test_a_shared_server_also_answers_to_its_addresses_and_names(monkeypatch, ho
 
     def served(address):
         options, reached = {"server.address": address, "server.allowedHosts": []}, []
+        options["server.corsAllowedOrigins"] = []
+        monkeypatch.setattr(st, "get_option", options.get)
         monkeypatch.setattr(config, "get_option", options.get)
         monkeypatch.setattr(config, "set_option", options.__setitem__)
 
@@ -83,3 +88,15 @@ def test_a_shared_server_also_answers_to_its_addresses_and_names(monkeypatch, ho
         return reached == [True]
 
     assert (served("127.0.0.1"), served("0.0.0.0")) == (alone, shared)
+
+
+def test_one_module_alone_imports_streamlits_internals():
+    public = r"import streamlit as st|from streamlit\.(column_config|delta_generator) "
+    sources = [*APP_ROOT.glob("grncore/**/*.py"), *APP_ROOT.glob("pages/*.py")]
+    leaning = {
+        path.name
+        for path in sources
+        for line in re.findall(r"(?:from|import) streamlit.*", path.read_text(encoding="utf-8"))
+        if not re.match(public, line)
+    }
+    assert leaning == {"hosts.py"}
