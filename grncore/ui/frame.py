@@ -4,9 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from grncore.methods.shared.signal import signal_notices
+from grncore.api.signal import early_signal_warnings
 from grncore.model import Notice
-from grncore.runtime import Run
 from grncore.ui.background import show_job
 from grncore.ui.data.reading import read_change
 from grncore.ui.earlier_work import offer_earlier_work
@@ -61,9 +60,9 @@ def signal_warnings(session: Session) -> tuple[Notice, ...]:
     dataset, result = session.study.dataset, session.result
     if result is not None and result.request.data is dataset:
         return result.network.notices[: result.network.no_signal]
-    if dataset is None or dataset.many_cells:  # their check is most of the work of their network
+    if dataset is None:
         return ()
-    return session.latest.get("signal", session.study_id, partial(signal_notices, dataset, Run()))
+    return session.latest.get("signal", session.study_id, partial(early_signal_warnings, dataset))
 
 
 def _show_steps(session: Session) -> None:

@@ -41,7 +41,7 @@ def main() -> None:
     chosen = st.navigation([page(name) for name in PAGES], position="top")
     st.set_page_config(page_title=f"{chosen.title} · grncore")
     session = frame.show_frame()
-    if chosen.url_path != "learn":  # the lessons have data of their own
+    if chosen.url_path not in ("data", "regulators", "learn"):  # these infer nothing from the data
         frame.show_signal_warning(session)
     try:
         chosen.run()

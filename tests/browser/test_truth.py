@@ -138,7 +138,8 @@ def test_too_little_data_is_said_first_on_every_page_and_export(open_tab, tmp_pa
     pd.DataFrame(noise, genes, list("abcdef")).to_csv(tmp_path / "noise.csv")
     tab = open_tab("data").upload("upload-expression", tmp_path / "noise.csv")
     warning = "These data cannot support new edges"
-    for title in ("Data", "Prior audit", "Experiments", "Explore"):
+    assert "6 samples are few for a network" in tab.text()
+    for title in ("Prior audit", "Experiments", "Explore"):
         assert warning in tab.go(title).page.get_by_test_id("stMain").inner_text()[:120]
     graph(tab.select("method", "Correlation").settle(), "true")
     saved = pd.read_csv(io.BytesIO(save(tab, "network.tsv")), sep="\t")

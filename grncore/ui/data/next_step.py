@@ -31,9 +31,8 @@ def show_next_step(draft: UploadDraft) -> None:
         return
     sentence, pages = draft.keep("next step", lambda: what_can_be_answered(session))
     has_prior = session.prior is not None and len(session.prior.pairs) > 0
-    if has_prior:
-        st.markdown(literal(sentence))
-    else:
+    st.markdown(literal(sentence))
+    if not has_prior:
         _ask_for_prior(draft, pages[0])
     with st.container(horizontal=True):
         for name in pages if has_prior else [name for name in pages if name == "explore"]:
@@ -53,9 +52,9 @@ def what_can_be_answered(session: Session) -> tuple[str, list[str]]:
     """A sentence, and the pages that can answer, the best first."""
     study, dataset = session.study, session.study.dataset
     if study.contrasts is not None:
-        return "These results can show which regulators responded.", ["regulators"]
+        return "These genes can show which regulators responded.", ["regulators"]
     if dataset is None:
-        return "This network can be refined with the prior.", ["explore"]
+        return "This network can be refined with a prior.", ["explore"]
     count = len(dataset.samples)
     samples = counted(count, "cell" if are_cells(dataset) else "sample")
     comparison, is_one_experiment = _comparison(session, study, dataset)
@@ -68,7 +67,7 @@ def what_can_be_answered(session: Session) -> tuple[str, list[str]]:
     if count < FEW_SAMPLES or is_one_experiment:
         sentence = f"These data can show which regulators respond. {comparison}"
         return sentence, ["regulators", "explore"]
-    sentence = f"These {samples} can give a network, and show whether the prior improves it."
+    sentence = f"These {samples} can give a network, and show whether a prior improves it."
     return sentence, ["explore", "regulators"] if comparison is not None else ["explore"]
 
 
