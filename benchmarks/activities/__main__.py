@@ -4,12 +4,16 @@ import argparse
 import logging
 import warnings
 
-from benchmarks.activities import accuracy, error_rates, speed
+from benchmarks.activities import accuracy, error_rates, signatures, speed
 from benchmarks.datasets import public_folder
 from grncore.model import InputError
 
 PARTS = {
     "accuracy": accuracy.perturbations,
+    "lists": signatures.lists,
+    "ablation": signatures.ablation,
+    "bystanders": signatures.bystanders,
+    "tables": signatures.null_tables,
     "pbmc": accuracy.b_cells,
     "errors": error_rates.regulators,
     "edges": error_rates.edges,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.util import find_spec
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -106,9 +106,8 @@ def measured_edges(prior: pd.DataFrame, genes: pd.Index) -> pd.DataFrame:
     return prior[prior.groupby("regulator")["target"].transform("size") >= LEAST_TARGETS]
 
 
-def ours(values: pd.DataFrame, prior: pd.DataFrame, correction: float = 1) -> pd.DataFrame:
-    data = grncore.File(values, orientation="rows")
-    return grncore.activities(data, prior, correction=correction).scores
+def ours(values: pd.DataFrame, prior: pd.DataFrame, **settings: Any) -> pd.DataFrame:
+    return grncore.activities(grncore.File(values, orientation="rows"), prior, **settings).scores
 
 
 def decoupler(method: str, values: pd.DataFrame, prior: pd.DataFrame) -> pd.DataFrame:
@@ -126,9 +125,12 @@ def scorers() -> dict[str, Scorer]:
 
 
 def reciprocal_rank(scores: pd.DataFrame, answers: pd.DataFrame) -> float:
-    """The mean, in each perturbation's direction. Ties count against it."""
-    signed = [(scores[row.sample] * row.direction, row.regulator) for row in answers.itertuples()]
-    return float(np.mean([1 / (column >= column[name]).sum() for column, name in signed]))
+    """The mean, in each perturbation's direction. Ties count against it, and no score as 0."""
+    ranks = []
+    for row in answers.itertuples():
+        column = scores[row.sample] * row.direction
+        ranks.append((column >= column[row.regulator]).sum() if row.regulator in column else np.inf)
+    return float(np.mean(1 / np.array(ranks)))
 
 
 def _rows(score: Scorer, cases: dict[str, Case]) -> Iterator[str]:

@@ -4,9 +4,9 @@ from concurrent.futures import Executor
 from typing import Any
 
 from grncore import pipeline as pipelines
+from grncore.analysis.activities.contrasts import score_contrasts
 from grncore.analysis.activities.effects import with_effects
 from grncore.analysis.activities.estimate import (
-    MIN_TARGETS,
     fit_regulons,
     regulons_of,
     score_samples,
@@ -37,15 +37,17 @@ from grncore.runtime.runner import Rounds
 
 @common_parameters
 def activities(
-    data: Source,
+    data: Source = None,
     prior: Source = None,
     *,
     samples: Source = None,
+    genes: Source = None,
+    background: Source = None,
     groups: Labels | None = None,
     reference: object = None,
     unit: Labels | None = AUTO,
     correction: float = 1.0,
-    min_targets: int = MIN_TARGETS,
+    min_targets: int | None = None,
     seed: int = 0,
     threads: int | None = None,
     executor: Executor | None = None,
@@ -65,6 +67,8 @@ def activities(
     prior : Prior, Network, path, DataFrame or graph, optional
         The regulons. By default, the study's prior. A network gives each regulator's 50 best edges.
     {samples}
+    genes, background : path or list of str, optional
+        In place of `data`: a list of genes, and all genes that could have been on it.
     groups : str, dict or pandas.Series, optional
         A column of the sample table, or a label for each sample's name.
     reference : str, optional
@@ -74,8 +78,9 @@ def activities(
         a name like donor or patient, if there is one. With None, all samples are independent.
     correction : float, default 1
         From 0, the prior's weights as they are, to 1, the weights that the data give.
-    min_targets : int, default 2
-        A regulator with fewer measured targets is left out.
+    min_targets : int, optional
+        A regulator with fewer measured targets is left out. By default 5, or 2 if the prior has
+        under 100 regulators.
     {seed}
     {running}
     **options
@@ -97,18 +102,24 @@ def activities(
     is_new = prior is not None and prior is not getattr(data, "prior", None)
     if isinstance(data, Study | Dataset) and is_new and "regulators" not in options:
         options.setdefault("regulators_from_prior", True)  # its list may be another prior's
-    study = study_alone(data, options, prior=prior, samples=samples)
+    study = study_alone(
+        data, options, prior=prior, samples=samples, genes=genes, background=background
+    )
     if groups is None and (
         reference is not None or not (unit is None or (isinstance(unit, str) and unit == AUTO))
     ):
         raise InputError("A reference or a unit needs groups.")
     if groups is not None and study.dataset is None:
         raise InputError("Groups need expression data. A table of results is a comparison already.")
-    source = study.dataset or study.contrasts or need_dataset(study)
+    run = Run(threads, executor, progress)
+    if study.contrasts is not None:
+        found = score_contrasts(study.contrasts, need_prior(study), min_targets, correction, run)
+        report(found.notices)
+        return found
+    source = need_dataset(study)
     labelled = None
     if groups is not None:
         labelled = make_groups(need_dataset(study).samples, groups, reference, unit)
-    run = Run(threads, executor, progress)
     fit = fit_regulons(source, need_prior(study), min_targets, seed, run)
     found = score_samples(source, fit, correction, run)
     found = found if labelled is None else with_effects(found, labelled, run)

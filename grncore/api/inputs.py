@@ -98,6 +98,10 @@ def data_or_network(study: Study, method: str | None) -> Dataset | Network:
 
 
 def need_dataset(study: Study) -> Dataset:
+    if study.contrasts is not None and study.contrasts.is_list:
+        raise InputError(
+            "This needs each sample's expression. A list of genes gives only ranked regulators."
+        )
     if study.contrasts is not None:
         raise InputError(
             "This needs each sample's expression, but the file is a table of differential "

@@ -20,12 +20,15 @@ def load(
     non_edges: Source = None,
     known_regulators: Source = None,
     non_regulators: Source = None,
+    genes: Source = None,
+    background: Source = None,
     organism: str = "auto",
     **options: Any,
 ) -> Study:
     """Read a study, and match the gene names of all its parts to one another.
 
-    Expression or a network must be given. Wrap any source in `File` to say how it is read.
+    Expression, a list of genes or a network must be given. Wrap any source in `File` to say how
+    it is read.
 
     Parameters
     ----------
@@ -49,6 +52,9 @@ def load(
         Pairs that are known not to be edges.
     known_regulators, non_regulators : path or list of str, optional
         Genes that are known to regulate, and known not to. Advanced uses them.
+    genes, background : path or list of str, optional
+        In place of expression: a list of genes, such as those that changed, and all genes that
+        could have been on it.
     organism : str, default "auto"
         "human", "mouse", "yeast", "ecoli" or "bsubtilis". By default it is recognised from the
         gene names. "none" turns off all that is known of organisms.
@@ -84,6 +90,8 @@ def load(
         non_edges=non_edges,
         known_regulators=known_regulators,
         non_regulators=non_regulators,
+        genes=genes,
+        background=background,
         organism=organism,
         **options,
     )

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from grncore.knowledge.genes import catalogue
-from grncore.model import Dataset
+from grncore.model import Contrasts, Dataset
 from grncore.model.arrays import Array, digest
 from grncore.runtime.cache import SHARED_CACHE
 
 GENE_COLUMNS = ("regulator", "target", "gene")
 
 
-def file_column(dataset: Dataset, column: str) -> pd.Series:
+def file_column(dataset: Dataset | Contrasts, column: str) -> pd.Series:
     """The symbols or descriptions that came in the user's file, with "" where there is none."""
     table = dataset.gene_table
     if column not in table:
@@ -19,7 +19,7 @@ def file_column(dataset: Dataset, column: str) -> pd.Series:
     return table[column].astype("string").fillna("").astype(object)
 
 
-def catalogue_rows(dataset: Dataset) -> Array:
+def catalogue_rows(dataset: Dataset | Contrasts) -> Array:
     """Each gene's row in its organism's catalogue, by its id or else by the file's own symbol."""
     assert dataset.organism is not None
     known, symbols = catalogue(dataset.organism), file_column(dataset, "symbol").tolist()
@@ -44,7 +44,7 @@ def organism_regulators(dataset: Dataset) -> set[str]:
     return {dataset.genes[row] for row in np.flatnonzero(listed)}
 
 
-def gene_names(dataset: Dataset) -> pd.DataFrame:
+def gene_names(dataset: Dataset | Contrasts) -> pd.DataFrame:
     """Each gene's `symbol` and `description`, by its id. What the user's file says comes first.
 
     A gene with no known symbol has its id as one.
@@ -56,7 +56,7 @@ def gene_names(dataset: Dataset) -> pd.DataFrame:
     return table.assign(symbol=table["symbol"].where(table["symbol"] != "", table.index))
 
 
-def gene_labels(dataset: Dataset | None) -> dict[str, str]:
+def gene_labels(dataset: Dataset | Contrasts | None) -> dict[str, str]:
     """What to show in place of an id, for the genes whose symbol is another name.
 
     Genes that share a symbol keep their ids beside it, so that no two labels are the same.
@@ -68,7 +68,7 @@ def gene_labels(dataset: Dataset | None) -> dict[str, str]:
     return labels[symbols.str.casefold() != symbols.index.str.casefold()].to_dict()
 
 
-def with_gene_names(table: pd.DataFrame, dataset: Dataset | None) -> pd.DataFrame:
+def with_gene_names(table: pd.DataFrame, dataset: Dataset | Contrasts | None) -> pd.DataFrame:
     """The table with, at its end, a symbol and a description for each of its GENE_COLUMNS.
 
     Symbols are left out if all are the ids themselves, and descriptions if none is known.

@@ -11,9 +11,10 @@ from scipy import sparse
 
 from grncore.model.arrays import Array
 from grncore.numerics.regulon_fit import (
+    Overlaps,
     SharedTrends,
+    fit_ridges,
     refit,
-    ridge_inverse,
     shared_trends,
     unit_regulons,
     with_weights,
@@ -23,7 +24,7 @@ from grncore.numerics.simd import LANES
 from grncore.numerics.sparse_cells import dense_rows, gene_sums, multiply, parts
 
 HALF_TRUST_SAMPLES = 10
-SPREAD_POWER = 0.25
+SHARED_TARGET_POWER = 0.25
 LEVEL_TERMS, GENES_A_TERM = 4, 100
 
 
@@ -91,7 +92,8 @@ def _background(mean: Array, varies: Array, terms: int) -> Array:
 class ActivityModel:
     """All that is learned from the data. `prior` is targets × regulators; `targets` are gene rows.
 
-    `fitted` and `correlation` have a value for each edge, in the order of `prior.data`.
+    `fitted` and `correlation` have a value for each edge, in the order of `prior.data`, and
+    `ridges` one for each regulator.
     """
 
     scaling: GeneScaling
@@ -101,6 +103,7 @@ class ActivityModel:
     correlation: Array
     trends: SharedTrends
     trust: float
+    ridges: Array
 
     def weights(self, correction: float) -> sparse.csr_array:
         """Regulons of unit length, from the prior's (0) to the refitted ones (1)."""
@@ -109,6 +112,10 @@ class ActivityModel:
         )
         mixed = (1 - correction) * raw.data + correction * new.data
         return unit_regulons(with_weights(self.prior, mixed))
+
+    def edge_weights(self, correction: float) -> sparse.csr_array:
+        """The same without the targets' own weights, as users see them."""
+        return scaled_rows(self.weights(correction), target_weights(self.prior) ** -0.5)
 
 
 def scaled_targets(values: Any, samples: Array, scaling: GeneScaling, targets: Array) -> Array:
@@ -131,18 +138,29 @@ def scaled_targets(values: Any, samples: Array, scaling: GeneScaling, targets: A
     return dense
 
 
+def target_weights(edges: sparse.csr_array) -> Array:
+    """A target of many regulators says less about any one of them, and so counts for less."""
+    return np.diff(edges.indptr) ** -float(SHARED_TARGET_POWER)
+
+
+def scaled_rows(edges: sparse.csr_array, factors: Array) -> sparse.csr_array:
+    return with_weights(edges, edges.data * np.repeat(factors, np.diff(edges.indptr)))
+
+
 def fit_model(
     values: Array, scaling: GeneScaling, targets: Array, prior: sparse.csr_array, signed: Array
 ) -> ActivityModel:
     """`values` are from `scaled_targets`, and are changed in place."""
-    trust = trust_in(values.shape[1])
+    trust, roots = trust_in(values.shape[1]), np.sqrt(target_weights(prior))
+    values *= roots[:, None].astype(np.float32)  # weighted least squares
+    prior = scaled_rows(prior, roots)
     trends = shared_trends(values, trust)
     removed = (1 - trends.kept[:, None]) * (trends.directions.T @ values)
     for start in range(0, len(values), 256):
         values[start : start + 256] -= trends.directions[start : start + 256] @ removed
-    return ActivityModel(
-        scaling, targets, prior, *refit(values, prior, signed, trust), trends, trust
-    )
+    fitted, correlation = refit(values, prior, signed, trust)
+    ridges = fit_ridges(values, unit_regulons(with_weights(prior, fitted)), trends)
+    return ActivityModel(scaling, targets, prior, fitted, correlation, trends, trust, ridges)
 
 
 class Projection(NamedTuple):
@@ -165,17 +183,14 @@ def projection(model: ActivityModel, correction: float) -> Projection:
     """
     regulons, (baseline, factor, background, _) = model.weights(correction), model.scaling
     directions = model.trends.directions.astype(float)
-    gram, loadings = (regulons.T @ regulons).toarray(), regulons.T @ directions
-    kept = model.trends.kept.astype(float) ** 2
-    removed = loadings * (1 - kept)
-    inverse = ridge_inverse(gram - removed @ loadings.T)
-    noise = gram - (loadings * (1 - kept**2)) @ loadings.T
-    mix = inverse / np.sqrt(np.vecdot(inverse @ noise, inverse) + 1e-12)[:, None]
+    removed = (regulons.T @ directions) * (1 - model.trends.kept.astype(float) ** 2)
+    mix = Overlaps.of(regulons, model.trends).solver(model.ridges)
 
     genes = len(factor)
-    select = sparse.eye_array(genes, format="csr")[model.targets] * factor
-    per_level = regulons.T @ background[model.targets]
-    per_level -= removed @ (directions.T @ background[model.targets])
+    roots = np.sqrt(target_weights(regulons))
+    select = scaled_rows(sparse.eye_array(genes, format="csr")[model.targets], roots) * factor
+    levels = background[model.targets] * roots[:, None]
+    per_level = regulons.T @ levels - removed @ (directions.T @ levels)
     by_regulon = (regulons.T @ select).tocsr()
     overall = np.column_stack([select.T @ directions, background * factor[:, None]])
     mix = np.column_stack([mix, -mix @ removed, -mix @ per_level])
@@ -198,10 +213,3 @@ def block_activities(shared: tuple[Any, Projection], block: slice) -> Array:
     by_regulon, sums = (np.empty((cells, width), np.float32) for width in (len(mix), LANES))
     multiply(parts(values), block.start, parts(regulons.astype("f")), padded, by_regulon, sums)
     return np.hstack([by_regulon, sums[:, :columns]]) @ mix.T.astype("f") - offset.astype("f")
-
-
-def tempering(activities: Array, trust: float) -> Array:
-    """A factor for each column: a regulator that swings in every sample counts for less in each."""
-    spread = np.sqrt(np.einsum("sr,sr->r", activities, activities, dtype=float))
-    typical = np.median(spread[spread > 0]) if spread.any() else 1
-    return (np.where(spread > 0, spread, typical) / typical) ** (-SPREAD_POWER * trust)

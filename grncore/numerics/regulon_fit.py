@@ -11,12 +11,14 @@ from scipy import linalg, sparse
 
 from grncore.model.arrays import Array
 
-RIDGE = 1.0  # on regulons of unit length
+RIDGE = 10.0  # on regulons of unit length, for a regulator that varies no more than most
+RIDGE_ROUNDS = 3
 EDGE_RIDGE = 1.0  # on activities of unit variance
-LEAST_WEIGHT = 0.35  # what an edge without any support keeps, where the typical support is 1
+LEAST_WEIGHT = 0.5  # what an edge without any support keeps, where the typical support is 1
 ROUNDS = 2
 COMPONENTS = 10
 COMPONENT_PENALTY = 5.0
+_MOST_EXCESS = 30.0  # keeps a penalty that two identical regulons can share their effect by
 _TINY = 1e-12
 
 
@@ -48,10 +50,51 @@ def with_weights(edges: sparse.csr_array, weights: Array) -> sparse.csr_array:
     return sparse.csr_array((weights, edges.indices, edges.indptr), shape=edges.shape)
 
 
-def ridge_inverse(gram: Array) -> Array:
-    factor = linalg.cholesky(gram + RIDGE * np.eye(len(gram)), check_finite=False)
+def ridge_inverse(gram: Array, ridges: Array | float = RIDGE) -> Array:
+    factor = linalg.cholesky(gram + ridges * np.eye(len(gram)), check_finite=False)
     upper = linalg.lapack.dpotri(factor)[0]
     return upper + np.triu(upper, 1).T
+
+
+class Overlaps(NamedTuple):
+    """Products of regulons whose shared trends were shrunk.
+
+    `gram` is the regression's, and `noise` the covariance of its sums under independent noise.
+    """
+
+    gram: Array
+    noise: Array
+
+    @classmethod
+    def of(cls, regulons: sparse.csr_array, trends: SharedTrends) -> "Overlaps":
+        plain = (regulons.T @ regulons).toarray()
+        loadings = regulons.T @ trends.directions.astype(float)
+        kept = trends.kept.astype(float)
+        gram = plain - (loadings * (1 - kept**2)) @ loadings.T
+        noise = plain - (loadings * (1 - kept**4)) @ loadings.T
+        return cls(gram, noise)
+
+    def solver(self, ridges: Array) -> Array:
+        """Takes the regulons' sums to their ridge estimates, each over its standard error."""
+        inverse = ridge_inverse(self.gram, ridges)
+        return inverse / np.sqrt(np.vecdot(inverse @ self.noise, inverse) + _TINY)[:, None]
+
+
+def fit_ridges(values: Array, regulons: sparse.csr_array, trends: SharedTrends) -> Array:
+    """A penalty for each regulator, which falls as its activity varies more than the others'.
+
+    A regulator that plainly moves is then hardly shrunk. It explains its own targets in full, and
+    leaves nothing for the bystanders that share them. `values` have their trends shrunk.
+    """
+    overlaps = Overlaps.of(regulons, trends)
+    removed = (regulons.T @ trends.directions) * (1 - trends.kept)
+    sums = regulons.T.astype(np.float32).tocsr() @ values - removed @ (trends.directions.T @ values)
+    ridges = np.full(len(sums), RIDGE)
+    for _ in range(RIDGE_ROUNDS):
+        variances = np.mean((overlaps.solver(ridges) @ sums) ** 2, axis=1)
+        excess = np.clip(variances / (np.median(variances) + _TINY), 1, _MOST_EXCESS)
+        ridges = RIDGE / excess**2
+    return ridges
 
 
 def refit(

@@ -32,6 +32,7 @@ class EdgeFiles:
         self._regulator_keys = loading.keys(loading.listed_names)
         self._public = PublicFiles(loading.readings)
         self.mentioned: set[str] = set()  # the names in these files that may be genes
+        self.all_measured = True  # or else the data name only some genes, as a list does
         self._opened = {
             role: [self._open(role, file) for file in getattr(loading.inputs, role)]
             for role in EDGE_ROLES
@@ -87,7 +88,7 @@ class EdgeFiles:
             edges = match_edges(edges, names, log)
             priors.append(self._public.credited(to_prior(edges, label, file.weight, log), file))
             if has_data:
-                note_unmatched(edges, names, log)
+                note_unmatched(edges, names, log if self.all_measured else Log(log.name))
                 self._matched.append((edges, log))
             elif names.known.keys().isdisjoint(edge_names(edges)):
                 raise names.mismatch(edge_names(edges), log, "None of its genes is in the network.")

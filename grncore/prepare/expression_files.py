@@ -4,8 +4,6 @@ from collections.abc import Set
 from dataclasses import replace
 from functools import partial
 
-import pandas as pd
-
 from grncore.model import Contrasts, Dataset
 from grncore.model.arrays import digest
 from grncore.model.disk_matrix import DiskMatrix
@@ -15,7 +13,6 @@ from grncore.read.expression.clues import Clues
 from grncore.read.expression.measurements import Measurements
 from grncore.read.expression.reader import read_expression
 from grncore.read.log import LOUD_SHARE, Log
-from grncore.read.names import number_repeats
 from grncore.read.samples.matching import possible_sample_keys
 from grncore.read.samples.reader import read_sample_table
 from grncore.read.source import File
@@ -46,7 +43,7 @@ def read_data(loading: Loading, mentioned: Set[str]) -> tuple[Dataset | None, Co
             "samples or with a sample table."
         )
     if results:
-        return None, _side_by_side(results)
+        return None, Contrasts.join(results)
     options = loading.options
     if options.rename_genes is None and _are_probes(loading, parts[0].genes, mentioned):
         options = replace(options, rename_genes=True)
@@ -73,16 +70,6 @@ def _own(part: Measurements, log: Log) -> Measurements:
     values = part.values if isinstance(part.values, DiskMatrix) else part.values.copy()
     design = None if part.design is None else replace(part.design, log=log.about(part.file.name))
     return replace(part, values=values, design=design)
-
-
-def _side_by_side(results: list[Contrasts]) -> Contrasts:
-    """Each gene that any table has, with NaN where another lacks it."""
-    statistic, change = (
-        pd.concat([pd.DataFrame(getattr(r, part), r.genes) for r in results], axis=1, sort=True)
-        for part in ("statistic", "log_fold_change")
-    )
-    names = number_repeats(name for result in results for name in result.names)
-    return Contrasts(tuple(statistic.index), tuple(names), statistic.to_numpy(), change.to_numpy())
 
 
 def _are_probes(loading: Loading, rows: list[str], mentioned: Set[str]) -> bool:

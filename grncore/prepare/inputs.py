@@ -34,6 +34,8 @@ class Inputs:
     gold: tuple[File, ...] = ()
     network: tuple[File, ...] = ()
     aliases: tuple[File, ...] = ()
+    genes: tuple[File, ...] = ()
+    background: tuple[File, ...] = ()
     options: Options = field(default_factory=Options)
 
     def files(self) -> Iterator[tuple[str, File]]:
@@ -57,7 +59,7 @@ class Inputs:
         return inputs
 
     def _with_file_option(self, where: str | None, name: str, value: Any) -> Self:
-        where = where or ("expression" if self.expression else "network")
+        where = where or ("expression" if self.expression else "genes" if self.genes else "network")
 
         def is_meant(role: str, file: File) -> bool:
             return where.replace("-", "_") == role or where in (file.name, str(file.source))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from grncore.model import Dataset, Notice
+from grncore.model import Contrasts, Dataset, Notice
 from grncore.prepare.inputs import ROLES, Inputs
 from grncore.prepare.organism import OrganismMatcher
 from grncore.prepare.reuse import Readings
@@ -40,12 +40,16 @@ class Loading:
     @property
     def data_log(self) -> Log:
         """For the expression files together."""
-        first, *others = self.inputs.expression
+        first, *others = self.inputs.expression or self.inputs.genes
         name = f"{first.name} and {len(others)} more" if others else first.name
         return Log(name, self.notices["expression"], first.name)
 
     def matcher(
-        self, genes: Iterable[str], dataset: Dataset | None = None, *, are_genes: bool = True
+        self,
+        genes: Iterable[str],
+        dataset: Dataset | Contrasts | None = None,
+        *,
+        are_genes: bool = True,
     ) -> Matcher:
         """Matches other files' names to these genes. A `dataset` gives their organism."""
         if self.options.exact_names:

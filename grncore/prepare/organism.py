@@ -1,23 +1,26 @@
 """Decides a study's organism, and matches names through what is known of its genes."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 
 from grncore.knowledge.annotation import catalogue_rows, file_column
 from grncore.knowledge.genes import catalogue
 from grncore.knowledge.matching import GeneMatcher, Matches
 from grncore.knowledge.organisms import AUTO, Organism, choose_organism, recognise
 from grncore.knowledge.public_priors import priors_for
-from grncore.model import Dataset, name_some
+from grncore.model import Contrasts, Dataset, name_some
 from grncore.model.dataset import changed
 from grncore.model.messages import Decision, counted
 from grncore.read.log import Log
 from grncore.read.matching import Matcher
 
 _DOUBTFUL_SHARE = 0.25
+Data = TypeVar("Data", Dataset, Contrasts)
 
 
-def with_organism(dataset: Dataset, choice: str, log: Log, is_saved: bool) -> Dataset:
+def with_organism(dataset: Data, choice: str, log: Log, is_saved: bool) -> Data:
     """Saved data keep their organism unless another is named."""
     if is_saved and choice == AUTO:
         return dataset
@@ -27,7 +30,10 @@ def with_organism(dataset: Dataset, choice: str, log: Log, is_saved: bool) -> Da
     name = organism.name if organism else None
     if name == dataset.organism:
         return dataset
-    dataset = changed(dataset, organism=name)
+    if isinstance(dataset, Dataset):
+        dataset = changed(dataset, organism=name)
+    else:
+        dataset = replace(dataset, organism=name)
     if organism is not None and choice == AUTO:
         log.note(
             f"The gene names are those of {organism.title} ({organism.species}).",
@@ -55,7 +61,7 @@ class OrganismMatcher(Matcher):
         known: Iterable[str],
         aliases: Sequence[tuple[str, str]],
         choice: str,
-        dataset: Dataset | None = None,
+        dataset: Dataset | Contrasts | None = None,
         *,
         are_genes: bool = True,
     ) -> None:

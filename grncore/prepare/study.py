@@ -10,6 +10,7 @@ from grncore.prepare.candidates import choose_candidates
 from grncore.prepare.coverage import match_list
 from grncore.prepare.edge_files import EdgeFiles
 from grncore.prepare.expression_files import read_data
+from grncore.prepare.gene_lists import listed_contrast
 from grncore.prepare.inputs import Inputs, make_inputs
 from grncore.prepare.loading import Loading
 from grncore.prepare.organism import with_organism
@@ -27,17 +28,21 @@ def load(expression: Source = None, **given: Any) -> Study:
 
 def load_inputs(inputs: Inputs, run: Run | None = None, *, reuse: bool = False) -> Study:
     """With `reuse`, what each file gave stays in the run's cache, at the cost of its memory."""
-    if not inputs.expression and not inputs.network:
+    if not (inputs.expression or inputs.network or inputs.genes):
         raise InputError("Give expression data, or a network from another tool.")
     saved = saved_study(inputs)
     loading, study = Loading(inputs, run, reuse=reuse), saved or Study("")
     edge_files, dataset, contrasts = EdgeFiles(loading), study.dataset, study.contrasts
-    if inputs.expression and saved is None:
+    if inputs.genes or inputs.background:
+        contrasts = listed_contrast(loading, edge_files.mentioned)
+    elif inputs.expression and saved is None:
         dataset, contrasts = read_data(loading, loading.listed_names | edge_files.mentioned)
 
     has_data = dataset is not None or contrasts is not None
     if contrasts is not None:
-        names = loading.matcher(contrasts.genes)
+        contrasts = with_organism(contrasts, inputs.options.organism, loading.data_log, bool(saved))
+        names = loading.matcher(contrasts.genes, contrasts)
+        edge_files.all_measured = all(contrasts.complete)
     elif dataset is None:
         outside = edge_files.network(None) or study.outside
         names = loading.matcher(outside.genes if outside else ())
@@ -62,14 +67,16 @@ def load_inputs(inputs: Inputs, run: Run | None = None, *, reuse: bool = False) 
         genes = dataset.genes
         dataset = choose_candidates(loading, dataset, prior, listed, saved is not None)
         edge_files.note_unusable(dataset, genes)
-    notices = _notices(loading, "expression", "samples", "regulators", "aliases")
+    notices = _notices(
+        loading, "expression", "genes", "background", "samples", "regulators", "aliases"
+    )
     if dataset is not None and notices:
         dataset = changed(dataset, notices=dataset.notices + notices)
-    elif contrasts is not None and notices:
+    elif contrasts is not None:
         study = replace(study, contrasts=replace(contrasts, notices=contrasts.notices + notices))
     prior = _with_notices(prior, _notices(loading, "prior", "non_edges"))
     gold = _with_notices(gold, _notices(loading, "gold")) or study.gold
-    name = study.name or (inputs.expression or inputs.network)[0].stem
+    name = study.name or (inputs.expression or inputs.genes or inputs.network)[0].stem
     return replace(study, name=name, dataset=dataset, prior=prior, gold=gold, outside=outside)
 
 

@@ -121,6 +121,11 @@ CONTRASTS = Record(
     ("names", "names", TEXTS),
     ("statistic", "statistic", ARRAY),
     ("log_fold_change", "log_fold_change", ARRAY),
+    ("p", "p", ARRAY),
+    ("measures", "measures", TEXTS),
+    ("undirected", "undirected", TEXTS),
+    ("gene_annotations", "gene_table", TABLE),
+    ("organism", "organism", TEXT),
     ("notices", "notices", list_of(NOTICE)),
 )
 REFERENCE = Record(

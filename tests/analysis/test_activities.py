@@ -35,7 +35,8 @@ def test_each_edge_is_judged_by_activities_fitted_without_its_target():
     slopes, correlations = [], []
     for gene, own in enumerate(values):
         others, rest = np.delete(weights, gene, 0), np.delete(values, gene, 0)
-        activity = np.linalg.solve(others.T @ others + np.eye(5), others.T @ rest)[links[gene] != 0]
+        activity = np.linalg.solve(others.T @ others + 10 * np.eye(5), others.T @ rest)
+        activity = activity[links[gene] != 0]
         activity /= np.sqrt((activity**2).mean(axis=1, keepdims=True))
         gram = activity @ activity.T / 25 + np.eye(len(activity))
         slopes += list(np.linalg.solve(gram, activity @ own / 25))
@@ -59,7 +60,8 @@ def test_the_linear_map_is_a_ridge_regression_with_shared_trends_shrunk(terms, m
     directions, kept = model.trends
     shrink = np.eye(30) - directions * (1 - kept) @ directions.T
     weights = shrink @ model.weights(1).toarray()
-    hat = np.linalg.solve(weights.T @ weights + np.eye(4), weights.T) @ shrink
+    hat = np.linalg.solve(weights.T @ weights + np.diag(model.ridges), weights.T) @ shrink
+    scaled *= np.count_nonzero(links, axis=1)[:, None] ** -0.125
     shared = values, activity_model.projection(model, 1)
     found = activity_model.block_activities(shared, slice(0, 30)).T
     assert kept.min() < 0.9

@@ -1,4 +1,4 @@
-"""Activities from a dataset, or from a table of contrasts, and a prior."""
+"""Activities from a dataset, or from complete tables of results, and a prior."""
 
 from typing import Any, NamedTuple
 
@@ -13,31 +13,52 @@ from grncore.model.messages import counted
 from grncore.model.pairs import Axes, locate
 from grncore.numerics.activity_model import (
     ActivityModel,
-    GeneScaling,
     block_activities,
     block_sums,
     fit_model,
     gene_scaling,
     projection,
     scaled_targets,
-    tempering,
 )
 from grncore.numerics.rows import sample_blocks
 from grncore.runtime import Run
 from grncore.runtime.blas import single_threaded_blas
 
-MIN_TARGETS = 2
+MIN_TARGETS, SMALL_PRIOR_MIN_TARGETS = 5, 2
+SMALL_PRIOR = 100  # regulators
 FITTED_VALUES, LEAST_FITTED_SAMPLES = 20_000_000, 1000
 MOST_REGULATORS = 5000
 NETWORK_TARGETS = 50
 
 
+class Regulons(NamedTuple):
+    """The edges that are scored. `weights` is `targets` × `regulators`, in the order of `edges`.
+
+    `targets` are positions among the genes.
+    """
+
+    regulators: tuple[str, ...]
+    targets: Array
+    edges: pd.DataFrame
+    weights: sparse.csr_array
+    notice: Notice
+
+    def table(self, weights: sparse.csr_array, correlation: Array | float) -> pd.DataFrame:
+        """As `Activities.regulons`."""
+        own, regulator = weights.data, weights.indices
+        typical = np.bincount(regulator, np.abs(own)) / np.bincount(regulator)
+        table = self.edges[["regulator", "target"]].assign(
+            weight=own / typical[regulator], prior_sign=self.edges["sign"], correlation=correlation
+        )
+        order = np.lexsort((-table["weight"].abs().round(9), regulator))
+        return table.iloc[order].reset_index(drop=True)
+
+
 class Fit(NamedTuple):
-    """All that does not depend on the correction. `edges` is in the order of the model's."""
+    """All that does not depend on the correction."""
 
     model: ActivityModel
-    regulators: tuple[str, ...]
-    edges: pd.DataFrame
+    regulons: Regulons
     notices: tuple[Notice, ...]
 
 
@@ -47,61 +68,58 @@ def regulons_of(network: Network) -> Prior:
     return Prior(edges.groupby("regulator").head(NETWORK_TARGETS)[["regulator", "target", "sign"]])
 
 
+def default_min_targets(prior: Prior) -> int:
+    """Among hundreds of regulators, a thin one often leads by chance. Among a few, seldom."""
+    if prior.edges["regulator"].nunique() < SMALL_PRIOR:
+        return SMALL_PRIOR_MIN_TARGETS
+    return MIN_TARGETS
+
+
 def fit_regulons(
-    data: Dataset | Contrasts, prior: Prior, min_targets: int, seed: int, run: Run
+    data: Dataset | Contrasts, prior: Prior, min_targets: int | None, seed: int, run: Run
 ) -> Fit:
     """No sample's label is read, here or in `score_samples`."""
-    if min_targets < 1:
-        raise InputError(f"min_targets must be 1 or more, not {min_targets}.")
     values, names = _columns(data)
     sums = sum(run.each("Scaling genes", block_sums, values, sample_blocks(values)), np.zeros(1))
     mostly_zeros = isinstance(data, Dataset) and bool(data.mostly_zeros)
     scaling = gene_scaling(
         sums, len(names), statistics=not isinstance(data, Dataset), mostly_zeros=mostly_zeros
     )
-    genes, pairs = data.genes, prior.pairs
+    pairs = prior.pairs
     if isinstance(data, Dataset) and data.regulator_list is not None:
         pairs = pairs[pairs["regulator"].isin(data.regulators)]
-    edges, notices = _usable_edges(pairs, genes, scaling, min_targets)
-    regulators = tuple(sorted(edges["regulator"].unique()))
-    if len(regulators) > MOST_REGULATORS:
-        raise InputError(
-            f"The prior has {len(regulators):,} regulators and the limit is {MOST_REGULATORS:,}. "
-            "Give a list of the regulators."
-        )
-    columns, rows = locate(edges, Axes(regulators, genes))
-    order = np.lexsort((columns, rows))
-    edges, (targets, counts) = edges.iloc[order], np.unique(rows, return_counts=True)
-    signs = edges["sign"].to_numpy()
-    weights = edges["strength"].to_numpy() * np.where(signs < 0, -1, 1)
-    matrix = sparse.csr_array((weights, columns[order], np.append(0, counts.cumsum())))
+    least = default_min_targets(prior) if min_targets is None else min_targets
+    regulons = usable_regulons(pairs, data.genes, scaling.factor > 0, least)
+    targets, signed = regulons.targets, regulons.edges["sign"].to_numpy() != 0
+    fitted_samples = _fitted_samples(names, len(data.genes), seed)
     with single_threaded_blas():
-        some = scaled_targets(values, _fitted_samples(names, len(genes), seed), scaling, targets)
-        model = fit_model(some, scaling, targets, matrix, signs != 0)
+        some = scaled_targets(values, fitted_samples, scaling, targets)
+        model = fit_model(some, scaling, targets, regulons.weights, signed)
+    notices = [regulons.notice]
     if scaling.from_zero and isinstance(data, Dataset):
         notices.append(Notice("Values vary about zero, so activities are measured from zero."))
-    return Fit(model, regulators, edges.reset_index(drop=True), tuple(notices))
+    return Fit(model, regulons, tuple(notices))
 
 
 def score_samples(data: Dataset | Contrasts, fit: Fit, correction: float, run: Run) -> Activities:
     if not 0 <= correction <= 1:
         raise InputError(f"correction must be from 0 to 1, not {correction}.")
     values, names = _columns(data)
+    model, regulators = fit.model, pd.Index(fit.regulons.regulators, name="regulator")
     with single_threaded_blas():
-        linear_map = projection(fit.model, correction)
+        linear_map = projection(model, correction)
     blocks = sample_blocks(values)
-    scores = np.empty((len(names), len(fit.regulators)), np.float32, order="F")
+    scores = np.empty((len(names), len(regulators)), np.float32, order="F")
     parts = run.each("Scoring samples", block_activities, (values, linear_map), blocks)
     for block, part in zip(blocks, parts, strict=True):
         scores[block] = part
-    factors = tempering(scores, fit.model.trust)
-    scores *= factors.astype(np.float32)
+    correlation = model.correlation if model.trust else np.nan
     return Activities(
-        pd.DataFrame(scores.T, pd.Index(fit.regulators, name="regulator"), list(names), copy=False),
-        _regulons(fit, correction),
+        pd.DataFrame(scores.T, regulators, list(names), copy=False),
+        fit.regulons.table(model.edge_weights(correction), correlation),
         dataset=data if isinstance(data, Dataset) else None,
         notices=fit.notices,
-        _scales=Scales(fit.model.scaling.factor, linear_map.noise * factors),
+        _scales=Scales(model.scaling.factor, linear_map.noise),
     )
 
 
@@ -117,12 +135,14 @@ def _fitted_samples(names: tuple[str, ...], genes: int, seed: int) -> Array:
     return np.random.default_rng(seed).permutation(np.argsort(names))[:count]
 
 
-def _usable_edges(
-    pairs: pd.DataFrame, genes: tuple[str, ...], scaling: GeneScaling, min_targets: int
-) -> tuple[pd.DataFrame, list[Notice]]:
+def usable_regulons(
+    pairs: pd.DataFrame, genes: tuple[str, ...], varies: Array, min_targets: int
+) -> Regulons:
     """Edges into genes that vary. A regulator's own RNA is no evidence for its activity."""
-    varies = np.append(scaling.factor > 0, False)[positions(pairs["target"], genes)]
-    edges = pairs[varies & (pairs["regulator"] != pairs["target"])]
+    if min_targets < 1:
+        raise InputError(f"min_targets must be 1 or more, not {min_targets}.")
+    usable = np.append(varies, False)[positions(pairs["target"], genes)]
+    edges = pairs[usable & (pairs["regulator"] != pairs["target"])]
     if edges.empty:
         raise InputError(
             "No target of the prior varies in the data. The prior has targets like "
@@ -131,23 +151,22 @@ def _usable_edges(
     edges = edges[edges.groupby("regulator")["target"].transform("size") >= min_targets]
     if edges.empty:
         raise InputError(f"No regulator has {min_targets} measured targets. Lower min_targets.")
-    scored = edges["regulator"].unique()
-    text = f"Scored {counted(len(scored), 'regulator')} by {counted(len(edges), 'edge')}."
-    if lost := sorted(set(pairs["regulator"].unique()) - set(scored)):
+    regulators = tuple(sorted(edges["regulator"].unique()))
+    if len(regulators) > MOST_REGULATORS:
+        raise InputError(
+            f"The prior has {len(regulators):,} regulators and the limit is {MOST_REGULATORS:,}. "
+            "Give a list of the regulators."
+        )
+    text = f"Scored {counted(len(regulators), 'regulator')} by {counted(len(edges), 'edge')}."
+    if lost := sorted(set(pairs["regulator"].unique()) - set(regulators)):
         text += (
             f" Left out {len(lost):,} with fewer than {counted(min_targets, 'measured target')}: "
             f"{name_some(lost)}."
         )
-    return edges, [Notice(text)]
-
-
-def _regulons(fit: Fit, correction: float) -> pd.DataFrame:
-    weights = fit.model.weights(correction)
-    typical = np.bincount(weights.indices, np.abs(weights.data)) / np.bincount(weights.indices)
-    table = fit.edges[["regulator", "target"]].assign(
-        weight=weights.data / typical[weights.indices],
-        prior_sign=fit.edges["sign"],
-        correlation=fit.model.correlation if fit.model.trust else np.nan,
-    )
-    order = np.lexsort((-table["weight"].abs(), weights.indices))
-    return table.iloc[order].reset_index(drop=True)
+    columns, rows = locate(edges, Axes(regulators, genes))
+    order = np.lexsort((columns, rows))
+    edges = edges.iloc[order].reset_index(drop=True)
+    targets, counts = np.unique(rows, return_counts=True)
+    graded = edges["strength"].to_numpy() * np.where(edges["sign"] < 0, -1, 1)
+    weights = sparse.csr_array((graded, columns[order], np.append(0, counts.cumsum())))
+    return Regulons(regulators, targets, edges, weights, Notice(text))

@@ -40,7 +40,9 @@ def activities(
     correction: Annotated[
         float, option("SHARE", "From 0, the prior as it is, to 1, refitted to the data.")
     ] = 1.0,
-    min_targets: Annotated[int, option("N", "The fewest measured targets to score by.", min=1)] = 2,
+    min_targets: Annotated[
+        int | None, option("N", "The fewest targets to score by: 5, or 2 in a small prior.", min=1)
+    ] = None,
     regulons: Annotated[
         str | None, option("FILE", "Also save the regulons: .gmt, or .tsv or .csv for decoupler.")
     ] = None,

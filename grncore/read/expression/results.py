@@ -46,7 +46,11 @@ def from_results(table: Table, clues: Clues) -> Contrasts | None:
         if signed := _signed_statistic(columns):
             label = contrast or table.file.stem if split is None else np.array(table.names(split))
             fold_change = columns.get("fold_change", np.nan)
-            found = {"statistic": signed[0], "fold_change": fold_change}
+            found = {
+                "statistic": signed[0],
+                "fold_change": fold_change,
+                "p": columns.get("p", np.nan),
+            }
             rows.append(pd.DataFrame({"gene": genes, "contrast": label, **found}))
             source = signed[1]
     contrasts_read = _one_row_a_gene(pd.concat(rows, ignore_index=True), table)
@@ -100,5 +104,5 @@ def _one_row_a_gene(rows: pd.DataFrame, table: Table) -> Contrasts:
     table.log.drop("gene", genes[~genes.isin(tested["gene"])], "with no statistic", of=len(genes))
     means = tested.groupby(["gene", "contrast"]).mean().unstack()
     names = tuple(tested["contrast"].unique())
-    statistic, change = (means[part][list(names)].to_numpy() for part in means.columns.unique(0))
-    return Contrasts(tuple(means.index), names, statistic, change)
+    statistic, change, p = (means[part][list(names)].to_numpy() for part in means.columns.unique(0))
+    return Contrasts(tuple(means.index), names, statistic, change, p=p)

@@ -1,0 +1,171 @@
+"""Activities from a table of results or a list of genes, and how far each can be trusted."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from grncore.analysis.activities.estimate import (
+    default_min_targets,
+    fit_regulons,
+    score_samples,
+    usable_regulons,
+)
+from grncore.analysis.activities.result import Activities, Scales
+from grncore.knowledge import gene_labels
+from grncore.model import Contrasts, Notice, Prior, name_some
+from grncore.model.arrays import Array, positions
+from grncore.numerics.activity_model import scaled_rows, target_weights
+from grncore.numerics.listed_targets import in_levels, listing_rates, surprise
+from grncore.numerics.moderated_t import false_discovery_rates
+from grncore.runtime import Run
+
+DRIVERS = 5
+MANY_REGULATORS = 20  # enough for their targets to stand for all genes
+ASSUMED_GENES = 20_000
+CHANGED_Z = 1.96
+MOSTLY_ZEROS = 0.8  # such a table is a list with its background
+_MAD_TO_SD = 1.4826
+
+
+def score_contrasts(
+    contrasts: Contrasts,
+    prior: Prior,
+    min_targets: int | None = None,
+    correction: float = 1.0,
+    run: Run | None = None,
+) -> Activities:
+    """Complete, signed contrasts are scored like samples, and the others as lists of genes.
+
+    A regulator's p is the larger of two: that none of its targets changed, by the table's own
+    p-values, and that they changed no more than other genes did.
+    """
+    run = run or Run()
+    least = default_min_targets(prior) if min_targets is None else min_targets
+    whole = np.logical_and(contrasts.complete, contrasts.directed)
+    whole &= np.mean(contrasts.statistic == 0, axis=0) < MOSTLY_ZEROS
+    parts = [_score_list(contrasts, at, prior, least) for at in np.flatnonzero(~whole).tolist()]
+    if whole.any():
+        parts.insert(0, _score_whole(contrasts, whole, prior, least, correction, run))
+    symbols = gene_labels(contrasts)
+    tables = {
+        name: _effects(contrasts, name, found, beyond[name], symbols)
+        for found, beyond in parts
+        for name in beyond
+    }
+    scores = pd.concat([found.scores for found, _ in parts], axis=1, sort=True)
+    regulons = pd.concat([found.regulons for found, _ in parts])
+    notices = [notice for found, _ in parts for notice in found.notices]
+    return replace(
+        parts[0][0],
+        scores=scores[list(contrasts.names)],
+        regulons=regulons.drop_duplicates(["regulator", "target"], ignore_index=True),
+        effects=pd.concat([tables[name] for name in contrasts.names], ignore_index=True),
+        notices=(*dict.fromkeys(notices), *_limits(contrasts, tables)),
+    )
+
+
+def _score_whole(
+    contrasts: Contrasts, whole: Array, prior: Prior, least: int, correction: float, run: Run
+) -> tuple[Activities, pd.DataFrame]:
+    """The activities, and the p-values of their going beyond other regulons."""
+    statistic, names = contrasts.statistic[:, whole], np.array(contrasts.names)[whole].tolist()
+    data = Contrasts(contrasts.genes, tuple(names), statistic)
+    fit = fit_regulons(data, prior, least, 0, run)
+    found = score_samples(data, fit, correction, run)
+    # Genes are correlated, so regulons spread further than independent genes would make them.
+    spread = np.nanstd(statistic, axis=0) * fit.model.scaling.factor.max()
+    if len(found.scores) >= MANY_REGULATORS:
+        spread = np.maximum(spread, _MAD_TO_SD * found.scores.abs().median().to_numpy())
+    return found, 2 * ndtr(-found.scores.abs().astype(float) / (spread + 1e-300))
+
+
+def _score_list(
+    contrasts: Contrasts, at: int, prior: Prior, least: int
+) -> tuple[Activities, pd.DataFrame]:
+    """The same for chosen genes. Without a background, the unlisted targets are one."""
+    name, complete, directed = contrasts.names[at], contrasts.complete[at], contrasts.directed[at]
+    changes, pairs = _changes(contrasts, at), prior.pairs
+    genes = changes.index if complete else changes.index.union(pairs["target"].unique())
+    values = in_levels(changes.reindex(genes, fill_value=0).to_numpy())
+    regulons = usable_regulons(pairs, tuple(genes), np.ones(len(genes), bool), least)
+    weights, listed = regulons.weights, values[regulons.targets] != 0
+    is_large = len(regulons.regulators) >= MANY_REGULATORS
+    if is_large:
+        rates = listing_rates(listed, np.diff(weights.indptr))
+    else:
+        total = len(genes) if complete else max(ASSUMED_GENES, 2 * len(genes))
+        rates = np.full(len(listed), np.count_nonzero(values) / total)
+    weights = scaled_rows(weights if directed else abs(weights), target_weights(weights))
+    z = surprise(weights, values[regulons.targets], rates)
+    scores = pd.DataFrame({name: z}, pd.Index(regulons.regulators, name="regulator"))
+    p = np.where(z == 0, 1, ndtr(-np.abs(z)) * (2 if directed else 1))
+    scales = Scales(np.ones(len(genes)), np.ones(len(z)))
+    table = regulons.table(regulons.weights, np.nan)
+    found = Activities(scores, table, notices=(regulons.notice,), _scales=scales)
+    return found, pd.DataFrame({name: p if is_large or complete else np.nan}, scores.index)
+
+
+def _changes(contrasts: Contrasts, at: int) -> pd.Series:
+    """The statistics of the tested genes. Of a whole test without direction, the significant."""
+    changes = pd.Series(contrasts.statistic[:, at], contrasts.genes).dropna()
+    if contrasts.complete[at] and not contrasts.directed[at] and not contrasts.is_list:
+        return changes.where(changes > CHANGED_Z, 0)
+    return changes
+
+
+def _effects(
+    contrasts: Contrasts, name: str, found: Activities, beyond: pd.Series, symbols: dict[str, str]
+) -> pd.DataFrame:
+    """A row for each regulator, strongest evidence first."""
+    at, edges, effect = contrasts.names.index(name), found.regulons, found.scores[name]
+    regulator = positions(edges["regulator"], effect.index)
+    gene = positions(edges["target"], contrasts.genes)
+    p = beyond.to_numpy()
+    if not contrasts.is_list:
+        p = np.maximum(p, _any_changed(np.append(contrasts.p[:, at], np.nan)[gene], regulator))
+        p = p if np.isfinite(contrasts.p[:, at]).any() else np.full(len(p), np.nan)
+    weight = edges["weight"] if contrasts.directed[at] else edges["weight"].abs()
+    change = np.append(contrasts.statistic[:, at], np.nan)[gene]
+    shares = (weight * change * np.sign(effect.to_numpy())[regulator]).sort_values(ascending=False)
+    leading = edges.loc[shares.index[shares > 0]].groupby("regulator").head(DRIVERS)
+    drivers: dict[str, list[str]] = {name: [] for name in effect.index}
+    for own, target in zip(leading["regulator"], leading["target"], strict=True):
+        drivers[own].append(symbols.get(target, target))
+    table = pd.DataFrame({"group": name, "effect": effect, "p": p, "fdr": false_discovery_rates(p)})
+    table["targets"] = np.bincount(regulator)
+    table["drivers"] = [", ".join(targets) for targets in drivers.values()]
+    if symbols:
+        table.insert(0, "regulator_symbol", [symbols.get(own, own) for own in effect.index])
+    return table.iloc[np.lexsort((-effect.abs(), p))].reset_index()
+
+
+def _any_changed(p: Array, regulator: Array) -> Array:
+    """Simes's p for each regulon, valid for correlated targets. An untested one has 1."""
+    order = np.lexsort((np.nan_to_num(p, nan=1), regulator))
+    p, regulator = np.nan_to_num(p[order], nan=1), regulator[order]
+    sizes = np.bincount(regulator)
+    starts = np.cumsum(sizes) - sizes
+    ranks = np.arange(len(p)) - starts[regulator] + 1
+    return np.minimum.reduceat(p * sizes[regulator] / ranks, starts)
+
+
+def _limits(contrasts: Contrasts, tables: dict[str, pd.DataFrame]) -> list[Notice]:
+    """What a reader of the scores has to know about these contrasts."""
+    notices = []
+    untested = [name for name, table in tables.items() if table["p"].isna().all()]
+    partial = np.array(contrasts.names)[~np.array(contrasts.complete)].tolist()
+    if contrasts.is_list:
+        text = "A list has no direction: a high score says that a regulator's targets are on it."
+        notices.append(Notice(text))
+    elif partial:
+        text = f"Only changed genes are listed for {name_some(partial)}"
+        notices.append(Notice(f"{text}, so the prior's other targets were taken as unchanged."))
+    if untested:
+        lacks_p = not contrasts.is_list and np.isnan(contrasts.p).all(axis=0).any()
+        needs = "the genes' p-values" if lacks_p else "a background, as the prior is small"
+        notices.append(
+            Notice(f"Ranked but not tested: {name_some(untested)}. A test needs {needs}.")
+        )
+    return notices

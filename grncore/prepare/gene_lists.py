@@ -1,0 +1,39 @@
+"""A list of genes, and its background, as a study's one contrast."""
+
+from collections.abc import Set
+
+import numpy as np
+
+from grncore.model import Contrasts, InputError
+from grncore.model.contrasts import LISTED
+from grncore.prepare.loading import Loading
+from grncore.read.lists import read_list
+
+
+def listed_contrast(loading: Loading, mentioned: Set[str]) -> Contrasts:
+    """`mentioned` are the other files' names, which choose the column of a table."""
+    inputs = loading.inputs
+    if inputs.expression or inputs.samples or not inputs.genes:
+        raise InputError(
+            "A list of genes stands in the place of expression data and their samples, and a "
+            "background goes with such a list. Give one or the other.",
+            (inputs.genes or inputs.background)[0].name,
+        )
+    [file] = inputs.genes
+    listed = set(loading.read("genes", file, read_list).names(mentioned))
+    genes = set(listed)
+    for other in inputs.background:
+        names = loading.matcher(loading.read("background", other, read_list).names(listed))
+        log, matched = loading.log("genes", file), names.match(sorted(listed), merge_case=True)
+        if not matched:
+            raise names.mismatch(sorted(listed), log, "None of its genes is in the background.")
+        log.drop("gene", sorted(listed - set(matched)), "not in the background", of=len(listed))
+        listed, genes = set(matched.values()), set(names.known)
+        if 2 * len(listed) > len(genes):
+            raise loading.log("background", other).error(
+                "Most of its genes are on the list. A background has all genes that were "
+                "measured, changed or not."
+            )
+    name, rows = file.stem if file.is_stored else "list", tuple(sorted(genes))
+    statistic = np.array([[gene in listed] for gene in rows], float)
+    return Contrasts(rows, (name,), statistic, measures=(LISTED,), undirected=(name,))
