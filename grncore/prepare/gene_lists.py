@@ -4,7 +4,7 @@ from collections.abc import Set
 
 import numpy as np
 
-from grncore.model import Contrasts, InputError
+from grncore.model import Contrasts, InputError, Prior
 from grncore.model.contrasts import LISTED
 from grncore.prepare.loading import Loading
 from grncore.read.lists import read_list
@@ -34,6 +34,15 @@ def listed_contrast(loading: Loading, mentioned: Set[str]) -> Contrasts:
                 "Most of its genes are on the list. A background has all genes that were "
                 "measured, changed or not."
             )
+    spelled = _as_in_priors(loading, genes)
+    listed, genes = ({spelled.get(name, name) for name in names} for names in (listed, genes))
     name, rows = file.stem if file.is_stored else "list", tuple(sorted(genes))
     statistic = np.array([[gene in listed] for gene in rows], float)
     return Contrasts(rows, (name,), statistic, measures=(LISTED,), undirected=(name,))
+
+
+def _as_in_priors(loading: Loading, genes: Set[str]) -> dict[str, str]:
+    """A `Prior` keeps its names, so the list takes them. A prior's file takes the list's."""
+    priors = [file.source for file in loading.inputs.prior if isinstance(file.source, Prior)]
+    targets = {target for prior in priors for target in prior.edges["target"].unique()}
+    return loading.matcher(sorted(targets)).match(sorted(genes), merge_case=True) if targets else {}

@@ -94,7 +94,7 @@ def test_a_small_prior_is_tested_only_against_a_background():
         ({"genes": ["x", "y"], "background": GENES}, "None of its genes is in the background"),
         ({"genes": GENES[:9], "background": GENES[:10]}, "Most of its genes are on the list"),
         ({"genes": GENES[:9], "data": results()}, "in the place of expression"),
-        ({"genes": ["x", "y"]}, "None of its edges end at"),
+        ({"genes": ["x", "y"]}, "None of these genes is a target"),
     ],
 )
 def test_a_list_that_cannot_be_scored_names_the_cause(given, message):

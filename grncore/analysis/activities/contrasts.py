@@ -14,7 +14,7 @@ from grncore.analysis.activities.estimate import (
 )
 from grncore.analysis.activities.result import Activities, Scales
 from grncore.knowledge import gene_labels
-from grncore.model import Contrasts, Notice, Prior, name_some
+from grncore.model import Contrasts, InputError, Notice, Prior, name_some
 from grncore.model.arrays import Array, positions
 from grncore.numerics.activity_model import scaled_rows, target_weights
 from grncore.numerics.listed_targets import in_levels, listing_rates, surprise
@@ -41,7 +41,12 @@ def score_contrasts(
     A regulator's p is the larger of two: that none of its targets changed, by the table's own
     p-values, and that they changed no more than other genes did.
     """
-    run = run or Run()
+    run, known = run or Run(), prior.edges["target"].unique()
+    if (positions(known, contrasts.genes) < 0).all():
+        raise InputError(
+            f"None of these genes is a target in the prior. They have names like "
+            f"{name_some(contrasts.genes)}; the prior has targets like {name_some(known)}."
+        )
     least = default_min_targets(prior) if min_targets is None else min_targets
     whole = np.logical_and(contrasts.complete, contrasts.directed)
     whole &= np.mean(contrasts.statistic == 0, axis=0) < MOSTLY_ZEROS
