@@ -81,3 +81,8 @@ def regulondb(data: bytes) -> Parsed:
     confidence = table[6].str[:1].map(_REGULONDB_LEVELS).fillna(_REGULONDB_LEVELS["W"])
     sign = table[5].map(_REGULONDB_SIGNS).fillna(0)
     return _edges(table[2], table[4], sign, confidence), release and str(release)
+
+
+def built(data: bytes) -> Parsed:
+    """As `build_prior` writes it, with its sites."""
+    return pd.read_parquet(io.BytesIO(data)), None

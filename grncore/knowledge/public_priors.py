@@ -125,6 +125,18 @@ PUBLIC_PRIORS = {
         _trrust("trrust", "TRRUST", "human", 9396),
         _trrust("trrust-mouse", "TRRUST mouse", "mouse", 7000),
         PublicPrior(
+            "yeast-motifs",
+            "Yeast motifs",
+            "yeast",
+            "Graded matches of JASPAR's motifs in every promoter, with their sites. Not curated.",
+            "JASPAR 2026 CORE, and the Saccharomyces Genome Database",
+            "Both are under Creative Commons Attribution 4.0.",
+            "https://jaspar.elixir.no",
+            Path(__file__).parents[1] / "sequence" / "data" / "yeast_motifs.parquet",
+            prior_formats.built,
+            "built from the S288C genome",
+        ),
+        PublicPrior(
             "precise",
             "PRECISE network",
             "ecoli",

@@ -65,7 +65,9 @@ def from_promoters(
     run: Run,
 ) -> Prior:
     log = Log(promoters.name)
-    annotated = annotation and read_annotation(annotation, log.about(annotation.name), run)
+    annotated = None
+    if annotation is not None:
+        annotated = read_annotation(annotation, log.about(annotation.name), run)
     genes, territory = read_promoters(promoters, annotated, log, run)
     names = GeneNames(genes)
     chosen, credit = _choose_motifs(motifs, motif_genes, names, log)

@@ -1,8 +1,8 @@
 """Grades each gene's match to each motif, and finds its best sites.
 
-A match is ln(1 + the mean odds of the motif over the gene's weighted DNA). Its grade is how far it
-lies above what genes of that length and GC content have. That is about a log likelihood ratio, so
-it is not scaled by motif: a short, loose motif says little of any gene.
+A match is ln(1 + 4 × the mean odds of the motif over the gene's weighted DNA). Its grade is how
+far it lies above what genes of that length and GC content have. That is about a log likelihood
+ratio, so it is not scaled by motif: a short, loose motif says little of any gene.
 """
 
 from collections.abc import Sequence
@@ -23,6 +23,7 @@ MOST_TARGETS = 1000  # of one regulator
 LEAST_GRADE = 0.3
 GRADE_SCALE = 6  # confidence = tanh(grade / 6)
 SITES = 4  # kept for each edge
+_ODDS_FACTOR = 4  # genes far below the usual odds have no site, and their differences are noise
 _STRAY_SHARE = 0.01  # of a motif's sites have any base at a position
 _MOST_LOG_ODDS = 60.0  # longer motifs are softened, so that float32 holds their odds
 _SHRINKAGE = 30  # as many genes' worth, against the slopes on length and GC content
@@ -111,7 +112,7 @@ def _match(search: Search, item: tuple[Array, list[Array]]) -> pd.DataFrame:
 
 def _grades(summed_odds: Array, search: Search) -> Array:
     """Genes × motifs."""
-    matches = np.log1p(summed_odds.astype(float) / search.usual_positions)
+    matches = np.log1p(_ODDS_FACTOR * summed_odds.astype(float) / search.usual_positions)
     x = search.covariates
     slopes = np.linalg.solve(x.T @ x + _SHRINKAGE * np.eye(x.shape[1]), x.T @ matches)
     return matches - np.maximum(matches.mean(axis=0) + x @ slopes, 0)

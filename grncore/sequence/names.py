@@ -62,7 +62,7 @@ class GeneNames:
     @cached_property
     def organism(self) -> str | None:
         known = recognise(self.genes["id"].tolist()) or recognise(self.genes["symbol"].tolist())
-        return known and known.name
+        return known.name if known else None
 
     @cached_property
     def _id_of_row(self) -> dict[int, str]:
