@@ -94,7 +94,10 @@ def sites_plot(edge: pd.Series, target: str) -> go.Figure:
         height=130,
         showlegend=False,
         xaxis={
-            "range": [min(-0.2 * reach, *distances) - 0.15 * reach, max(0, *distances) + 0.15 * reach],
+            "range": [
+                min(-0.2 * reach, *distances) - 0.15 * reach,
+                max(0, *distances) + 0.15 * reach,
+            ],
             "title": f"Bases from the start of {plain(target)}",
             "showgrid": False,
         },

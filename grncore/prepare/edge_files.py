@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 
 from grncore.model import Dataset, Network, Prior
+from grncore.prepare.built_priors import built_prior, is_built, matched
 from grncore.prepare.coverage import match_edges, note_unmatched, note_unusable
 from grncore.prepare.loading import Loading
 from grncore.prepare.named_priors import PublicFiles, prior_label
@@ -45,7 +46,10 @@ class EdgeFiles:
 
         def read() -> tuple[Table | Prior | Network, set[str]]:
             opened = saved_edges(role, file, log) or edge_table(fetched, log)
-            return opened, mentioned_names(opened) if isinstance(opened, Table) else set()
+            if not isinstance(opened, Table):
+                return opened, set()
+            built = built_prior(opened) if role in ("prior", "gold") else None
+            return built or opened, mentioned_names(opened)
 
         opened, names = self._loading.readings.get((role, "table"), [file], read)
         self.mentioned |= names
@@ -80,7 +84,10 @@ class EdgeFiles:
         for file, opened, label in zip(files, self._opened[role], labels, strict=True):
             if not isinstance(opened, Table):
                 assert isinstance(opened, Prior)
-                priors.append(opened)
+                if is_built(opened):
+                    own = file.label if isinstance(file.source, Prior) else label
+                    opened = matched(opened, own, file.weight, names, self._loading.log(role, file))
+                priors.append(self._public.credited(opened, file))
                 continue
             log = opened.log
             edges = self._edges(role, file, opened, names)

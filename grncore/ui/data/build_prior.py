@@ -57,13 +57,17 @@ def show_builder(
     motifs = "" if way == "peaks" or "motifs" in chosen else ", and JASPAR's motifs"
     st.markdown(literal(f"{_WAYS[way][0]}: {names}{motifs}."))
 
-    keywords: dict[str, Any] = {r: given if r == "peaks" else given[0] for r, given in chosen.items()}
+    keywords: dict[str, Any] = {
+        r: given if r == "peaks" else given[0] for r, given in chosen.items()
+    }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if way != "promoters":
             keywords["layout"] = st.selectbox(
                 "Kind of genome",
                 ["auto", *LAYOUTS],
-                format_func=lambda name: "As its genes lie" if name == "auto" else name.capitalize(),
+                format_func=lambda name: (
+                    "As its genes lie" if name == "auto" else name.capitalize()
+                ),
                 help=_LAYOUT_HELP,
                 width=200,
             )

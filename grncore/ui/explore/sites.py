@@ -24,7 +24,7 @@ def show_sites(prior: Prior, regulator: str, target: str, label: Callable[[str],
         show_figure(sites_plot(edge, label(target)), f"sites-{number}")
     if (sites["evidence"] == MOTIFS).any() and (alike := prior.alike.get(regulator)):
         others = name_some(map(label, alike))
-        st.caption(literal(f"Sequence cannot tell {label(regulator)}'s sites from those of {others}."))
+        st.caption(literal(f"Much the same sites match the motifs of {others}."))
 
 
 def _sentence(edge: pd.Series) -> str:
