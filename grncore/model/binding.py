@@ -76,3 +76,13 @@ def alike_regulators(edges: pd.DataFrame) -> dict[str, tuple[str, ...]]:
         if len(close):
             alike[name] = tuple(names[close[np.argsort(-row[close], kind="stable")]])
     return alike
+
+
+def with_sites(table: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
+    """A table of edges with each one's best site, if `sites` (from `Prior.sites`) has any."""
+    if sites.empty:
+        return table
+    sites = sites[sites["regulator"].isin(table["regulator"].unique())]
+    best = sites.sort_values("confidence", ascending=False, kind="stable").drop_duplicates(PAIR)
+    shown = best.set_index(PAIR)[["site", "site_distance", "site_sequence"]]
+    return table.join(shown, on=PAIR)

@@ -15,6 +15,7 @@ SEQUENCE_ROLES = {
     "annotation": "Genome annotation",
     "promoters": "Promoters",
     "motifs": "Motifs",
+    "motif_genes": "Each motif's gene",
     "peaks": "ChIP or DAP peaks",
     "open_regions": "Open regions",
 }
