@@ -60,7 +60,7 @@ def best_of_each_size(
             size = _list_subset(candidates[target, draw], 2**MOST - 1, members)
             weigh_rows(predictors, members, size, responses[target], root_counts[draw], rows)
             fill_gram(rows, size, gram)
-            _fit_all_subsets(gram, size, 0, table)
+            _fit_all_subsets(gram, size, np.int64(0), table)
             _least_by_size(table[size, size], size, least[target, draw], subsets[target, draw])
     return least, subsets
 
@@ -98,7 +98,7 @@ def select_models(
     rows, gram = (np.empty((capacity, root_counts.shape[1])), np.empty((capacity, capacity)))
     least, subsets = np.empty(MOST + 1), np.empty(MOST + 1, np.int16)
     plain = 1 / np.sqrt(1 + plain_weight)
-    row = 0
+    row = np.int64(0)  # for a plain 0, numba would compile the steps a second time
     for target in range(len(responses)):
         first, last = known_starts[target], known_starts[target + 1]
         for draw in range(len(root_counts)):

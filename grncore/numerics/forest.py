@@ -74,13 +74,13 @@ def _grow_forests(
     """
     counts, smallest = np.zeros(bins.shape[1], np.int32), max(forest.smallest, 2)
     for response in range(len(levels)):
-        usable = 0
+        usable = np.int64(0)  # for a plain 0, numba would compile the steps a second time
         for predictor in range(len(bins)):
             work.pool[usable] = predictor
             usable += allowed[response, predictor]
         tried, state = min(forest.tried, usable), seeds[response]
         for grown in range(0, forest.trees if usable else 0, GROVE):
-            start = 0
+            start = np.int64(0)
             for _ in range(min(GROVE, forest.trees - grown)):
                 state = _resample(counts, forest.draws, state)
                 end, total = _plant(levels[response], counts, work.members, start)

@@ -1,5 +1,6 @@
 """What the app adds to Streamlit's server: its scripts, a check of hosts, a start and a stop."""
 
+import gc
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -49,6 +50,7 @@ def _warm_up(run: Run) -> None:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    gc.set_threshold(100_000)  # compiling makes millions of objects; collecting took a sixth of it
     logging.getLogger("grncore").addHandler(logging.NullHandler())  # the pages show the notices
     DiskMatrix.is_allowed = not is_shared()
     address, port = st.get_option("server.address"), st.get_option("server.port")
