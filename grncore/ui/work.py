@@ -174,8 +174,13 @@ def is_from_project(file: File) -> bool:
     return isinstance(file.source, Contrasts | Dataset | Prior | Network)
 
 
+def data_files(inputs: Inputs) -> tuple[File, ...]:
+    """The files that give the study its genes."""
+    return inputs.expression or inputs.genes or inputs.network
+
+
 def has_own_data(inputs: Inputs) -> bool:
-    return not all(map(is_from_example, inputs.expression + inputs.network))
+    return not all(map(is_from_example, data_files(inputs) + inputs.network))
 
 
 def same_files(one: Inputs, other: Inputs) -> bool:
@@ -185,9 +190,7 @@ def same_files(one: Inputs, other: Inputs) -> bool:
 
 
 def same_data_files(one: Inputs, other: Inputs) -> bool:
-    ours, theirs = (
-        [id(file.source) for file in each.expression or each.network] for each in (one, other)
-    )
+    ours, theirs = ([id(file.source) for file in data_files(each)] for each in (one, other))
     return ours == theirs
 
 

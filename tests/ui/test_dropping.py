@@ -86,8 +86,8 @@ def test_files_that_come_before_their_expression_wait_for_it():
 
 
 def test_a_wrong_proposal_can_be_changed_and_the_file_that_it_displaced_is_still_there(session):
-    drop(session, {"list.txt": b"g1\ng2\n"})
-    assert (roles(session)["list.txt"], roles(session)["regulators.tsv"]) == (
+    drop(session, {"tfs.txt": b"g1\ng2\n"})
+    assert (roles(session)["tfs.txt"], roles(session)["regulators.tsv"]) == (
         "regulators",
         "unused",
     )
@@ -100,6 +100,20 @@ def test_a_wrong_proposal_can_be_changed_and_the_file_that_it_displaced_is_still
     draft.set_role(listed(session, "gold"), "unused")
     settle(session)
     assert session.study.gold is None and roles(session)["gold.tsv"] == "unused"
+
+
+def test_a_list_alone_leads_to_regulators_and_beside_expression_is_asked_about(session):
+    alone = Session()
+    drop(alone, {"up.txt": b"g1\ng2\ntfB\n", "prior.tsv": FILES["prior"]})
+    assert alone.study.contrasts.is_list and what_can_be_answered(alone)[1] == ["regulators"]
+
+    before = session.study_id
+    drop(session, {"up.txt": b"g1\ng2\ntfB\n"})
+    assert (refused(session), session.study_id) == (["up.txt"], before)
+    UploadDraft(session).set_role(listed(session, "unused"), "genes")
+    settle(session)
+    assert session.study.contrasts.genes == ("g1", "g2", "tfB")
+    assert roles(session)["expression.tsv"] == roles(session)["samples.tsv"] == "unused"
 
 
 def test_expression_files_are_refused_together_until_the_bad_one_is_out(session):

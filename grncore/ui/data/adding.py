@@ -14,6 +14,7 @@ from grncore.read.networks import source_label
 from grncore.ui.waiting import ListedFile
 from grncore.ui.work import has_own_data, is_from_example
 
+DATA_ROLES = ("expression", "genes", "network")  # each can make a study alone
 ADD_UP = set(SEVERAL) - {"expression"}  # in the other roles a new file takes the place of the old
 
 
@@ -33,7 +34,7 @@ def with_added(inputs: Inputs, files: Sequence[ListedFile]) -> Inputs:
     loaded = {id(file.source): role for role, file in inputs.files()}
     revised = {id(f.file.source): f.file for f in files if loaded.get(id(f.file.source)) == f.role}
     new = [listed for listed in files if id(listed.file.source) not in revised]
-    if not has_own_data(inputs) and any(f.role in ("expression", "network") for f in new):
+    if not has_own_data(inputs) and any(f.role in DATA_ROLES for f in new):
         inputs = replace(without_files(inputs, is_from_example), options=Options())
     for role in ROLES:
         present = getattr(inputs, role)
@@ -42,6 +43,8 @@ def with_added(inputs: Inputs, files: Sequence[ListedFile]) -> Inputs:
     inputs = without_files(inputs, lambda file: id(file.source) in moved)
     if expression := [listed.file for listed in new if listed.role == "expression"]:
         inputs = _with_expression(inputs, expression)
+    elif any(listed.role == "genes" for listed in new):
+        inputs = replace(inputs, expression=(), samples=(), options=Options())
     for listed in new:
         if listed.role in ROLES and listed.role != "expression":
             inputs = _with_file(inputs, listed.role, listed.file, listed.keep_both)
@@ -56,7 +59,8 @@ def _with_expression(inputs: Inputs, files: Sequence[File]) -> Inputs:
             listed = Upload("the project's regulators", "\n".join(names).encode())
             inputs = with_files(inputs, "regulators", [File(listed)])
     cleared: dict[str, Any] = dict.fromkeys(SAMPLE_LISTS, ())
-    return replace(inputs, expression=tuple(files), options=replace(inputs.options, **cleared))
+    options = replace(inputs.options, **cleared)
+    return replace(inputs, expression=tuple(files), genes=(), background=(), options=options)
 
 
 def _with_file(inputs: Inputs, role: str, file: File, keep_both: bool) -> Inputs:

@@ -111,7 +111,7 @@ class UploadDraft:
 
     def paste_genes(self, text: str) -> None:
         if names := text.replace(",", " ").replace(";", " ").split():
-            self.add([Upload("pasted genes", "\n".join(names).encode())], "expression")
+            self.add([Upload("pasted genes", "\n".join(names).encode())], "genes")
 
     def keep(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A view of the files, computed again only when they or the edits change."""

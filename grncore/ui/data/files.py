@@ -38,7 +38,7 @@ def show_files(draft: UploadDraft) -> None:
 
 def _show_file(draft: UploadDraft, listed: ListedFile, place: int) -> None:
     file = listed.file
-    data = (*draft.inputs.expression, *draft.inputs.network)
+    data = (*draft.inputs.expression, *draft.inputs.genes, *draft.inputs.network)
     is_needed = len(data) == 1 and data[0] is file
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.markdown(_name(file), width="stretch")

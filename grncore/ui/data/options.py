@@ -36,6 +36,7 @@ _BY_ROLE = {
     "aliases": (),
     **dict.fromkeys(EDGE_ROLES, _EDGE_OPTIONS),
     **dict.fromkeys(("regulators", "known_regulators", "non_regulators"), ("gene",)),
+    **dict.fromkeys(("genes", "background"), ("gene",)),
 }
 
 

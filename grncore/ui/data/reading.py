@@ -13,12 +13,13 @@ from grncore.prepare.options import SAMPLE_LISTS
 from grncore.project.archive import read_project
 from grncore.read import File, Upload
 from grncore.runtime import Progress, Run
-from grncore.ui.data.adding import ADD_UP, with_added, with_files, without_files
+from grncore.ui.data.adding import ADD_UP, DATA_ROLES, with_added, with_files, without_files
 from grncore.ui.data.roles import PROJECT, UNUSED, with_roles
 from grncore.ui.project_state import from_project
 from grncore.ui.waiting import Change, ListedFile
 from grncore.ui.work import (
     Work,
+    data_files,
     has_own_data,
     is_from_example,
     is_from_project,
@@ -53,7 +54,8 @@ def read_change(change: Change, before: Work, run: Run) -> Reading | InputError:
     Files that were refused earlier are tried again, since another file may have mended them.
     """
     run.report(Progress("Reading the files", 0, 1))
-    files = _without_superseded(with_roles(change.others, has_own_data(change.inputs)))
+    has_data = has_own_data(change.inputs) and before.study.contrasts is None
+    files = _without_superseded(with_roles(change.others, has_data))
     project, files = _open_project(files)
     before, kept = (project, project.inputs) if project else (before, change.inputs)
     refused: list[ListedFile] = []
@@ -110,7 +112,7 @@ def _at_fault(
         named = [
             ListedFile(role, file)
             for role, file in wanted.files()
-            if file.name == error.file and role not in ("expression", "network")
+            if file.name == error.file and role not in DATA_ROLES
         ]
     if named:
         culprit, cause = named[-1], error
@@ -130,7 +132,7 @@ def _displaced(kept: Inputs, files: Sequence[ListedFile], inputs: Inputs) -> lis
     return [
         ListedFile(UNUSED, file)
         for role, file in brought
-        if role != "expression"
+        if not (role == "expression" and inputs.expression)
         and file.name not in staying
         and file.is_stored
         and not is_from_example(file)
@@ -150,7 +152,7 @@ def _read_like(inputs: Inputs, before: Work, run: Run) -> tuple[Inputs, Study | 
         study = load(inputs)
     else:
         inputs, study = _read_new_data(inputs, before, load)
-    first = (inputs.expression or inputs.network)[0]
+    first = data_files(inputs)[0]
     is_own = not (is_from_example(first) or is_from_project(first))
     return inputs, replace(study, name=first.name if is_own else before.study.name)
 

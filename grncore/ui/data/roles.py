@@ -23,6 +23,8 @@ TITLES = {
     "expression": "Expression or results",
     "samples": "Sample table",
     "prior": "Prior",
+    "genes": "Genes that changed",
+    "background": "Genes measured",
     "regulators": "Regulator list",
     "gold": "Gold standard",
     "network": "Another tool's network",
@@ -35,10 +37,11 @@ TITLES = {
     UNUSED: "Not used",
 }
 HELP = """\
-- **Expression or results**: genes × samples or cells, a table from DESeq2, limma or edgeR, or a
-  list of genes. Files that are dropped together are joined.
+- **Expression or results**: genes × samples or cells, or a table from DESeq2, limma or edgeR.
+  Files that are dropped together are joined.
 - **Sample table**: a row for each sample, with its treatment, donor, batch, time or knockout.
 - **Prior**: regulations that you know or suspect. Each file is a source with its own weight.
+- **Genes that changed**: a list in place of expression. **Genes measured** is its background.
 - **Regulator list**: the genes that may regulate. Without it, they are the prior's regulators
   and the organism's transcription factors.
 - **Gold standard**: the true edges. They only score results.
@@ -56,8 +59,9 @@ _ROLES_BY_NAME = {
     },
     "gene list": {
         "non_regulators": r"non.?(regulators|tfs)",
-        "known_regulators": r"known",
-        "regulators": r"regulator|tfs?(?![a-z])|factors",
+        "background": r"background|universe",
+        "known_regulators": r"known.?(regulators|tfs)",
+        "regulators": r"regulator|(?<![a-z])tfs?(?![a-z])|factors",
     },
     "sequence": {"promoters": r"promoter|upstream"},
     "peaks": {"open_regions": r"atac|dnase|open|accessib"},
@@ -66,12 +70,24 @@ _ROLES_BY_NAME = {
 }
 
 
-def with_roles(files: Sequence[ListedFile], has_own_data: bool) -> list[ListedFile]:
-    """Each file that has no role gets the one proposed, or the reason why it cannot be read."""
+def with_roles(files: Sequence[ListedFile], has_data: bool) -> list[ListedFile]:
+    """Each file that has no role gets the one proposed, or the reason why it cannot be read.
+
+    Beside expression data, a list could be the regulators or a question of its own, so it is asked.
+    """
     proposed = [listed if listed.role else _proposed(listed) for listed in files]
-    has_data = has_own_data or any(listed.role == "expression" for listed in proposed)
-    list_role = "regulators" if has_data else "expression"
-    return [listed if listed.role else replace(listed, role=list_role) for listed in proposed]
+    has_data = has_data or any(listed.role in ("expression", "network") for listed in proposed)
+    lists = [listed for listed in proposed if listed.role is None]
+    if len(lists) == 1 and not has_data:
+        return [listed if listed.role else replace(listed, role="genes") for listed in proposed]
+    return [listed if listed.role else _asked_about(listed) for listed in proposed]
+
+
+def _asked_about(listed: ListedFile) -> ListedFile:
+    name = listed.file.name
+    choices = f"“{TITLES['regulators']}” or “{TITLES['genes']}”"
+    error = InputError(f"{name} is a list of genes. Choose what they are, such as {choices}.", name)
+    return replace(listed, role=UNUSED, error=error)
 
 
 def _proposed(listed: ListedFile) -> ListedFile:

@@ -72,8 +72,8 @@ def study_counts(study: Study, prior: Prior | None) -> dict[str, int | None]:
 
 def organism_of(draft: UploadDraft) -> str | None:
     study = draft.study
-    if study.dataset is not None:
-        return study.dataset.organism
+    if data := study.dataset or study.contrasts:
+        return data.organism
     chosen = draft.session.work.inputs.options.organism
     found = draft.keep("organism", lambda: choose_organism(chosen, genes_of(study)))
     return found.name if found else None
