@@ -5,6 +5,7 @@ import streamlit as st
 from grncore.ui.audit import dropping, edges, holdout
 from grncore.ui.edit_list import show_edits
 from grncore.ui.exports import FLATTERS
+from grncore.ui.made_by import made_by, session_text
 from grncore.ui.router import page
 from grncore.ui.session import current
 
@@ -33,10 +34,13 @@ with st.container(key="audit"):
         st.info("Testing the prior's edges needs expression data.")
     elif audit := edges.current_audit():
         edges.show_overview(audit)
-        dropping.show_dropping(session, chosen, audit)
-        edges.show_tables(audit, dataset)
+        with made_by(session_text(chosen.pipeline)):
+            dropping.show_dropping(session, chosen, audit)
+        with made_by(session_text(analysis="audit", seed=chosen.pipeline.seed)):
+            edges.show_tables(audit, dataset)
 
-with helped:
+how = session_text(chosen.pipeline.uncut, split=chosen.split, repeats=chosen.repeats)
+with helped, made_by(how):
     if chosen.request.dropped_doubtful:
         st.warning(FLATTERS)
     if result := holdout.show_verdict(session, chosen):

@@ -7,7 +7,6 @@ from grncore.analysis.reasons import explain
 from grncore.evaluate import PrecisionEstimate
 from grncore.model import Dataset, Network, Prior
 from grncore.model.pairs import PAIR, flat_indices_of, is_listed
-from grncore.pipeline import uses_prior
 from grncore.refinement import RelativePath
 
 
@@ -47,7 +46,4 @@ def described(
             f"Removed: {edge['reason']}. {RelativePath.of(edge).in_words}".strip()
             for edge in edges[removed].to_dict("records")
         ]
-    if prior is not None and len(prior.non_pairs) and not uses_prior(network.provenance):
-        forbidden = is_listed(edges, prior.non_pairs)
-        edges.loc[forbidden, "why"] = "A known non-edge, but this network did not use the prior."
     return edges

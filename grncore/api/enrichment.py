@@ -10,6 +10,7 @@ from grncore.analysis.enrichment import MAX_FDR, enrichment
 from grncore.analysis.modules import find_modules
 from grncore.api.inputs import need_network, report, study_alone
 from grncore.knowledge import gene_labels
+from grncore.knowledge.gene_sets import GeneSets
 from grncore.model import InputError, Notice, Prior, Study
 from grncore.model.messages import check_choice, name_some
 from grncore.model.pairs import is_listed
@@ -112,6 +113,17 @@ def enrich(
             lists = _regulons(pairs, regulator, study_matcher(study, inputs))
             _note_dilute(lists, len(sets.genes), notices)
     report(notices)
+    return enriched_terms(lists, sets, study, by, max_fdr)
+
+
+def enriched_terms(
+    lists: Mapping[Any, Collection[str]],
+    sets: GeneSets,
+    study: Study,
+    by: str,
+    max_fdr: float = MAX_FDR,
+) -> pd.DataFrame:
+    """`enrich` for gene sets that are already chosen. The lists' names go in the column `by`."""
     return enrichment(lists, sets, by=by, max_fdr=max_fdr, labels=gene_labels(study.dataset))
 
 

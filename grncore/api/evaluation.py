@@ -3,6 +3,8 @@
 from concurrent.futures import Executor
 from typing import Any
 
+import pandas as pd
+
 from grncore import evaluate
 from grncore.api.inputs import (
     OnProgress,
@@ -16,7 +18,7 @@ from grncore.api.inputs import (
     study_and_settings,
 )
 from grncore.evaluate import Audit, Cut, HoldOut, Scores, WeightCurve
-from grncore.model import InputError, Network, Study
+from grncore.model import InputError, Network, Prior, Study
 from grncore.pipeline import make_pipeline
 from grncore.read import Source
 from grncore.runtime import Run
@@ -47,10 +49,24 @@ def score(network: Source, gold: Source, *, exclude: Source = None, **options: A
     >>> scores.aupr > 3 * scores.chance
     True
     """
+    loaded, truth, left_out = _to_score(network, gold, exclude, options)
+    return evaluate.score(loaded, truth, exclude=left_out)
+
+
+def wrong_edges(
+    network: Source, gold: Source, *, exclude: Source = None, **options: Any
+) -> pd.DataFrame:
+    """The edges that `score` counts as wrong, best first, with their relative and its path."""
+    return evaluate.wrong_edges(*_to_score(network, gold, exclude, options))
+
+
+def _to_score(
+    network: Source, gold: Source, exclude: Source, options: dict[str, Any]
+) -> tuple[Network, Prior, Prior | None]:
     study = study_alone(None, options, network=network, gold=gold, prior=exclude)
     if study.gold is None:
         raise InputError("Scoring needs a gold standard.")
-    return evaluate.score(need_network(study), study.gold, exclude=study.prior)
+    return need_network(study), study.gold, study.prior
 
 
 @common_parameters

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from grncore import prepare
-from grncore.model import Dataset, InputError, Network, Notice, Prior, Study
+from grncore.model import Dataset, InputError, Network, Notice, Pipeline, Prior, Study
 from grncore.model.messages import check_choice
 from grncore.model.pipeline import OUTSIDE
 from grncore.prepare.inputs import KEYWORDS
@@ -83,6 +83,14 @@ def study_alone(data: Source, keywords: Mapping[str, Any], **sources: Source) ->
     for name in unknown:
         check_choice("A source or reading option", name, KEYWORDS)
     return study
+
+
+def keywords_of(pipeline: Pipeline) -> dict[str, Any]:
+    """The pipeline as the keywords of `hold_out` or, without an algorithm, `suggest_weight`."""
+    keywords = {"method": pipeline.method, **pipeline.settings, "seed": pipeline.seed}
+    if pipeline.algorithm is None:
+        return keywords
+    return keywords | {"algorithm": pipeline.algorithm, "top": pipeline.top, **pipeline.refinement}
 
 
 def report(notices: Iterable[Notice]) -> None:

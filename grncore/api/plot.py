@@ -97,7 +97,7 @@ def relatives(network: Network, gold: Prior, *, exclude: Prior | None = None) ->
 def radar(comparison: NetworkComparison) -> go.Figure:
     """Draw each network's scores as changes from the first network's. Outward is better.
 
-    Each spoke is stretched to its largest change, and gives the first and the last one's values.
+    All spokes have one scale, the times better, and give the first and the last one's values.
 
     Parameters
     ----------

@@ -56,8 +56,10 @@ class HoldOut:
         "helped", "prior only", "degree only", "unclear", "at chance", "harmed" or "unused".
     decided_by : str
         The control, a ranking in ``runs``, that settled the outcome.
-    headline, figures : str
-        The two parts of the verdict: the answer, and the numbers behind it.
+    headline, counts, advice : str
+        The parts of the verdict: the answer, the edges behind it, and after a "no" what to try.
+    figures : str
+        The AUPRs that decided it, in words.
     prior_adds : float
         The AUPR less that with no prior.
     data_add : float
@@ -74,6 +76,8 @@ class HoldOut:
     outcome: str
     decided_by: str
     headline: str
+    counts: str
+    advice: str
     figures: str
     prior_adds: float
     data_add: float
@@ -83,8 +87,8 @@ class HoldOut:
 
     @property
     def verdict(self) -> str:
-        """Whether the prior helped, with the figures, in words."""
-        return f"{self.headline}: {self.figures}"
+        """Whether the prior helped, in a sentence, and after a "no" what to try."""
+        return f"{self.headline}: {self.counts} {self.advice}".strip()
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -117,13 +121,15 @@ def hold_out(
     runs = pd.DataFrame(chain.from_iterable(rows))
     compared = Comparison(runs[runs["scope"] == SCOPES[0]])
     finding = compared.finding(uses_prior(pipeline))
-    what = f"with half of the prior's {SPLITS[split]} hidden, {title(pipeline)}"
+    what = f"With half of the prior's {SPLITS[split]} hidden, {title(pipeline)}"
     return HoldOut(
         split,
         runs,
         finding.outcome,
         finding.decided_by,
         f"{NO_SIGNAL}. " * (normal.no_signal and finding.outcome != "helped") + finding.headline,
+        compared.counts(finding),
+        finding.advice,
         compared.figures(finding, what),
         compared.gain_over(NO_PRIOR),
         compared.gain_over(*WITHOUT_DATA),

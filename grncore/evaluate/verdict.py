@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from grncore.evaluate.repeats import clearly_above
+from grncore.evaluate.repeats import LEAST_GAIN, clearly_above
+from grncore.model.messages import counted
 
 WITH_PRIOR, NO_PRIOR, CHANCE = "with the prior", "no prior", "chance"
 SHUFFLED_PRIOR = "shuffled prior"
@@ -25,12 +26,27 @@ _NO_MORE_THAN = {
     SHUFFLED_PRIOR: "No more than a shuffled prior would",
     OUT_DEGREE: "No more than counting each regulator's targets would",
 }
+_ADVICE = {
+    "unused": "Choose a method that reads the prior, such as Learned, or add Basic or Advanced.",
+    "harmed": "Trust the prior less, or use one that was made for this organism and tissue.",
+    "at chance": "Check that the prior is for this organism and tissue, or add samples in which "
+    "its regulators are at work.",
+    "unclear": "Try another method or weight, a larger prior, or more varied samples.",
+    "degree only": "Try a prior that is more specific about each regulator's targets, or more "
+    "varied samples.",
+    "prior only": "Add samples from more conditions before you trust the new edges.",
+}
 
 
 class Finding(NamedTuple):
     outcome: str
     decided_by: str
     headline: str
+
+    @property
+    def advice(self) -> str:
+        """What to try, unless the answer is yes."""
+        return _ADVICE.get(self.outcome, "")
 
 
 class Comparison:
@@ -42,6 +58,8 @@ class Comparison:
             for measure in ("aupr", "aupr_by_regulator")
         )
         self.mean = self.pooled.mean()
+        self.best = round(runs.loc[runs["ranking"] == WITH_PRIOR, "best"].mean())
+        self.confirmed = runs.groupby("ranking")["right_of_best"].mean().round().astype(int)
 
     def beats(self, control: str) -> bool:
         return clearly_above(self.pooled[WITH_PRIOR].to_numpy(), self.pooled[control].to_numpy())
@@ -78,6 +96,32 @@ class Comparison:
         if times < NEAR_CHANCE:
             return Finding("at chance", CHANCE, "No, its edges are found hardly better than chance")
         return Finding("unclear", NO_PRIOR, "No clear gain")
+
+    def counts(self, finding: Finding) -> str:
+        """The finding as a count of edges, and why the count alone does not settle it."""
+        found = self.confirmed[WITH_PRIOR]
+        text = (
+            f"with half of the prior hidden, that half confirmed {found} of the best "
+            f"{counted(self.best, 'new edge')}, against "
+        )
+        if finding.outcome == "unused":
+            return f"{text}{self.confirmed[CHANCE]} by chance."
+        controls = dict.fromkeys((NO_PRIOR, finding.decided_by))
+        text += " and ".join(f"{self.confirmed[name]} {_IN_WORDS[name]}" for name in controls)
+        return f"{text}{self._reservation(finding)}."
+
+    def _reservation(self, finding: Finding) -> str:
+        """The whole ranking decides, so the best edges alone can seem to say otherwise."""
+        rival = NO_PRIOR if finding.outcome == "at chance" else finding.decided_by
+        more = self.confirmed[WITH_PRIOR] - self.confirmed[rival]
+        if finding.outcome == "helped":
+            return "" if more > 0 else "; the gain is further down the list"
+        if finding.outcome == "harmed":
+            return "" if more < 0 else "; the harm is further down the list"
+        if self.gain_over(rival) > LEAST_GAIN * self.mean[rival]:
+            tries = len(self.pooled)
+            return f", but the gain varied too much over {tries} random halves to rule out luck"
+        return ", but further down the list the gain is lost" if more > 0 else ""
 
     def figures(self, finding: Finding, what: str) -> str:
         """`what` says what was hidden, and what looked for it."""

@@ -76,6 +76,12 @@ def setting(
     return dataclasses.field(default=default, metadata={"setting": details})
 
 
+def in_words(value: float | bool) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:g}"
+
+
 def describe_settings(settings_type: Any) -> tuple[Setting, ...]:
     fields = dataclasses.fields(settings_type)
     return tuple(Setting(field.name, *field.metadata["setting"]) for field in fields)

@@ -9,8 +9,9 @@ import plotly.graph_objects as go
 
 from grncore.evaluate.experiments import ExperimentResult
 from grncore.evaluate.experiments.false_priors import NAIVE
-from grncore.evaluate.radar import scale_changes
+from grncore.evaluate.radar import radar_values
 from grncore.evaluate.scoring import METRICS
+from grncore.evaluate.wording import worded
 from grncore.plots.family import family_figure
 from grncore.plots.lines import add_level, line_figure
 from grncore.plots.look import ALGORITHM_COLOURS, BLUE, GREY, ORANGE, RED, new_figure, plain
@@ -22,24 +23,68 @@ Figures = dict[str, go.Figure]
 _SHARE = ("prior_percent", "Known edges in the prior (%)")
 _COUNTED = ("aupr", "AUPR, prior's edges counted")
 _LEFT_OUT = ("aupr_left_out", "AUPR, prior's edges left out")
+_HEADINGS = METRICS | {
+    "prior_percent": "Known edges given (%)",
+    "right_gained": "Right edges gained",
+    "wrong_removed": "Wrong edges removed",
+    "right_touched": "Right edges touched",
+    "wrong_touched": "Wrong edges touched",
+    "aupr_left_out": "AUPR, edges left out",
+    "aupr_with_prior": "AUPR with the prior",
+    "aupr_no_prior": "AUPR with no prior",
+    "aupr_by_regulator": "AUPR by regulator",
+    "gain_left_out": "Gain, edges left out",
+    "false_per_true": "False edges for each true one",
+    "p_aupr": "p of the AUPR",
+    "p_auroc": "p of the AUROC",
+    "best": "Best new edges",
+    "right_of_best": "Confirmed among them",
+}
 
 
 def experiment_figures(result: ExperimentResult) -> Figures:
-    return _DRAW[result.name](result.tables)
+    figures = _DRAW[result.name](result.tables)
+    if _DRAW[result.name] is _shares:
+        figures = _radars(result.tables["Scores"], result.has_gold) | figures
+    for figure in figures.values():
+        for axis in (figure.layout.xaxis, figure.layout.yaxis):
+            if axis.title.text:
+                axis.title.text = worded(axis.title.text, result.has_gold)
+    return {worded(title, result.has_gold): figure for title, figure in figures.items()}
 
 
-def experiment_page(result: ExperimentResult) -> bytes:
+def readable_table(table: pd.DataFrame, has_gold: bool) -> pd.DataFrame:
+    """With headings in words, and each mean together with its spread: "0.52 ± 0.03"."""
+    columns = {}
+    for name in table.columns[~table.columns.str.endswith("_sd")]:
+        values = table[name].map(_rounded) if table[name].dtype == float else table[name]
+        if f"{name}_sd" in table:
+            values += table[f"{name}_sd"].map(lambda sd: f" ± {_rounded(sd, 2)}" if sd > 0 else "")
+        heading = _HEADINGS.get(name, name.replace("_", " ").capitalize())
+        columns[worded(heading, has_gold)] = values
+    return pd.DataFrame(columns)
+
+
+def _rounded(value: float, digits: int = 3) -> str:
+    """One column can hold both 0.01 and 10,000."""
+    if np.isnan(value):
+        return "–"
+    return f"{value:.{digits}g}" if abs(value) < 10 ** (digits - 1) else f"{value:,.0f}"
+
+
+def experiment_page(result: ExperimentResult, about: str = "") -> bytes:
     """The finding, the figures and the main table as one HTML file that works offline."""
     name, table = next(iter(result.tables.items()))
     words = [result.text, *(notice.text for notice in result.notices)]
-    return html_page(result.title, {"": words, **experiment_figures(result), name: table})
+    table = readable_table(table, result.has_gold)
+    sections = {"": words, **experiment_figures(result), name: table}
+    return html_page(worded(result.title, result.has_gold), sections, about=about)
 
 
 def _shares(tables: Tables) -> Figures:
     table = tables["Scores"]
     lines = partial(line_figure, table, _SHARE, by="algorithm", colours=ALGORITHM_COLOURS)
     return {
-        **_radars(table),
         "Right edges gained": lines(("right_gained", "More right edges than Normal")),
         "Wrong edges removed": lines(("wrong_removed", "Fewer wrong edges than Normal")),
         "AUPR, the paper's way": lines(_COUNTED),
@@ -47,24 +92,23 @@ def _shares(tables: Tables) -> Figures:
     }
 
 
-def _radars(table: pd.DataFrame) -> Figures:
-    """Basic, Advanced and both, on one scale. A ring is stronger the more of the prior it had."""
+def _radars(table: pd.DataFrame, has_gold: bool) -> Figures:
+    """Basic, Advanced and both. A ring is wider the more of the prior it had."""
     refined = table[(table["algorithm"] != "Normal") & (table["prior_percent"] > 0)]
     refined = refined.sort_values("algorithm", ascending=False, kind="stable")
-    names = refined["algorithm"] + " " + refined["prior_percent"].astype(str) + "%"
-    changes = (
-        refined[list(METRICS)] - table.loc[table["algorithm"] == "Normal", list(METRICS)].mean()
-    )
-    values = scale_changes(changes.set_axis(names))
+    refined.index = refined["algorithm"] + " " + refined["prior_percent"].astype(str) + "%"
+    values = radar_values(refined, table.loc[table["algorithm"] == "Normal", list(METRICS)].mean())
     figures = {}
     for title in ("Basic", "Advanced", "Basic and Advanced"):
-        shown = refined["algorithm"].isin(title.split()).to_numpy()
-        figures[title] = figure = radar(values[shown], height=400)
-        for trace, row in zip(figure.data[1:], refined[shown].itertuples(), strict=True):
-            dash = "solid" if row.algorithm == "Basic" else "dot"
-            width = 1 + row.prior_percent / 40
-            trace.line = {"color": ALGORITHM_COLOURS[row.algorithm], "dash": dash, "width": width}
-            trace.opacity = 0.5 + row.prior_percent / 200
+        lines = {
+            row.Index: {
+                "color": ALGORITHM_COLOURS[row.algorithm],
+                "dash": "solid" if row.algorithm == "Basic" else "dot",
+                "width": 0.6 + row.prior_percent / 40,
+            }
+            for row in refined[refined["algorithm"].isin(title.split())].itertuples()
+        }
+        figures[title] = radar(values, lines, has_gold=has_gold, height=400)
     return figures
 
 
@@ -117,11 +161,11 @@ def _signal(tables: Tables) -> Figures:
         )
 
     return {
-        f"{method}: correlation of prior edges": new_figure(
+        f"{method}: correlation of known edges": new_figure(
             outline(edges, "high", BLUE),
             outline(edges, "low", RED),
             xaxis={"title": {"text": "Time-lagged correlation"}},
-            yaxis={"title": {"text": "Prior edges"}},
+            yaxis={"title": {"text": "Known edges"}},
         )
         for method, edges in tables["Edges"].groupby("method", sort=False)
     }

@@ -87,6 +87,7 @@ def graph_view(
         "edges": columns,
         "total": total,
         "kinds": {**KINDS, **(kinds or {})},
+        "focus": None,
         "picked": [],
         "selected": None,
         "path": [],

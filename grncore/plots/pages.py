@@ -15,6 +15,7 @@ import jinja2
 import pandas as pd
 import plotly.graph_objects as go
 
+from grncore.analysis.provenance import provenance_text
 from grncore.model import Network
 from grncore.plots.graph import MOST_EDGES, edges_by_kind, graph_view, with_genes
 from grncore.plots.look import figure_json
@@ -35,18 +36,26 @@ class NetworkPage:
 
 
 def network_page(
-    network: Network, title: str = "Gene regulatory network", names: Mapping[str, str] | None = None
+    network: Network,
+    title: str = "Gene regulatory network",
+    names: Mapping[str, str] | None = None,
+    about: str = "",
 ) -> bytes:
     """The interactive network alone."""
-    return html_page(title, {"": network}, names)
+    return html_page(
+        title, {"": network}, names, about or provenance_text(None, network.provenance)
+    )
 
 
 def html_page(
-    title: str, sections: Mapping[str, Content], names: Mapping[str, str] | None = None
+    title: str,
+    sections: Mapping[str, Content],
+    names: Mapping[str, str] | None = None,
+    about: str = "",
 ) -> bytes:
     """Under each heading a network, a figure, a table, or paragraphs of plain text.
 
-    A network shows `names` in place of its genes' ids.
+    A network shows `names` in place of its genes' ids. `about` says what made the page.
     """
     for content in list(sections.values()):
         if isinstance(content, Network) and content.no_signal:
@@ -58,6 +67,7 @@ def html_page(
     modules = "\n".join(_read(path) for path in sorted(ASSETS.glob("*.js")))
     page = jinja2.Template(_read(ASSETS / "page.html"), autoescape=True).render(
         title=title,
+        about=about,
         sections=laid_out,
         styles=_read(ASSETS / "views.css"),
         libraries=[_read(SCRIPTS[name]) for kind, name in _LIBRARIES.items() if kind in kinds],

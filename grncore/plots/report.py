@@ -6,6 +6,7 @@ import pandas as pd
 
 from grncore import __version__
 from grncore.evaluate import METRICS, Scores
+from grncore.evaluate.wording import worded
 from grncore.knowledge import ORGANISMS, gene_labels
 from grncore.model import Network, Study
 from grncore.model.settings import describe_settings
@@ -40,11 +41,11 @@ def report_page(
     return html_page(study.name, sections, gene_labels(study.dataset))
 
 
-def score_table(scores: Mapping[str, Scores]) -> pd.DataFrame:
+def score_table(scores: Mapping[str, Scores], has_gold: bool = True) -> pd.DataFrame:
     rows = [[name, *(getattr(row, metric) for metric in METRICS)] for name, row in scores.items()]
-    return pd.DataFrame(rows, columns=["Result", *METRICS.values()]).round(
-        dict.fromkeys(METRICS.values(), 3) | {METRICS["specificity"]: 5}
-    )
+    table = pd.DataFrame(rows, columns=["Result", *METRICS.values()])
+    table = table.round(dict.fromkeys(METRICS.values(), 3) | {METRICS["specificity"]: 5})
+    return table.rename(columns=lambda name: worded(name, has_gold))
 
 
 def methods_paragraph(network: Network, study: Study) -> str:

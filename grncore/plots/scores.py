@@ -1,12 +1,15 @@
 """Networks against a gold standard: the radar, the pie of wrong edges, and the two curves."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from grncore.evaluate import METRICS, Scores, radar_values
+from grncore.evaluate.radar import radius_of
+from grncore.evaluate.wording import worded
 from grncore.plots.look import ALGORITHM_COLOURS, GREY, SERIES, new_figure, plain
 from grncore.refinement import RELATIVES, STRANGER
 
@@ -17,6 +20,8 @@ _RELATIVE_COLOURS = dict(
         strict=True,
     )
 ) | {STRANGER: "#76808c"}
+_SPOKES = METRICS | {"tp": "Right", "fp": "Wrong"}
+_RINGS = {0.5: "×½", 2: "×2", 5: "×5"}
 _DASHES = ("solid", "dash", "dot")
 
 
@@ -38,31 +43,29 @@ def score_radar(
     *,
     alone: bool = False,
     colours: Mapping[str, str] | None = None,
+    has_gold: bool = True,
     height: int = 300,
 ) -> go.Figure:
-    """Each result against the `baseline`. A spoke gives the baseline's value and the `featured`'s.
-
-    Every spoke is stretched to its largest change, so only those values tell the change's size.
-    """
-    others = {name: row for name, row in scores.items() if name != baseline}
-    values, only = radar_values(others, scores[baseline]), featured if alone else None
-    figure = radar(values, baseline=baseline, only=only, colours=colours, height=height)
-    drawn = [baseline, *(name for name in others if only in (None, name))]
-    for trace, name in zip(figure.data, drawn, strict=True):
-        changes = [_change(metric, scores[baseline], scores[name]) for metric in METRICS]
-        trace.update(text=[*changes, changes[0]], hovertemplate="%{theta}: %{text}")
-    spokes = figure.data[0].theta[:-1]
-    labels = [
-        f"{spoke}<br><b>{_change(metric, scores[baseline], scores[featured])}</b>"
-        for spoke, metric in zip(spokes, METRICS, strict=True)
-    ]
-    return figure.update_layout(
-        polar={
-            "domain": {"x": [0.26, 0.74]},
-            "angularaxis": {"tickvals": spokes, "ticktext": labels, "tickfont": {"size": 11}},
-        },
-        margin={"t": 36, "b": 64},
-        legend={"yref": "container", "y": 0, "yanchor": "bottom"},
+    """Each result against the `baseline`. A spoke gives its value and the `featured` one's."""
+    table = pd.DataFrame([vars(row) for row in scores.values()], index=list(scores))
+    values = radar_values(table.drop(index=baseline), table.loc[baseline])
+    changes = {
+        name: [_change(metric, scores[baseline], row) for metric in METRICS]
+        for name, row in scores.items()
+    }
+    lines = {
+        name: {**_line(name, place, colours), "width": 3 if name == featured else 1.5}
+        for place, name in enumerate(values.index)
+        if name == featured or not alone
+    }
+    return radar(
+        values.loc[list(lines)],
+        lines,
+        baseline=(baseline, None if colours is None else _line(baseline, 0, colours)),
+        hover=changes,
+        beside=changes[featured],
+        has_gold=has_gold,
+        height=height,
     )
 
 
@@ -78,60 +81,78 @@ def _change(metric: str, baseline: Scores, result: Scores) -> str:
 
 def radar(
     values: pd.DataFrame,
+    lines: Mapping[str, Mapping[str, Any]],
     *,
-    baseline: str = "Normal",
-    only: str | None = None,
-    colours: Mapping[str, str] | None = None,
+    baseline: tuple[str, Mapping[str, str] | None] = ("Normal", None),
+    hover: Mapping[str, Sequence[str]] | None = None,
+    beside: Sequence[str] = (),
+    has_gold: bool = True,
     height: int = 300,
 ) -> go.Figure:
-    """The rows of `radar_values` around the ring on which the baseline lies. Outward is better."""
-    spokes = [name.replace("Wrong edges", "Fewer wrong") for name in values.columns]
-    edge = {"color": GREY, "width": 1} if colours is None else _line(baseline, 0, colours)
+    """The rows of `radar_values` around the ring on which the baseline lies. Outward is better.
+
+    `baseline` is its name and its line. `hover` and `beside` have a text for each spoke.
+    """
+    spokes = [worded(_SPOKES[metric], has_gold) for metric in METRICS]
+    labels = [f"{spoke}<br><b>{text}</b>" for spoke, text in zip(spokes, beside, strict=False)]
 
     def ring(name: str, radii: list[float], **style: object) -> dict[str, object]:
+        texts = hover[name] if hover else list(map(_times_better, radii))
         return {
             "type": "scatterpolar",
             "name": plain(name),
             "r": [*radii, radii[0]],
             "theta": [*spokes, spokes[0]],
+            "text": [*texts, texts[0]],
             "mode": "lines",
-            "hovertemplate": "%{theta}: %{r:+.2f}",
+            "hovertemplate": "%{theta}: %{text}",
             **style,
         }
 
     disc = {
+        "line": baseline[1] or {"color": GREY, "width": 1},
         "fill": "toself",
         "fillcolor": "rgba(138,148,160,0.18)",
         "hoveron": "points",
-        "showlegend": baseline != "Normal",
+        "showlegend": baseline[0] != "Normal",
     }
-    below = {"yref": "paper", "y": -0.1, "yanchor": "top", "x": 0.5, "xanchor": "center"}
     return new_figure(
-        ring(baseline, [0.0] * len(spokes), line=edge, **disc),
-        *(
-            ring(str(name), row.tolist(), line={**_line(str(name), place, colours), "width": 2.5})
-            for place, (name, row) in enumerate(values.iterrows())
-            if only in (None, name)
-        ),
+        ring(baseline[0], [0.0] * len(spokes), **disc),
+        *(ring(name, values.loc[name].tolist(), line=line) for name, line in lines.items()),
         polar={
-            "domain": {"x": [0.2, 0.8]},
-            "radialaxis": {"range": [-1.15, 1.05], "tickvals": [-1, 0, 1], "visible": False},
+            "domain": {"x": [0.24, 0.76]},
+            "radialaxis": {
+                "range": [-1, 1],
+                "tickvals": list(map(radius_of, _RINGS)),
+                "ticktext": list(_RINGS.values()),
+                "tickfont": {"size": 10},
+                "angle": 270,  # along specificity, which seldom moves far
+                "tickangle": 270,
+                "ticks": "",
+                "showline": False,
+            },
             "angularaxis": {
                 "rotation": 90,
                 "direction": "clockwise",
-                "tickfont": {"size": 12},
+                "tickvals": spokes,
+                "ticktext": labels or spokes,
+                "tickfont": {"size": 11},
                 "ticks": "",
             },
         },
-        legend={"font": {"size": 12}, **below},
-        margin={"l": 0, "r": 0, "t": 22, "b": 22},
+        legend={"font": {"size": 11}, "x": 0.5, "xanchor": "center", "itemwidth": 30},
+        margin={"l": 0, "r": 0, "t": 32, "b": 58},
         showlegend=True,
         height=height,
     )
 
 
+def _times_better(radius: float) -> str:
+    return "beyond any ratio" if radius == 1 else f"{(1 + radius) / (1 - radius):.3g} times as good"
+
+
 def relatives_pie(
-    wrong: pd.DataFrame, *, picked: str | None = None, height: int = 300
+    wrong: pd.DataFrame, *, picked: str | None = None, has_gold: bool = True, height: int = 300
 ) -> go.Figure:
     """Wrong edges by the relative that they come from, out of `wrong_edges`'s table."""
     counts = wrong["relative"].value_counts()
@@ -143,7 +164,10 @@ def relatives_pie(
         "customdata": names,
         "marker": {"colors": [_RELATIVE_COLOURS[name] for name in names]},
         "pull": [0.1 * (name == picked) for name in names],
-        "title": {"text": f"{len(wrong):,}<br>wrong", "font": {"size": 14}},
+        "title": {
+            "text": f"{len(wrong):,}" + ("<br>wrong" if has_gold else ""),
+            "font": {"size": 13},
+        },
         "hole": 0.42,
         "sort": False,
         "insidetextfont": {"color": "white"},

@@ -19,6 +19,7 @@ class ViewSettings:
     top: float | None = setting(
         None,
         label="Edges kept",
+        gist="the network's size",
         help="The method ranks every pair; only this many of the best are kept. Normal, Basic "
         "and Advanced all start from the same number.",
         bounds=(1, MOST_EDGES_KEPT),

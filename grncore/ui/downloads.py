@@ -5,7 +5,7 @@ finds nothing. These keep one address, where the newest version of the file is.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -16,6 +16,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from grncore.model import InputError
 from grncore.ui.components import mount
+from grncore.ui.made_by import current_text
 from grncore.write import TABLE_FORMATS, table_bytes
 
 
@@ -48,24 +49,17 @@ def serve_download(request: Request) -> Response:
         return PlainTextResponse(str(error), 422)
 
 
-def table_buttons(name: str, table: Callable[[], pd.DataFrame]) -> None:
-    """A button for each format."""
+def table_buttons(name: str, table: Callable[[], pd.DataFrame], about: str | None = None) -> None:
+    """A button for each format. `about` says what made the table; give "" for a matrix."""
+    about = current_text() if about is None else about
+
+    def content(extension: str) -> bytes:
+        return table_bytes(table(), extension, about)
+
     for extension in TABLE_FORMATS:
         file = f"{name}.{extension}"
-        content = partial(lambda extension: table_bytes(table(), extension), extension)
-        download_button(extension.upper(), content, file, f"Saves these rows as {file}.")
-
-
-def show_downloads(name: str, tables: Mapping[str, pd.DataFrame]) -> None:
-    """A menu that offers each table in each format."""
-    about = "Each table, for a spreadsheet or a script."
-    with st.popover(
-        "Download tables", icon=":material/download:", key=f"tables-{name}", help=about
-    ):
-        for title, table in tables.items():
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(title, width=110)
-                table_buttons(f"{name}-{file_name(title)}", table.copy)
+        help = f"Saves these rows as {file}."
+        download_button(extension.upper(), partial(content, extension), file, help)
 
 
 def file_name(title: str) -> str:

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from grncore.analysis.enrichment import MAX_FDR, enrichment
+from grncore.analysis.enrichment import MAX_FDR
+from grncore.api.enrichment import enriched_terms
 from grncore.knowledge.gene_sets import ASPECTS, GeneSets
 from grncore.model import InputError, Notice
 from grncore.model.messages import counted
@@ -19,18 +20,17 @@ from grncore.ui.session import Session
 from grncore.ui.tables import show_table
 from grncore.ui.text import literal, show_error, show_notices
 from grncore.ui.widgets import controlled
+from grncore.ui.wrapped_table import Wrapped
 
 _OWN, _SAVED = "own", "gene sets"
 _SOURCES = {aspect: f"GO {aspect}" for aspect in ASPECTS} | {_OWN: "My GMT file"}
 _COLUMNS = {
-    "name": st.column_config.TextColumn("Term", width=380),
-    "overlap": st.column_config.NumberColumn("Genes in it", help="Of the list's genes."),
-    "term_size": st.column_config.NumberColumn("Term size", help="Among the measured genes."),
-    "fold": st.column_config.NumberColumn("Fold", format="%.1f", help="Times what chance gives."),
-    "p": st.column_config.NumberColumn("p", format="%.1e"),
-    "fdr": st.column_config.NumberColumn("FDR", format="%.1e"),
-    "term": "Id",
-    "genes": "Genes",
+    "name": Wrapped("Term"),
+    "overlap": Wrapped("Genes in it", "Of the list's genes.", ","),
+    "term_size": Wrapped("Term size", "Among the measured genes.", ","),
+    "fold": Wrapped("Fold", "Times what chance gives.", ".1f"),
+    "fdr": Wrapped("FDR", "The false discovery rate.", ".1e"),
+    "genes": Wrapped("Genes"),
 }
 
 
@@ -77,18 +77,18 @@ def chosen_sets(session: Session) -> GeneSets | None:
 def enriched(
     session: Session, lists: Mapping[Any, Collection[str]], sets: GeneSets, by: str
 ) -> pd.DataFrame:
-    return enrichment(lists, sets, by=by, labels=session.labels)
+    return enriched_terms(lists, sets, session.study, by)
 
 
 def show_terms(session: Session, name: str, genes: Collection[str], sets: GeneSets) -> None:
     table = enriched(session, {name: genes}, sets, "list")
     measured = len(set(sets.genes).intersection(genes))
-    tested = f"these {counted(measured, 'gene')}, against a background of {len(sets.genes):,}"
+    tested = f"{counted(measured, 'gene')}, against a background of {len(sets.genes):,}"
     if table.empty:
         st.caption(f"No term is enriched at an FDR of {MAX_FDR:g} in {tested}.")
         return
     st.caption(f"Enriched at an FDR of {MAX_FDR:g} in {tested}:")
-    show_table(table[list(_COLUMNS)], key="enrichment", columns=_COLUMNS, noun="term", rows=8)
+    show_table(table.drop(columns="list"), key="enrichment", wrapped=_COLUMNS, noun="term", rows=8)
 
 
 def _source(session: Session) -> str:

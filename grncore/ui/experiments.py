@@ -2,26 +2,40 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
 from typing import Any
 
 import streamlit as st
 
+from grncore.analysis.provenance import provenance_text
+from grncore.api.experiments import run_named_experiment
 from grncore.api.variants import method_title
-from grncore.evaluate.experiments import EXPERIMENTS, Experiment, ExperimentResult, run_experiment
+from grncore.evaluate.experiments import EXPERIMENTS, Experiment, ExperimentResult
+from grncore.evaluate.wording import worded
 from grncore.methods import METHODS
-from grncore.model import InputError
+from grncore.model import InputError, Study
 from grncore.model.arrays import digest
+from grncore.model.pipeline import OUTSIDE
 from grncore.model.settings import build_settings
-from grncore.plots.experiments import experiment_figures, experiment_page
+from grncore.plots.experiments import experiment_figures, experiment_page, readable_table
+from grncore.read import Upload
+from grncore.runtime import Run
 from grncore.ui.background import show_job
-from grncore.ui.downloads import download_button, file_name, show_downloads
+from grncore.ui.downloads import download_button, file_name
 from grncore.ui.figures import show_figure
+from grncore.ui.made_by import current_text
+from grncore.ui.request import ExploreRequest
 from grncore.ui.session import Session
+from grncore.ui.tables import show_table
 from grncore.ui.text import literal, show_notices
 from grncore.ui.widgets import controlled, settings_widgets
 
-MOST_ROWS = 5000
+QUESTIONS = {
+    "Does a prior help?": ("leave-out", "prior-share", "non-edges", "components"),
+    "How far should I trust it?": ("weight", "false-priors", "signal"),
+    "Why are edges wrong?": ("relatives",),
+    "Which method suits these data?": ("methods",),
+}
+SUGGESTED = "leave-out"  # it alone scores only edges that were not given
 
 
 def _kept(session: Session) -> dict[str, Any]:
@@ -47,26 +61,55 @@ def _offered(experiment: Experiment) -> list[str]:
 
 
 def choose_experiment(session: Session) -> Experiment:
-    """A list of the experiments under their papers."""
-    kept = _kept(session)
-    chosen = EXPERIMENTS.get(str(kept.get("name")), next(iter(EXPERIMENTS.values())))
-    for place, (paper, members) in enumerate(groupby(EXPERIMENTS.values(), lambda e: e.paper)):
+    """A list of the experiments under their questions."""
+    kept, has_gold = _kept(session), _has_gold(session)
+    chosen = EXPERIMENTS.get(str(kept.get("name")), EXPERIMENTS[SUGGESTED])
+
+    def label(name: str) -> str:
+        title = worded(EXPERIMENTS[name].title, has_gold)
+        return f"{title} :blue-badge[Suggested]" if name == SUGGESTED else title
+
+    for place, (question, names) in enumerate(QUESTIONS.items()):
         controlled(
             st.radio,
-            f"**{paper}**",
-            chosen.name if chosen.paper == paper else None,
+            f"**{worded(question, has_gold)}**",
+            chosen.name if chosen.name in names else None,
             partial(kept.__setitem__, "name"),
-            key=f"experiment-paper-{place}",
-            options=[member.name for member in members],
-            index=None,
-            format_func=lambda name: EXPERIMENTS[name].title,
-            help="This paper's studies, repeated on the data that are loaded.",
+            key=f"experiment-question-{place}",
+            options=names,
+            format_func=label,
         )
     return chosen
 
 
-def show_controls(session: Session, experiment: Experiment) -> ExperimentResult | None:
-    """The settings and the Run button, and then the result of the last run."""
+def _has_gold(session: Session) -> bool:
+    prefers_prior = session.prior is not None and _kept(session).get("known") == "prior"
+    return session.study.gold is not None and not prefers_prior
+
+
+def choose_study(session: Session) -> Study:
+    """The study to run on. Where there are both, the user says whose edges are the known ones."""
+    if session.study.gold is not None and session.prior is not None:
+        controlled(
+            st.segmented_control,
+            "Take the known edges from",
+            "gold" if _has_gold(session) else "prior",
+            partial(_kept(session).__setitem__, "known"),
+            key="experiment-known",
+            options=["gold", "prior"],
+            format_func={"gold": "The gold standard", "prior": "Your prior"}.get,
+            required=True,
+            size="small",
+            help="An experiment draws its priors from these edges, and scores against them.",
+        )
+    gold = session.study.gold if _has_gold(session) else None
+    return replace(session.study, prior=session.prior, gold=gold)
+
+
+def show_controls(
+    session: Session, experiment: Experiment, study: Study
+) -> tuple[ExperimentResult, str] | None:
+    """The settings and the Run button, and then the last run's result with what made it."""
     request, kept = session.request, _kept_for(session, experiment)
     settings, methods = kept["settings"], kept["methods"]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
@@ -94,27 +137,44 @@ def show_controls(session: Session, experiment: Experiment) -> ExperimentResult 
     if not experiment.methods:
         st.caption(f"From Explore: {method_title(request.method)}, and the weights of Advanced.")
     densities = _ask_densities() if experiment.takes_densities else []
-    options: dict[str, Any] = {
-        "pipeline": request.pipeline,
-        "methods": tuple(methods),
-        "settings": dict(settings),
-        "densities": densities,
-    }
-    study = replace(session.study, prior=session.prior)
-    job = f"experiment-{experiment.name}"
-    key = digest(options, study.prior and study.prior.fingerprint)
-    if started:
-        session.jobs.forget(job)
-        session.jobs.request(
-            job, key, lambda run: run_experiment(experiment.name, study, run=run, **options)
+    used, given = _from_explore(request, experiment, methods)
+    given |= settings
+    name, seed = f"experiment-{experiment.name}", request.view.seed
+    about = provenance_text(study, experiment=experiment.name, methods=",".join(used), seed=seed)
+    about = " ".join([about, *(f"{k}={v}" for k, v in given.items() if v is not None)])
+    key = digest(about, [upload.name for upload in densities])
+
+    def work(run: Run) -> tuple[ExperimentResult, str]:
+        result = run_named_experiment(
+            experiment.name, study, used, given, None, densities, seed, run
         )
-    result: ExperimentResult | None = show_job(job)
-    if result is not None and (last := session.jobs.get(job)) and last.key != key:
-        st.warning("The settings or the prior have changed since this was run.")
-    return result
+        return result, about
+
+    # Run takes the settings as they are now, so a cancelled run is not offered again.
+    if (last := session.jobs.get(name)) and (started or last.cancelled):
+        session.jobs.forget(name)
+    if started:
+        session.jobs.request(name, key, work)
+    finished: tuple[ExperimentResult, str] | None = show_job(name)
+    if finished is not None and (last := session.jobs.get(name)) and last.key != key:
+        st.warning("The settings or the known edges have changed since this was run.")
+    return finished
 
 
-def _ask_densities() -> list[tuple[str, bytes]]:
+def _from_explore(
+    request: ExploreRequest, experiment: Experiment, methods: list[str]
+) -> tuple[list[str], dict[str, Any]]:
+    """The methods, with Explore's first, and the settings that Explore gives to that one."""
+    pipeline = request.pipeline
+    if not experiment.methods:
+        method = [] if request.method == OUTSIDE else [request.method]
+        return method, {**pipeline.settings, **pipeline.refinement}
+    if request.method not in methods:
+        return list(methods), {}
+    return list(dict.fromkeys([request.method, *methods])), dict(pipeline.settings)
+
+
+def _ask_densities() -> list[Upload]:
     with st.expander("DREAM's densities for the p-values (optional)"):
         files = st.file_uploader(
             "DREAM4's .mat file for this network, or DREAM5's two",
@@ -123,7 +183,7 @@ def _ask_densities() -> list[tuple[str, bytes]]:
             key="upload-densities",
             help="With them the p-values are the challenge's own. Without, they are approximate.",
         )
-    return [(file.name, file.getvalue()) for file in files]
+    return [Upload(file.name, file.getvalue()) for file in files]
 
 
 def show_result(result: ExperimentResult) -> None:
@@ -135,20 +195,13 @@ def show_result(result: ExperimentResult) -> None:
             with column:
                 st.markdown(f"**{literal(title)}**")
                 show_figure(figure, f"{result.name}-{file_name(title)}")
-    for tab, table in zip(st.tabs(list(result.tables)), result.tables.values(), strict=True):
-        shown = table.head(MOST_ROWS)
-        rounded = shown.select_dtypes(float).map(_rounded, na_action="ignore")
-        formats = dict.fromkeys(rounded, st.column_config.NumberColumn(format="%g"))
-        tab.dataframe(
-            shown.assign(**rounded), hide_index=True, column_config=formats, placeholder="–"
-        )
-    with st.container(horizontal=True):
-        show_downloads(result.name, result.tables)
-        about = "The figures and the main table in one file that works offline."
-        page = partial(experiment_page, result)
-        download_button("Report (HTML)", page, f"{result.name}.html", about)
-
-
-def _rounded(value: float) -> float:
-    """Three digits, or the whole part. One column can hold both 0.01 and 10,000."""
-    return float(f"{value:.3g}" if abs(value) < 100 else f"{value:.0f}")
+    readable = partial(readable_table, has_gold=result.has_gold)
+    for tab, (title, table) in zip(
+        st.tabs(list(result.tables)), result.tables.items(), strict=True
+    ):
+        with tab:
+            key = f"{result.name}-{file_name(title)}"
+            show_table(table, key=key, search_in=(), readable=readable)
+    page = partial(experiment_page, result, current_text())
+    help = "The figures and the main table in one file that works offline."
+    download_button("Report (HTML)", page, f"{result.name}.html", help)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from grncore.evaluate import Audit, PrecisionEstimate
+from grncore.evaluate import Audit, HoldOut, PrecisionEstimate
 from grncore.evaluate.paper_test import UNSUPPORTED
 from grncore.knowledge import gene_labels, with_gene_names
 from grncore.model.pairs import PAIR
@@ -20,15 +20,10 @@ from grncore.write import EDGE_FORMATS, table_bytes
 FLATTERS = "The same data chose which prior edges to drop, so a hold-out on the rest flatters."
 
 
-class Verdict(NamedTuple):
-    headline: str
-    figures: str
-
-
 class Checks(NamedTuple):
     """The slower checks of a result, as far as they have finished."""
 
-    verdict: Verdict | None = None
+    verdict: HoldOut | str | None = None
     audit: Audit | None = None
     estimate: PrecisionEstimate | None = None
 
@@ -41,11 +36,11 @@ def exports(result: ExploreResult, checks: Checks) -> dict[str, Callable[[], byt
     }
     study = result.request.study
     files["network.html"] = lambda: network_page(
-        result.network, study.name, gene_labels(study.dataset)
+        result.network, study.name, gene_labels(study.dataset), result.made_by
     )
     files["report.html"] = lambda: report_page(result.network, study, _findings(result, checks))
     if result.network.removed is not None and len(result.network.removed):
-        files["removed.tsv"] = partial(table_bytes, result.network.removed, "tsv")
+        files["removed.tsv"] = partial(table_bytes, result.network.removed, "tsv", result.made_by)
     return files
 
 
@@ -56,13 +51,13 @@ def _edge_file(result: ExploreResult, estimate: PrecisionEstimate | None, extens
     if estimate is None and result.has_probabilities and not result.request.is_large:
         estimate = result.estimate(Run())
     edges = with_gene_names(result.described(edges, estimate), result.request.study.dataset)
-    return table_bytes(edges, extension)
+    return table_bytes(edges, extension, result.made_by)
 
 
 def _findings(result: ExploreResult, checks: Checks) -> dict[str, Content]:
     request, evaluation = result.request, result.evaluation
     findings: dict[str, Content] = {}
-    verdict = [": ".join(checks.verdict)] if checks.verdict else []
+    verdict = [getattr(checks.verdict, "verdict", str(checks.verdict))] if checks.verdict else []
     if verdict := verdict + [FLATTERS] * request.dropped_doubtful:
         findings["Did the prior help?"] = verdict
     if result.cut_note:

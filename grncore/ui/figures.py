@@ -12,6 +12,7 @@ import streamlit as st
 
 from grncore.plots.look import DEFAULT_HEIGHT, figure_json
 from grncore.ui.components import mount
+from grncore.ui.made_by import current_text
 
 
 def show_figure(
@@ -53,4 +54,4 @@ def _mount(
         if on_click is not None and (click := st.session_state[key].get("click")):
             on_click(click.get("point"))
 
-    mount(kind, key, data, height=height, on_click_change=clicked)
+    mount(kind, key, {**data, "madeBy": current_text()}, height=height, on_click_change=clicked)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from grncore.examples import get_example, load_example
-from grncore.methods import default_method
+from grncore.methods import METHODS, default_method
 from grncore.ui.choices import Choices
 from grncore.ui.work import Work
 
@@ -20,8 +20,12 @@ def example_work(name: str, values: Mapping[str, Any] | None = None) -> Work:
     # The simulated examples are for playing with g. Real data get the default method.
     method = "bbsr" if study.gold else default_method(study.dataset, study.prior)
     values = {"method": method, **(values or {})}
-    if name == FIRST_EXAMPLE:
-        activities = {"activities": True} if values["method"] == method else {}
-        values = _FIRST_WEIGHTS | activities | values
-    choices = Choices.from_flat(values)
+    if name != FIRST_EXAMPLE:
+        choices = Choices.from_flat(values)
+    else:
+        choices = Choices.from_flat(_FIRST_WEIGHTS | values)
+        # Its regulators are switched as proteins, so every method that can follows activities.
+        for other in METHODS.values():
+            if hasattr(other.settings, "activities"):
+                choices.settings_of(other.name).setdefault("activities", True)
     return Work(f"Opened {study.name}", get_example(name).inputs, study, study.prior, choices, name)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from grncore.analysis.comparison import NetworkComparison, compare_networks
+from grncore.api import NetworkComparison, compare_networks
 from grncore.api.variants import FITTED, NORMAL, Evaluation, method_title, without_evidence
 from grncore.methods import METHODS
 from grncore.model import Network
-from grncore.model.settings import describe_settings
+from grncore.model.settings import describe_settings, in_words
 from grncore.pipeline import uses_prior
 from grncore.refinement import ALGORITHMS, RefinementSettings
 from grncore.ui.result import ExploreResult
@@ -40,14 +40,15 @@ class Pin:
             values = {
                 k: v for k, v in made.settings.items() if made.use_prior or k != method.weight
             }
-            parts += _named(method.settings, values, always=weight)
+            parts += changed_settings(method.settings, values, always=weight)
         if made.algorithm is not None:
             acting = {name: made.refinement[name] for name in ALGORITHMS[made.algorithm]}
-            parts += [made.algorithm.capitalize(), *_named(RefinementSettings, acting)]
+            parts += [made.algorithm.capitalize(), *changed_settings(RefinementSettings, acting)]
         elif not uses_prior(made):
             parts.append("no prior")
         parts += [f"top {made.top:,}"] if made.top is not None else []
-        return ", ".join(parts + [f"seed {made.seed}"] * bool(made.seed))
+        parts += [f"seed {made.seed}"] if made.seed else []
+        return ", ".join(parts)
 
 
 def short_name(result: ExploreResult) -> str:
@@ -56,14 +57,18 @@ def short_name(result: ExploreResult) -> str:
     parts = [method_title(request.method)]
     if result.weight is not None and request.variant != NORMAL:
         parts.append(f"{request.weight_label} {result.weight:g}")
-    parts += [request.label(request.variant)] * (request.variant != FITTED)
-    return ", ".join(parts + ["edited"] * bool(request.edits))
+    if request.variant != FITTED:
+        parts.append(request.label(request.variant))
+    if request.edits:
+        parts.append("edited")
+    return ", ".join(parts)
 
 
-def _named(declared: type, values: Mapping[str, Any], always: str | None = None) -> list[str]:
-    words = {True: "on", False: "off"}
+def changed_settings(
+    declared: type, values: Mapping[str, Any], always: str | None = None
+) -> list[str]:
     return [
-        f"{entry.label} {words[value] if isinstance(value, bool) else format(value, 'g')}"
+        f"{entry.label} {in_words(value)}"
         for entry in describe_settings(declared)
         if (value := values.get(entry.name)) is not None
         and (entry.name == always or value != entry.default)

@@ -39,8 +39,10 @@ def command_line(result: ExploreResult, origin: Origin, python: str | None = Non
     if command == "infer":
         parts.append(["--method", request.method, *_assignments(_settings(result))])
         parts[-1] += ["--seed", str(request.view.seed), "--top", str(result.top)]
-        parts[-1] += ["--strict-top"] * (request.prior is not None)
-        parts[-1] += ["--no-prior"] * (request.variant == NORMAL and request.prior is not None)
+        if request.prior is not None:
+            parts[-1].append("--strict-top")
+            if request.variant == NORMAL:
+                parts[-1].append("--no-prior")
     if request.variant in ALGORITHMS:
         parts.append(["--algorithm", request.variant, *_assignments(_weights(result))])
     words = [word for part in parts for word in part]
@@ -53,11 +55,8 @@ def python_code(result: ExploreResult, origin: Origin, python: str | None = None
         loading = f"grncore.load_example({origin!r})"
     else:
         loading = as_python(origin) if origin else f"grncore.load({PROJECT_FILE!r})"
-    lines = [f"# Run this with {python}"] * bool(python) + [
-        "import grncore",
-        "",
-        f"study = {loading}",
-    ]
+    lines = [f"# Run this with {python}"] if python else []
+    lines += ["import grncore", "", f"study = {loading}"]
     if request.method == OUTSIDE:
         lines.append("network = study.outside")
     else:

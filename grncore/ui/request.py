@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 from grncore.api.variants import FITTED, Plan, possible_variants
@@ -91,6 +91,10 @@ class ExploreRequest(Plan):
             view=shown,
             edits=edits,
         )
+
+    @property
+    def edited_study(self) -> Study:
+        return replace(self.study, prior=self.prior)
 
     @property
     def dropped_doubtful(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from grncore.analysis.provenance import provenance_text
 from grncore.api.edge_tables import described
 from grncore.api.variants import NORMAL, Evaluation, estimate_of
 from grncore.evaluate import PrecisionEstimate
@@ -43,6 +44,17 @@ class ExploreResult:
         version = digest(request.variant_key(request.variant, self.top))
         return {**graph_view(self.edges, scene=request.study_id), "version": version}
 
+    @cached_property
+    def made_by(self) -> str:
+        request = self.request
+        return provenance_text(request.edited_study, request.pipeline_of(request.variant, self.top))
+
+    @cached_property
+    def busiest_regulator(self) -> str:
+        """The one with the most edges."""
+        busiest = self.edges["regulator"].mode()
+        return busiest[0] if len(busiest) else self.network.regulators[0]
+
     def radar(self, variant: str | None = None, *, height: int) -> go.Figure | None:
         """Every variant against Normal, or one alone. None if there is nothing to compare."""
         request, evaluation = self.request, self.evaluation
@@ -53,6 +65,7 @@ class ExploreResult:
             request.label(NORMAL),
             request.label(variant or request.variant_with_prior),
             alone=variant is not None,
+            has_gold=not evaluation.held_out,
             height=height,
         )
 

@@ -9,9 +9,10 @@ import streamlit as st
 from grncore.model.messages import counted
 from grncore.model.pairs import PAIR
 from grncore.ui.downloads import table_buttons
+from grncore.ui.wrapped_table import Wrapped, show_wrapped
 
-MOST_ROWS = 500
-ROW_HEIGHT, _HEADER_HEIGHT = 30, 37
+MOST_ROWS, MOST_WRAPPED_ROWS = 500, 100
+ROW_HEIGHT, _WRAPPED_ROW_HEIGHT, _HEADER_HEIGHT = 30, 44, 37
 _SYMBOLS = {f"{end}_symbol": f"{end.capitalize()}'s symbol" for end in PAIR}
 
 
@@ -25,22 +26,36 @@ def show_table(
     most: int = MOST_ROWS,
     search_in: Sequence[str] | None = None,
     complete: Callable[[pd.DataFrame], pd.DataFrame] = lambda rows: rows,
+    readable: Callable[[pd.DataFrame], pd.DataFrame] = lambda rows: rows,
     on_open: Callable[[pd.Series], None] | None = None,
+    wrapped: Mapping[str, Wrapped] | None = None,
+    controls: Callable[[], None] | None = None,
 ) -> pd.DataFrame:
     """Shows the first `most` rows that the search finds, and returns all that it finds.
 
     `key` also names the saved file. The search looks in `search_in`, or in every column of text;
     give no columns for no search. `complete` adds what is too slow to work out for all rows, to
-    those shown or saved. With `on_open`, each row has a button that passes it on.
+    those shown or saved, and `readable` changes only those shown. With `on_open`, each row has a
+    button that passes it on. A table that holds sentences shows just its `wrapped` columns, whole.
+    `controls` draws more widgets above it.
     """
+    if wrapped is not None:
+        most = min(most, MOST_WRAPPED_ROWS)
     if search_in is None:
         search_in = list(table.select_dtypes(exclude=["number", "bool"]))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if controls is not None:
+            controls()
         found = _search(table, search_in, key) if search_in else table
         st.caption(_count(len(found), len(table), most, noun), width="stretch")
         with st.container(horizontal=True, gap="xxsmall", width="content", wrap=False):
             table_buttons(key, lambda: complete(found))
-    shown, settings = complete(found.head(most)), {**_SYMBOLS, **(columns or {})}
+    shown, settings = readable(complete(found.head(most))), {**_SYMBOLS, **(columns or {})}
+    if wrapped is not None:
+        opened = None if on_open is None else lambda place: on_open(found.iloc[place])
+        height = _HEADER_HEIGHT + _WRAPPED_ROW_HEIGHT * rows
+        show_wrapped(_named_once(shown), wrapped, key=key, height=height, on_open=opened)
+        return found
     if on_open is not None:
         settings["open"] = st.column_config.ButtonColumn(
             "",
@@ -52,6 +67,7 @@ def show_table(
         shown = shown.assign(open="Open")[["open", *shown.columns]]
     st.container(key=key).dataframe(
         shown,
+        key=f"grid-{key}",
         hide_index=True,
         column_config=settings,
         row_height=ROW_HEIGHT,
@@ -68,6 +84,15 @@ def with_symbols(table: pd.DataFrame, labels: Mapping[str, str]) -> pd.DataFrame
         ids = table[end].astype(object)
         if (symbols := ids.map(labels)).notna().any():
             table.insert(table.columns.get_loc(end), f"{end}_symbol", symbols.fillna(ids))
+    return table
+
+
+def _named_once(table: pd.DataFrame) -> pd.DataFrame:
+    """Each regulator and target by its symbol, with its id after it if that differs."""
+    for end in PAIR:
+        if f"{end}_symbol" in table:
+            ids, symbols = table[end].astype(object), table[f"{end}_symbol"].astype(object)
+            table = table.assign(**{end: ids.where(ids == symbols, symbols + " (" + ids + ")")})
     return table
 
 

@@ -8,11 +8,12 @@ from typing import Any
 import streamlit as st
 
 from grncore.model import InputError
-from grncore.model.settings import Setting, describe_settings
+from grncore.model.settings import Setting, describe_settings, in_words
 from grncore.ui.text import literal
 
 # Round numbers that are evenly spaced on a log scale, ten to a decade (Renard's series).
 _DECADE = (1, 1.26, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
+CHANGED = ":orange[●]"
 
 
 def controlled(
@@ -78,14 +79,28 @@ def settings_widgets(
             widget, options = _widget_for(entry, value)
             controlled(
                 widget,
-                entry.label,
+                label_of(entry, is_changed=value != entry.default),
                 _as_text(value) if entry.default is None else value,
                 partial(_store, values, entry),
                 key=f"{key}-{entry.name}",
-                help=literal(entry.help),
+                help=literal(entry.help + _about_default(entry)),
                 disabled=disabled,
                 **options,
             )
+
+
+def label_of(entry: Setting, *, is_changed: bool = False) -> str:
+    """The setting's name, its plain words, and a mark if it is not at its default."""
+    parts = [f"**{literal(entry.label)}**" if entry.gist else literal(entry.label)]
+    if entry.gist:
+        parts.append(f":gray[:small[{literal(entry.gist)}]]")
+    if is_changed:
+        parts.append(CHANGED)
+    return " ".join(parts)
+
+
+def _about_default(entry: Setting) -> str:
+    return "" if entry.default is None else f" The default is {in_words(entry.default)}."
 
 
 def _as_text(value: float | None) -> str:

@@ -1,6 +1,9 @@
 """What a user does and sees in the app, where the network and the tables are canvases."""
 
+import io
 import json
+
+import pandas as pd
 
 STANDING = "e.kind === 'prior' || e.kind === 'new'"
 _GRAPH = "document.querySelector('.st-key-graph-network .grn-graph').graph"
@@ -18,6 +21,13 @@ def drawn(tab, condition="true"):
         tab, f"g.part.drawn.filter((e) => {condition}).map((e) => [e.regulator, e.target])"
     )
     return [tuple(pair) for pair in found]
+
+
+def whole(tab):
+    """Press More, which draws all of a small network."""
+    graph(tab, "true")
+    tab.keyed("graph-network").get_by_role("button", name="More").click()
+    return tab
 
 
 def _click_canvas(tab, point):
@@ -69,6 +79,7 @@ def table(tab, key):
 
 
 def open_row(tab, key, row=0):
+    """In a grid, which is a canvas."""
     tab.keyed(key).scroll_into_view_if_needed()
     box = tab.keyed(key).bounding_box()
     x, y = box["x"] + 30, box["y"] + 50 + 30 * row
@@ -96,3 +107,8 @@ def counts(tab):
     """On the Data page, the figures of the study in use."""
     texts = tab.settle().keyed("loaded").get_by_test_id("stMetric").all_inner_texts()
     return {text.strip().split("\n")[0]: text.split()[-1] for text in texts}
+
+
+def saved_table(tab, key):
+    content = tab.download(tab.keyed(f"download-{key}-tsv").get_by_role("button"))
+    return pd.read_csv(io.BytesIO(content), sep="\t")

@@ -32,6 +32,7 @@ def test_verdict_click_download_drop_and_undo(open_tab):
     expect(tab.keyed("audit")).to_contain_text(expected.summary)
 
     open_row(tab, "audit-edges", 3)
+    expect(tab.keyed("audit-edges").get_by_test_id("stElementToolbar")).to_be_hidden()
     edge = expected.edges.iloc[3]
     expect(tab.keyed("audit")).to_contain_text(f"{edge.regulator} → {edge.target}: {edge.verdict}")
     expect(tab.keyed("figure-audit-edge").locator(".ytitle")).to_have_text(edge.target)
@@ -41,12 +42,14 @@ def test_verdict_click_download_drop_and_undo(open_tab):
     tab.select("holdout-algorithm", "Nothing").select("holdout-split", "target genes").settle()
     verdict = hold_out(study.dataset, study.prior, Pipeline("bbsr"), split="gene").verdict
     assert verdict in tab.text()
+    tab.keyed("hold-out-details").get_by_text("The figures").click()
     expect(tab.keyed("figure-hold-out-all")).to_contain_text("Shuffled prior")
 
     tab.click(f"Drop the {len(expected.doubtful)} doubtful").settle()
     assert f"Of {len(expected.edges) - len(expected.doubtful)} prior edges" in tab.text()
     expect(tab.keyed("dropped")).to_contain_text(re.compile(r"loses [1-9]"))
     expect(tab.keyed("dropped")).to_contain_text("BBSR keeps")  # this page's choice, not Explore's
+    expect(tab.keyed("dropped")).to_contain_text("The new edges are")
     assert "a hold-out on the rest flatters" in tab.text()
     tab.click("Undo").settle()
     assert expected.summary in tab.text()

@@ -1,4 +1,5 @@
 import io
+import re
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -11,7 +12,9 @@ from grncore.model import Pipeline
 def test_run_download_and_come_back(open_tab):
     expected = run_experiment("prior-share", load_example("small"), pipeline=Pipeline("bbsr"))
     tab = open_tab("experiments?example=small").settle()
-    tab.click("Run").settle()
+    tab.page.get_by_text("From 0 to 100%").click()
+    tab.settle().click("Run").settle()
+    assert "the known edges are the gold standard's" in tab.text()
     assert expected.text in tab.text()
 
     radar = tab.keyed("figure-prior-share-basic-and-advanced")
@@ -19,11 +22,10 @@ def test_run_download_and_come_back(open_tab):
     assert b"Advanced 100%" in tab.download(radar.get_by_role("button", name="SVG"))
     report = tab.download(tab.keyed("download-prior-share-html").get_by_role("button").first)
     assert expected.text in report.decode()
-    tab.click("Download tables")
     button = tab.keyed("download-prior-share-scores-csv").get_by_role("button").first
     saved = pd.read_csv(io.BytesIO(tab.download(button)))
     pd.testing.assert_series_equal(saved["aupr"], expected.tables["Scores"]["aupr"])
-    tab.page.keyboard.press("Escape")
+    assert "experiment=prior-share" in saved["made_by"][0] and "_sd" not in tab.text()
 
     tab.page.get_by_text("AUPR against the weight").click()
     assert expected.text not in tab.settle().text()
@@ -33,12 +35,15 @@ def test_run_download_and_come_back(open_tab):
     tab.page.get_by_text("From 0 to 100%").click()
     tab.settle().slide("experiment-prior-share-repeats", 0).settle()
     assert expected.text in tab.text() and "have changed since" in tab.text()
+    tab.click("Your prior", role="radio").click("Run").settle()
+    assert "unconfirmed ones" in tab.text() and not re.search(r"\b[Ww]rong\b", tab.text())
 
 
 def test_radars_stay_large_and_legends_whole_on_a_narrow_screen(open_tab):
     tab = open_tab("experiments?example=tiny").settle()
     tab.page.set_viewport_size({"width": 1024, "height": 768})
-    tab.click("Run").settle()
+    tab.page.get_by_text("From 0 to 100%").click()
+    tab.settle().click("Run").settle()
     radar = tab.keyed("figure-prior-share-basic-and-advanced")
     expect(radar).to_contain_text("Advanced 100%")
     assert radar.locator(".polar .plotbg").bounding_box()["width"] > 150

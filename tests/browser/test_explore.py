@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from grncore.examples import EXAMPLES
 from tests.browser.explore import (
     STANDING,
     click_edge,
@@ -10,9 +11,10 @@ from tests.browser.explore import (
     drawn,
     figure,
     graph,
-    open_row,
     press,
+    saved_table,
     table,
+    whole,
 )
 
 PIE = "wrong-edges-by-relative"
@@ -26,8 +28,59 @@ def caption(tab):
     return tab.keyed("graph-network").locator(".grn-caption")
 
 
+def changes(tab):
+    return tab.keyed("graph-network").locator(".grn-changes")
+
+
+def test_a_teachers_slider_changes_the_network_the_pie_and_the_radar_in_sight(open_tab):
+    tab = open_tab(size=(1280, 650))
+    before = set(drawn(tab, STANDING))
+    assert 20 <= len(before) <= 60 < graph(tab, "g.view.total")
+    expect(tab.keyed("unseen-changes")).to_contain_text("Regulator activities on")
+    expect(tab.keyed("bbsr-g")).to_contain_text("trusts the prior more")
+    pie, radar = figure(tab, PIE, ["values"]), figure(tab, "radar", ["r"])
+    radii = radar[-1][0]
+    assert max(radii) - min(radii) > 0.3  # no regular octagon
+
+    tab.slide("bbsr-g", 0.3)
+    expect(changes(tab)).to_contain_text(re.compile(r"[1-9]\d* gained [1-9]\d* lost"))
+    tab.settle(jobs=False)
+    gained, lost = (set(drawn(tab, f"e.{change}")) for change in ("gained", "lost"))
+    assert gained and lost and set(drawn(tab, STANDING)) - before == gained
+    assert figure(tab, PIE, ["values"]) != pie and figure(tab, "radar", ["r"]) != radar
+    for size in ({"width": 1280, "height": 650}, {"width": 1024, "height": 768}):
+        tab.page.set_viewport_size(size)
+        for key in ("bbsr-g", "verdict", "graph-network", f"figure-{PIE}", "figure-radar"):
+            expect(tab.keyed(key)).to_be_in_viewport(ratio=0.99)
+    assert tab.page.get_by_test_id("stMain").evaluate("(main) => main.scrollTop") == 0
+
+
+def test_from_e_coli_to_ten_targets_of_one_regulator_in_five_clicks(open_tab):
+    tab = open_tab("data", size=(1280, 650))
+    tab.drop(*EXAMPLES["ecoli"].files.values()).settle()
+    tab.page.evaluate("window.clicks = 0; addEventListener('pointerdown', () => clicks++, true)")
+    tab.go("Explore").keyed("regulator").wait_for(timeout=120_000)
+    tab.select("regulator", "lexA")
+    expect(caption(tab)).to_contain_text("of lexA")
+    tab.click("New targets", role="radio")
+    rows = tab.keyed("new-targets").locator("tbody tr")
+    expect(rows).to_have_count(10, timeout=120_000)
+    assert tab.page.evaluate("clicks") <= 5
+    expect(rows.first).to_be_in_viewport(ratio=1)
+    is_whole = "(table) => table.scrollWidth <= table.clientWidth"
+    assert tab.keyed("new-targets").locator(".grn-table").evaluate(is_whole)
+    saved = saved_table(tab, "new-targets")
+    assert set(saved["regulator"]) == {"lexA"}
+    assert [
+        why in text for why, text in zip(saved["why"], rows.all_inner_texts(), strict=True)
+    ] == [True] * 10
+    assert "method=learned" in saved["made_by"][0]
+    tab.click("Function", role="radio")
+    expect(tab.keyed("enrichment")).to_contain_text("SOS response")
+
+
 def test_sliders_redraw_the_views_in_place(open_tab):
-    tab = open_tab("?example=small")
+    tab = whole(open_tab("?example=small"))
     before = set(drawn(tab, STANDING))
     expect(caption(tab)).to_contain_text(f"{len(before)} edges, all shown.")
     legend = tab.keyed("graph-network").locator(".grn-legend")
@@ -41,7 +94,7 @@ def test_sliders_redraw_the_views_in_place(open_tab):
     pie, radar = figure(tab, PIE, ["values"]), figure(tab, "radar", ["r"])
 
     tab.slide("bbsr-g", 0.5)
-    expect(caption(tab)).to_contain_text("Last change")
+    expect(changes(tab)).to_contain_text("Last change")
     tab.settle(jobs=False)
     after = set(drawn(tab, STANDING))
     assert set(drawn(tab, "e.gained")) == after - before != set()
@@ -49,15 +102,13 @@ def test_sliders_redraw_the_views_in_place(open_tab):
         set(drawn(tab, "e.kind === 'lost'")) | set(drawn(tab, "e.kind === 'removed'"))
         >= before - after
     )
-    expect(caption(tab)).to_contain_text(
-        f"{len(after - before)} gained, {len(before - after)} lost"
-    )
+    expect(changes(tab)).to_contain_text(f"{len(after - before)} gained {len(before - after)} lost")
     assert figure(tab, PIE, ["values"]) != pie and figure(tab, "radar", ["r"]) != radar
 
     tab.slide("view-top", 0.8).settle(jobs=False)
     assert len(drawn(tab, STANDING)) > len(after)
     tab.click("Normal", role="radio")
-    expect(tab.keyed("headlines").get_by_test_id("stMetricDelta")).to_have_count(0)
+    assert set(drawn(tab, STANDING)) != after
     tab.go("Learn").go("Explore")
     expect(tab.keyed("bbsr-g").get_by_role("slider")).to_have_attribute("aria-valuetext", "10")
     assert camera(tab) == zoomed
@@ -71,7 +122,7 @@ def test_sliders_redraw_the_views_in_place(open_tab):
 
 
 def test_search_shows_a_neighbourhood_or_a_regulon(open_tab):
-    tab = open_tab("?example=small")
+    tab = whole(open_tab("?example=small"))
     everything = drawn(tab)
     tab.page.get_by_label("Find a gene").fill("tf05")
     tab.page.keyboard.press("Enter")
@@ -89,9 +140,8 @@ def test_search_shows_a_neighbourhood_or_a_regulon(open_tab):
 
 
 def test_an_edge_explains_itself_and_can_be_added_dropped_or_forbidden(open_tab):
-    tab = open_tab("?example=small&top=250&weight_indirect=2&weight_direct=0")
+    tab = whole(open_tab("?example=small&top=250&weight_indirect=2&weight_direct=0"))
     details = tab.keyed("details")
-    graph(tab, "true")
     removed = click_edge(tab, "e.kind === 'removed' && e.target.startsWith('G')")
     expect(details).to_contain_text(
         re.compile(f"Removed: indirect.*Path: {removed[1]} ←.*{removed[0]}")
@@ -107,7 +157,7 @@ def test_an_edge_explains_itself_and_can_be_added_dropped_or_forbidden(open_tab)
 
     first = table(tab, "edges")[0]
     assert first[4] == "prior"
-    open_row(tab, "edges")
+    tab.keyed("edges").get_by_role("button", name="Open").first.click()
     expect(details).to_contain_text(f"{first[2]} → {first[3]}")
     assert (first[2], first[3]) not in drawn(press(tab, "edge-drop"), "e.kind === 'prior'")
 
@@ -116,10 +166,10 @@ def test_an_edge_explains_itself_and_can_be_added_dropped_or_forbidden(open_tab)
 
 
 def test_a_slice_lists_its_edges_and_results_can_be_compared_and_perturbed(open_tab):
-    tab = open_tab("?example=small")
+    tab = whole(open_tab("?example=small"))
     ((labels, values),) = figure(tab, PIE, ["labels", "values"])
     click_slice(tab)
-    expect(tab.keyed("evaluation")).to_contain_text(f"The {values[0]} {labels[0]} edges")
+    expect(tab.keyed("evaluation")).to_contain_text(f"{values[0]} {labels[0]} edges")
     picked = drawn(tab, "e.picked")
     assert len(picked) == values[0]
     assert {tuple(row[1:3]) for row in table(tab, "slice")} <= set(picked)
@@ -134,7 +184,7 @@ def test_a_slice_lists_its_edges_and_results_can_be_compared_and_perturbed(open_
         str(len(pinned)),
         str(len(pinned & current)),
     ]
-    assert f"{len(pinned ^ current)} edges differ" in tab.text()
+    assert f"{len(pinned ^ current)} edges in only one" in tab.text()
     for name in ("radar", "precision-recall", "roc"):
         assert len(figure(tab, f"comparison-{name}", ["name"])) == 2
 
@@ -145,19 +195,22 @@ def test_a_slice_lists_its_edges_and_results_can_be_compared_and_perturbed(open_
     expect(tab.keyed("evaluation")).to_contain_text("prior edges counted")
     assert int(table(tab.settle(jobs=False), "scores")[3][1]) > left_out
 
-    tab.click("Knock out", role="tab")
+    tab.click("Knock out", role="radio")
     bars = tab.keyed("figure-tab-response").locator(".bars .point")
     expect(bars).to_have_count(20)
     knocked_out = figure(tab, "tab-response", ["x"])
     tab.click("Overexpress", role="radio")
     assert figure(tab, "tab-response", ["x"]) != knocked_out
-    click_gene(tab, "TF01")
+    click_gene(tab.click("Network", role="radio"), "TF01")
     expect(tab.keyed("figure-gene-response").locator(".bars .point")).to_have_count(20)
 
 
 def test_the_verdict_the_audit_a_suggested_weight_and_a_cut_by_precision(open_tab):
-    tab = open_tab("?example=small&g=50").settle()
-    expect(tab.keyed("verdict")).to_contain_text(re.compile(r"(Yes|No).*hidden.*AUPR of 0\.\d+"))
+    tab = whole(open_tab("?example=small&g=50")).settle()
+    expect(tab.keyed("verdict")).to_contain_text(re.compile(r"(Yes|No).*\d+ of the best \d+ new"))
+    assert "AUPR of 0." not in tab.text()
+    assert "AUPR of 0." in press(tab, "verdict-figures").text()
+    tab.page.keyboard.press("Escape")
     assert float(table(tab, "unsupported-edges")[0][3]) < 0.5
     press(tab, "suggest").settle()
     best = tab.keyed("use-weight").inner_text().split("= ")[1].strip()

@@ -19,13 +19,15 @@ def test_every_lesson_answers_its_slider_in_sight_on_a_small_laptop(open_tab):
     tab.page.set_viewport_size({"width": 1280, "height": 650})
     conclusion = tab.page.get_by_test_id("stAlertContentSuccess")
     for title, slider in SLIDERS.items():
-        tab.keyed("lesson").get_by_text(title).click()
-        tab.settle()
+        expect(tab.keyed("heading")).to_contain_text(title)
+        expect(tab.keyed("terms")).to_be_in_viewport(ratio=1)
         before = conclusion.inner_text()
         expect(tab.keyed(slider)).to_be_in_viewport(ratio=1)
         tab.slide(slider, 0.2).settle()
         expect(conclusion).not_to_have_text(before, use_inner_text=True)
         expect(conclusion).to_be_in_viewport(ratio=1)
+        if slider != "learn-answers":
+            tab.click("Next").settle()
 
 
 def overlap(one, other):

@@ -17,6 +17,7 @@ from tests.browser.explore import (
     press,
     save,
     table,
+    whole,
 )
 
 HOSTILE = {
@@ -41,6 +42,7 @@ def svg_texts(tab, key):
     content = tab.download(tab.keyed(key).get_by_role("button", name="SVG"))
     root = ElementTree.fromstring(content)
     assert not [node for node in root.iter() if node.tag.endswith(("}script", "}a", "}image"))]
+    assert root.find("{http://www.w3.org/2000/svg}desc").text.startswith("grncore ")
     return ["".join(node.itertext()) for node in root.iter("{http://www.w3.org/2000/svg}text")]
 
 
@@ -62,8 +64,7 @@ def drawn_offline(page):
 
 
 def test_a_link_and_a_project_bring_the_result_back(open_tab, tmp_path):
-    tab = open_tab("?example=small")
-    graph(tab, "true")
+    tab = whole(open_tab("?example=small"))
     tab.slide("bbsr-g", 0.3).settle(jobs=False).click("Basic", role="radio")
     linked = set(drawn(tab, STANDING))
     press(tab, "menu-code")
@@ -78,12 +79,12 @@ def test_a_link_and_a_project_bring_the_result_back(open_tab, tmp_path):
     (tmp_path / "damaged.grncore").write_bytes(project[: len(project) // 2])
     link = press(tab, "menu-download").keyed("link").locator("code").inner_text()
 
-    tab = open_tab(link.removeprefix(f"{tab.url}/"))
+    tab = whole(open_tab(link.removeprefix(f"{tab.url}/")))
     assert set(drawn(tab, STANDING)) == linked
     tab.go("Data").upload("upload-project", tmp_path / "saved.grncore").settle()
     tab.upload("upload-project", tmp_path / "damaged.grncore").settle()
     assert re.search("damaged.grncore.*damaged", tab.text())
-    assert set(drawn(tab.go("Explore"), STANDING)) == edited
+    assert set(drawn(whole(tab.go("Explore")), STANDING)) == edited
     expect(tab.keyed("pin")).to_contain_text("Pin (1)")
 
     tab.open("?example=small&g=**nonsense**")

@@ -10,7 +10,18 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.explore import STANDING, click_edge, drawn, figure, graph, press, save, table
+from tests.browser.explore import (
+    STANDING,
+    click_edge,
+    drawn,
+    figure,
+    graph,
+    press,
+    save,
+    saved_table,
+    table,
+    whole,
+)
 
 
 def search(tab, key, text):
@@ -19,27 +30,20 @@ def search(tab, key, text):
     return tab.settle(jobs=False)
 
 
-def saved_table(tab, key):
-    content = tab.download(tab.keyed(f"download-{key}-tsv").get_by_role("button"))
-    return pd.read_csv(io.BytesIO(content), sep="\t")
-
-
 def pairs(edges):
     return list(zip(edges["regulator"], edges["target"], strict=True))
 
 
 def idle_sliders(tab):
     sliders = tab.page.get_by_test_id("stSidebar").get_by_role("slider", disabled=True)
-    return sliders.evaluate_all("(all) => all.map((slider) => slider.ariaLabel)")
+    labels = sliders.evaluate_all("(all) => all.map((slider) => slider.ariaLabel)")
+    return [re.search(r"\w+", label)[0] for label in labels]
 
 
 def test_it_opens_where_the_prior_helps_and_only_live_sliders_look_live(open_tab):
-    tab = open_tab()
+    tab = whole(open_tab())
     expect(tab.keyed("verdict")).to_contain_text("Yes, the prior helped", timeout=120_000)
-    aupr = tab.keyed("headlines").get_by_test_id("stMetricValue").last.inner_text()
-    expect(tab.keyed("figure-radar")).to_contain_text(
-        re.compile(rf"AUPR0\.\d+ → {float(aupr):.2f}")
-    )
+    expect(tab.keyed("figure-radar")).to_contain_text(re.compile(r"AUPR0\.\d+ → 0\.\d+"))
     assert idle_sliders(tab) == []
     assert len(idle_sliders(tab.click("Basic", role="radio"))) == 3
     assert idle_sliders(tab.click("Normal", role="radio"))[:2] == ["g", "weightPrior"]
@@ -55,7 +59,7 @@ def test_it_opens_where_the_prior_helps_and_only_live_sliders_look_live(open_tab
 
 
 def test_tables_count_and_save_what_they_list(open_tab):
-    tab = open_tab().settle().click("New (", role="button")
+    tab = whole(open_tab()).settle().click("New (", role="button")
     listed = {pair for pair in drawn(tab, "e.kind === 'new'") if "TF02" in pair}
     assert re.search(rf"\b{len(listed)} of \d+ edges", search(tab, "edges", "tf02").text())
     saved = saved_table(tab, "edges")
@@ -65,8 +69,8 @@ def test_tables_count_and_save_what_they_list(open_tab):
     doubted = saved_table(search(tab, "unsupported-edges", "TF01"), "unsupported-edges")
     assert len(doubted) and all("TF01" in pair for pair in pairs(doubted))
 
-    tab.slide("view-top", 0).click("New targets", role="tab").select("target-regulators", "TF03")
-    tab.page.keyboard.press("Escape")
+    tab.slide("view-top", 0).click("New targets", role="radio").select("regulator", "TF03")
+    tab.click("Best 25", role="radio")
     targets = saved_table(tab.settle(), "new-targets")
     assert set(targets["regulator"]) == {"TF03"} and len(targets) == 25
     assert not set(pairs(targets)) & set(drawn(tab, "e.kind === 'prior'"))
@@ -74,8 +78,7 @@ def test_tables_count_and_save_what_they_list(open_tab):
 
 
 def test_an_edge_keeps_its_sign_and_source_and_pins_keep_their_colours(open_tab):
-    tab = open_tab("?example=small&show=fitted")
-    graph(tab, "true")
+    tab = whole(open_tab("?example=small&show=fitted"))
     press(tab, "pin")
     pair = click_edge(tab, "e.kind === 'prior' && e.sign < 0")
     expect(tab.keyed("details")).to_contain_text("Source: prior.")

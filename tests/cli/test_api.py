@@ -61,7 +61,7 @@ def test_the_analyses_take_settings_as_keywords():
     held = grncore.hold_out(
         study, method="clr", algorithm="basic", top=200, weight_prior=0.5, repeats=2
     )
-    assert "CLR with Basic" in held.verdict
+    assert "CLR with Basic" in held.figures
     assert grncore.suggest_weight(study, bootstraps=2, repeats=2).setting == "g"
     assert "aupr" in next(
         iter(grncore.experiment("prior-share", study, methods=["clr"], repeats=2).tables.values())

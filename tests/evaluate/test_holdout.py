@@ -149,7 +149,7 @@ def test_a_prior_that_reveals_hidden_activities_helps():
     result = hold_out(*hidden_activity(), Pipeline("learned"), split="gene", repeats=3)
     areas = aupr_by_ranking(result)
     assert result.outcome == "helped"
-    assert result.verdict.startswith("Yes") and f"{areas['with the prior']:.3f}" in result.verdict
+    assert result.verdict.startswith("Yes") and f"{areas['with the prior']:.3f}" in result.figures
     assert areas["with the prior"] > 3 * areas.drop("with the prior").max()
 
 

@@ -3,6 +3,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -119,14 +120,16 @@ def test_relatives_are_counted_alike_in_one_piece_or_many(monkeypatch):
     assert (whole["sibling"], sum(whole.values()), len(whole)) == (2, 2, 14)
 
 
-def test_radar_scales_gains_and_losses_apart_and_fewer_wrong_edges_point_outward():
-    normal = replace(score(NETWORK, GOLD), tp=10, fp=100)
-    results = {
-        "A": replace(normal, tp=14, fp=50, aupr=normal.aupr + 1e-15),
-        "B": replace(normal, tp=11, fp=110, auroc=math.nan),
-        "C": replace(normal, tp=9, fp=120),
-    }
-    values = radar_values(results, normal)
-    assert values["Right edges"].tolist() == [1, 0.25, -1]
-    assert values["Wrong edges"].tolist() == [1, -0.5, -1]
-    assert not values[["AUPR", "AUROC", "F1"]].to_numpy().any()
+def test_the_radar_has_one_scale_and_fewer_wrong_edges_point_outward():
+    normal = replace(score(NETWORK, GOLD), tp=10, fp=269, recall=0.0)
+    results = [
+        replace(normal, tp=20, fp=268, aupr=normal.aupr + 1e-15),
+        replace(normal, tp=5, fp=538, auroc=math.nan),
+        replace(normal, tp=0, fp=0),
+    ]
+    table = pd.concat([each.to_frame() for each in results])
+    values = radar_values(table, normal.to_frame().iloc[0])
+    assert values["tp"].tolist() == pytest.approx([1 / 3, -1 / 3, -1])
+    assert values["fp"].tolist() == pytest.approx([1 / 537, -1 / 3, 1])
+    assert values[["aupr", "auroc", "recall"]].abs().max(axis=None) < 1e-12
+    assert radar_values(table.head(1), normal.to_frame().iloc[0]).equals(values.head(1))

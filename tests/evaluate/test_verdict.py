@@ -18,14 +18,16 @@ from tests.toy import linear_data
 LOW = dict.fromkeys(["no prior", "shuffled prior", "shuffled expression", "degrees alone"], 0.1)
 
 
-def compared(**areas):
+def compared(spread=0, **areas):
     areas = LOW | {"out-degree alone": 0.1, "chance": 0.05} | areas
     rows = [
         {"repeat": repeat, "ranking": name, "aupr": area, "aupr_by_regulator": area}
         for repeat in range(5)
         for name, area in areas.items()
     ]
-    return Comparison(pd.DataFrame(rows))
+    runs = pd.DataFrame(rows)
+    runs.loc[runs["ranking"] == "with the prior", "aupr"] += spread
+    return Comparison(runs.assign(best=100, right_of_best=100 * runs["aupr"]))
 
 
 @pytest.mark.parametrize(
@@ -47,6 +49,19 @@ def test_the_verdict_names_the_control_that_decided(areas, outcome, control, wor
     assert (finding.outcome, finding.decided_by) == (outcome, control)
     assert words in finding.headline
     assert f"{comparison.mean[control]:.3f}" in comparison.figures(finding, "it")
+    counts = comparison.counts(finding)
+    assert "70 of the best 100 new edges" in counts
+    assert f" {100 * comparison.mean[control]:.0f} " in counts.partition("against")[2]
+    assert bool(finding.advice) == (outcome != "helped")
+
+
+def test_no_clear_gain_beside_a_doubled_count_says_why():
+    comparison = compared(np.array([-0.15, 0.15, -0.1, 0.1, 0]), **{"with the prior": 0.2})
+    finding = comparison.finding(prior_is_used=True)
+    assert finding.headline.startswith("No clear gain")
+    assert "20 of the best 100 new edges, against 10 with no prior, but the gain varied" in (
+        comparison.counts(finding)
+    )
 
 
 def test_a_real_and_a_random_prior_get_different_verdicts():
@@ -73,7 +88,7 @@ def test_data_that_show_the_regulons_get_the_credit():
     result = hold_out(*hidden_activity(), Pipeline("learned"), split="gene", repeats=3)
     assert result.outcome == "helped"
     assert min(result.data_add, result.prior_adds) > 0.3
-    assert "by regulator" in result.verdict
+    assert "by regulator" in result.figures and "AUPR" not in result.verdict
 
 
 def test_data_without_signal_say_so_first(monkeypatch):

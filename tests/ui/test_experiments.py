@@ -1,9 +1,11 @@
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 from grncore.evaluate.experiments import EXPERIMENTS
-from grncore.ui.experiments import _kept_for, _rounded
+from grncore.plots.experiments import readable_table
+from grncore.ui.experiments import QUESTIONS, _kept_for
 
 EXPERIMENT = EXPERIMENTS["leave-out"]
 DEFAULT = {"methods": list(EXPERIMENT.methods), "settings": {}}
@@ -27,5 +29,13 @@ def test_saved_settings_that_do_not_fit_are_reset(saved, kept):
     assert _kept_for(session, EXPERIMENT) == kept
 
 
-def test_small_and_large_weights_in_one_column_keep_their_digits():
-    assert list(map(_rounded, [0.01, 1.6, 2 / 3, 12345.6])) == [0.01, 1.6, 0.667, 12346]
+def test_a_table_has_headings_in_words_and_keeps_the_digits_of_small_and_large_values():
+    table = pd.DataFrame({"weight": [0.01, 2 / 3, 12345.6], "fp": 7.0, "fp_sd": [0.512, 0, None]})
+    assert readable_table(table, has_gold=False).to_dict("list") == {
+        "Weight": ["0.01", "0.667", "12,346"],
+        "Unconfirmed edges": ["7 ± 0.51", "7", "7"],
+    }
+
+
+def test_every_experiment_is_under_one_question():
+    assert sorted(name for names in QUESTIONS.values() for name in names) == sorted(EXPERIMENTS)

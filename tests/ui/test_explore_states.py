@@ -1,6 +1,7 @@
 """Every part of the Explore page, and every export, on studies that lack one thing or another."""
 
 from dataclasses import replace
+from itertools import cycle
 
 import pandas as pd
 import pytest
@@ -12,6 +13,8 @@ from grncore.examples import load_example
 from grncore.model import Prior
 from grncore.model.pairs import PAIR
 from grncore.ui.choices import Choices
+from grncore.ui.explore.chosen import choose_view
+from grncore.ui.explore.views import VIEWS
 from grncore.ui.exports import Checks, exports
 from grncore.ui.session import Session
 from grncore.ui.work import History
@@ -57,10 +60,8 @@ def test_the_page_and_its_exports(case):
     app.run()
     views = {
         "Edges": (["tfA", "tfB"], None),
-        "New targets": (None, "more"),
         "Scores": (["tfB"], None),
         "Compare": (["x", "y"], None),
-        "Knock out": (None, "edit"),
         "Notices": (None, "suggest"),
     }
     for tab, (session.selected, session.tool) in views.items():
@@ -69,6 +70,9 @@ def test_the_page_and_its_exports(case):
         app.run()
         assert not app.exception, (tab, app.exception[0].value)
         assert [each.label for each in app.tabs if each.children] == [tab]
+    for view, session.tool in zip(VIEWS[1:], cycle(["more", "edit"])):
+        choose_view(session, view)
+        assert not app.run().exception, (view, app.exception[0].value)
     session.jobs.forget_all()
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from grncore.evaluate.experiments import greenfield, nair_chetty, pirgazi
 from grncore.evaluate.experiments.experiment import Experiment, ExperimentResult, Setup
+from grncore.evaluate.wording import worded
 from grncore.methods import METHODS, get_method
 from grncore.model import InputError, Notice, Pipeline, Prior, Study
 from grncore.model.messages import check_known
@@ -21,9 +22,13 @@ EXPERIMENTS: dict[str, Experiment] = {
     for experiment in paper.EXPERIMENTS
 }
 _STAND_IN = Notice(
-    "There is no gold standard, so the prior stands in for one. True edges that it lacks count as "
-    "wrong, and its false edges as right.",
+    "Here the prior stands in for a gold standard. An unconfirmed edge may still be real, "
+    "and a confirmed one is only as sure as the prior.",
     warning=True,
+)
+_FROM_GOLD = Notice(
+    "The known edges are the gold standard's. Each prior in this experiment is drawn from them, so "
+    "it says nothing of your own prior."
 )
 
 
@@ -74,8 +79,15 @@ def run_experiment(
         Rounds(run, experiment.title),
     )
     result = experiment.perform(setup, checked)
-    notices = result.notices if study.gold else (_STAND_IN, *result.notices)
-    return replace(result, name=name, title=experiment.title, notices=notices)
+    has_gold = study.gold is not None
+    return replace(
+        result,
+        text=worded(result.text, has_gold),
+        notices=(_FROM_GOLD if has_gold else _STAND_IN, *result.notices),
+        name=name,
+        title=experiment.title,
+        has_gold=has_gold,
+    )
 
 
 def _check_methods(experiment: Experiment, methods: Sequence[str]) -> None:

@@ -111,6 +111,8 @@ class ExperimentResult:
         The figures behind it, by title.
     notices : tuple of Notice
         How the study was set up.
+    has_gold : bool
+        Whether the known edges were a gold standard's, and not the prior's.
 
     Examples
     --------
@@ -123,6 +125,7 @@ class ExperimentResult:
     notices: tuple[Notice, ...] = ()
     name: str = ""
     title: str = ""
+    has_gold: bool = True
 
     def __repr__(self) -> str:
         return f"<ExperimentResult {self.name!r}: tables {', '.join(self.tables)}>"

@@ -68,7 +68,7 @@ def _signal(setup: Setup, settings: NoSettings) -> ExperimentResult:
     table = sizes["size"].agg(edges="size", median_absolute_correlation="median")
     median = table["median_absolute_correlation"]
     text = " ".join(
-        f"The half of the prior that {method.title} ranks high has a median |r| of "
+        f"The half of the known edges that {method.title} ranks high has a median |r| of "
         f"{median[method.title, 'high']:.2f}; the other half {median[method.title, 'low']:.2f}."
         for method in methods
     )
@@ -115,9 +115,9 @@ EXPERIMENTS = (
     ),
     Experiment(
         "signal",
-        "Signal of high- and low-ranked prior edges",
+        "Signal of high- and low-ranked known edges",
         PAPER,
-        "Sets the time-lagged correlation of the prior edges that rank high beside the others'.",
+        "Sets the time-lagged correlation of the known edges that rank high beside the others'.",
         NoSettings,
         _signal,
         methods=("bbsr", "men"),

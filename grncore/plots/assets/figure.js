@@ -9,7 +9,21 @@ function inked(figure, ink, paper) {
   return { data, layout };
 }
 
-export async function drawFigure(parent, { figure, name }, onClick) {
+// Saves an SVG element as a file, whose description says which data and settings made it.
+export function downloadSvg(svg, name, madeBy) {
+  const description = document.createElementNS("http://www.w3.org/2000/svg", "desc");
+  description.textContent = madeBy ?? "";
+  svg.prepend(description);
+  const file = new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(file),
+    download: `${name}.svg`,
+  });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
+}
+
+export async function drawFigure(parent, { figure, name, madeBy }, onClick) {
   if (!parent.querySelector(".grn-figure")) {
     parent.insertAdjacentHTML(
       "beforeend",
@@ -28,13 +42,13 @@ export async function drawFigure(parent, { figure, name }, onClick) {
   plot.style.height = `${figure.layout.height}px`;
   plot.ariaLabel = name;
   plot.drawnWidth = plot.offsetWidth;
-  button.onclick = () =>
-    Plotly.downloadImage(inked(figure, "#222", "white"), {
-      format: "svg",
-      filename: name,
-      width: plot.offsetWidth,
-      height: plot.offsetHeight,
-    });
+  button.onclick = async () => {
+    const size = { width: plot.offsetWidth, height: plot.offsetHeight };
+    const options = { format: "svg", imageDataOnly: true, ...size };
+    const text = await Plotly.toImage(inked(figure, "#222", "white"), options);
+    const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    downloadSvg(svg, name, madeBy);
+  };
   const { data, layout } = inked(figure, getComputedStyle(parent).color, "rgba(0,0,0,0)");
   await Plotly.react(plot, data, layout, CONFIG);
   plot.removeAllListeners("plotly_click");

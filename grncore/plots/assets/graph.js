@@ -2,7 +2,7 @@
 
 import { markChanges, unpackEdges } from "./graph_edges.js";
 import { fillCanvas, freePlace } from "./graph_layout.js";
-import { captionOf, legendOf } from "./graph_legend.js";
+import { captionOf, changesOf, legendOf } from "./graph_legend.js";
 import { choosePart, edgeId } from "./graph_parts.js";
 import { OPTIONS, edgeStyle, nodeId, nodeStyle } from "./graph_style.js";
 import { saveSvg } from "./graph_svg.js";
@@ -14,7 +14,8 @@ const FRAME = `
       <option value="neighbourhood">Neighbourhood</option><option value="regulon">Regulon</option>
     </select>
     <button class="grn-button" name="all" title="Back to the overview" hidden>Back</button>
-    <span></span>
+    <span class="grn-changes" aria-live="polite"></span>
+    <button class="grn-button" name="more" title="Draw as many edges as will fit" aria-pressed="false">More</button>
     <button class="grn-button" name="fit" title="Bring the whole drawing into view">Fit</button>
     <button class="grn-button" name="tidy" title="Lay the genes out afresh">Tidy</button>
     <button class="grn-button" name="svg" title="Save this drawing as SVG">SVG</button>
@@ -70,13 +71,20 @@ export class Graph {
     mode.onchange = () => this.focusOn(this.focus.gene);
     this.find("[name=all]").onclick = () => this.focusOn("");
     this.find("[name=fit]").onclick = () => this.fit();
-    this.find("[name=tidy]").onclick = () => this.draw({ afresh: true });
+    this.find("[name=more]").onclick = () => {
+      this.whole = !this.whole;
+      this.draw();
+    };
+    this.find("[name=tidy]").onclick = () => {
+      this.overview = null;
+      this.draw({ afresh: true });
+    };
     this.find("[name=svg]").onclick = () => {
       const { nodes, edges } = this.styled({ ink: "#222", paper: "white" });
       const kinds = [...new Set(this.part.drawn.map((edge) => edge.kind))].map(
         (kind) => this.view.kinds[kind],
       );
-      saveSvg(name, nodes, edges, this.network.getPositions(), kinds);
+      saveSvg(name, nodes, edges, this.network.getPositions(), kinds, this.madeBy);
     };
     this.network.on("click", ({ nodes, edges }) => {
       if (nodes.length) this.onClick?.([this.nodes.get(nodes[0]).gene]);
@@ -136,14 +144,14 @@ export class Graph {
     [this.view, this.colours, this.about] = [view, colours, new Map(view.about)];
     if (earlier?.version !== view.version) {
       const edges = unpackEdges(view);
-      this.changes = earlier ? markChanges(edges, this.all) : "";
+      this.changes = earlier ? markChanges(edges, this.all) : null;
       this.all = edges;
     }
     const picked = new Set(view.picked.map((pair) => edgeId(...pair)));
     for (const edge of this.all) edge.picked = picked.has(edge.id);
-    if (earlier) return this.draw();
-    [this.layouts, this.leaders] = [new Map(), []];
-    this.focusOn("");
+    if (!earlier) [this.layouts, this.overview, this.whole] = [new Map(), null, false];
+    if (earlier?.focus === view.focus) this.draw();
+    else this.focusOn(view.focus ?? "");
   }
 
   // A selected gene's edges, or a selected edge and the path that explains it.
@@ -182,15 +190,20 @@ export class Graph {
   draw({ afresh = false } = {}) {
     this.part = choosePart(
       this.all.filter((edge) => !this.hidden.has(edge.kind)),
-      this.focus,
-      this.leaders,
+      {
+        focus: this.focus,
+        whole: this.whole,
+        earlier: this.overview,
+        nameOf: (gene) => this.nameOf(gene),
+      },
     );
-    this.leaders = this.part.leaders ?? this.leaders;
+    if (this.part.sample && !this.hidden.size) this.overview = this.part;
     const { nodes, edges } = this.styled(this.colours);
     const sizes = new Map(nodes.map((node) => [node.gene, node.box]));
-    const switched = this.switchLayout(JSON.stringify([this.focus, this.part.name]));
+    const switched = this.switchLayout(JSON.stringify([this.focus, this.part.name, this.whole]));
     const { places } = this.layout;
     afresh ||= 3 * nodes.filter((node) => places.has(node.gene)).length < nodes.length;
+    const grew = nodes.some((node) => !this.nodes.get(node.id));
     if (afresh) this.nodes.clear();
     else this.placeNewcomers(sizes, edges);
     reconcile(
@@ -201,6 +214,7 @@ export class Graph {
     this.draws += 1;
     if (afresh && nodes.length) this.arrange(sizes);
     else if (switched) this.network.moveTo(this.layout.camera ?? {});
+    else if (grew && !this.steered) this.fit();
     const selected = this.view.selected?.length === 2 ? [edgeId(...this.view.selected)] : [];
     this.network.selectEdges(selected.filter((id) => this.edges.get(id)));
     this.explain();
@@ -274,6 +288,8 @@ export class Graph {
       this.draw();
     };
     this.find(".grn-legend").replaceChildren(...legendOf(this, toggle));
+    this.find("[name=more]").ariaPressed = String(this.whole);
+    this.find(".grn-changes").replaceChildren(...changesOf(this));
     this.find(".grn-caption").textContent = captionOf(this);
   }
 }

@@ -16,14 +16,15 @@ export function unpackEdges({ genes, edges: columns }) {
   });
 }
 
-// Marks the gained edges, appends the lost ones, and says how many there are of each.
+// Marks the gained edges, appends the lost ones, and counts how many there are of each.
 export function markChanges(edges, earlier) {
   const before = new Map(earlier.filter(stands).map((edge) => [edge.id, edge]));
   const standing = edges.filter(stands);
   for (const edge of standing) edge.gained = !before.delete(edge.id);
   const [gained, lost] = [standing.filter((edge) => edge.gained).length, before.size];
-  for (const edge of edges) before.delete(edge.id); // a removed edge is drawn as such
-  for (const edge of before.values()) edges.push({ ...edge, kind: "lost", gained: false });
-  const moves = `${gained.toLocaleString("en")} gained, ${lost.toLocaleString("en")} lost`;
-  return ` Last change: ${gained || lost ? moves : "no edge gained or lost"}.`;
+  for (const edge of edges) edge.lost = before.delete(edge.id); // a removed edge is drawn as such
+  for (const edge of before.values())
+    edges.push({ ...edge, kind: "lost", gained: false, lost: true });
+  const order = (all) => all.filter(stands).map((edge) => edge.id);
+  return { gained, lost, reordered: String(order(edges)) !== String(order(earlier)) };
 }

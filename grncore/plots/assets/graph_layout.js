@@ -57,7 +57,7 @@ export function freePlace(gene, neighbours, places, sizes) {
   const own = sizes.get(gene);
   const taken = [...places].filter(([other]) => sizes.has(other));
   for (let turn = 0; ; turn++) {
-    const radius = 45 + 7 * Math.sqrt(turn);
+    const radius = 75 + 7 * Math.sqrt(turn);
     const spot = { x: x + radius * Math.cos(2.4 * turn), y: y + radius * Math.sin(2.4 * turn) };
     const clear = ([other, place]) =>
       Math.abs(place.x - spot.x) > (own.width + sizes.get(other).width) / 2 + GAP ||

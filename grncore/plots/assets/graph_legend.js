@@ -1,7 +1,7 @@
 // The legend and the caption under the network.
 
 import { counted, stands } from "./graph_parts.js";
-import { SIGN_NAMES, SWATCHES, fillSwatch, kindSwatch } from "./graph_style.js";
+import { GAINED, LOST, SIGN_NAMES, SWATCHES, fillSwatch, kindSwatch } from "./graph_style.js";
 
 function legendEntry(tag, swatch, label) {
   const element = Object.assign(document.createElement(tag), { innerHTML: swatch });
@@ -13,7 +13,7 @@ function legendEntry(tag, swatch, label) {
 export function legendOf({ all, part: { drawn }, view, hidden }, toggle) {
   const present = new Set(all.map((edge) => edge.kind));
   const kinds = Object.entries(view.kinds)
-    .filter(([name]) => present.has(name))
+    .filter(([name]) => present.has(name) && name !== "lost")
     .map(([name, kind]) =>
       Object.assign(legendEntry("button", kindSwatch(kind), kind.label), {
         title: `${kind.help} Click to hide or show them.`,
@@ -21,9 +21,8 @@ export function legendOf({ all, part: { drawn }, view, hidden }, toggle) {
         onclick: () => toggle(name),
       }),
     );
-  const gained = drawn.some((edge) => edge.gained) ? ["Gained"] : [];
   const signs = [1, -1, 0].filter((sign) => drawn.some((edge) => edge.sign === sign));
-  const marks = [...gained, "Regulator", ...signs];
+  const marks = ["Regulator", ...signs];
   return [
     ...kinds,
     ...marks.map((name) => legendEntry("span", SWATCHES[name], SIGN_NAMES[name] ?? name)),
@@ -31,10 +30,23 @@ export function legendOf({ all, part: { drawn }, view, hidden }, toggle) {
   ];
 }
 
-export function captionOf({ part: { drawn, about }, view, focus, changes, onClick }) {
+// What the last change did, in the colours that mark those edges.
+export function changesOf({ changes }) {
+  if (!changes) return [];
+  if (!changes.gained && !changes.lost)
+    return [`Last change: the same edges${changes.reordered ? ", reordered" : ""}`];
+  const mark = (name, colour) =>
+    Object.assign(document.createElement("mark"), {
+      textContent: `${changes[name].toLocaleString("en")} ${name}`,
+      style: `background: ${colour}`,
+    });
+  return ["Last change: ", mark("gained", GAINED), " ", mark("lost", LOST)];
+}
+
+export function captionOf({ part: { drawn, about }, view, focus, onClick }) {
   if (focus && !drawn.length) return `${about} has no edge in this network.`;
   const [shown, total] = [drawn.filter(stands).length, counted(view.total, "edge")];
   const amount = shown === view.total ? `${total}, all shown.` : `${shown} of ${total}.`;
   const hint = onClick ? " Click an edge or a gene." : "";
-  return (about && `${about}: `) + amount + (changes || hint);
+  return (about && `${about}: `) + amount + hint;
 }

@@ -3,7 +3,8 @@
 const FONT = '"Source Sans", system-ui, sans-serif';
 const HEADS = { 1: "arrow", "-1": "bar", 0: "circle" };
 const VERBS = { 1: "activates", "-1": "represses", 0: "regulates" };
-const GAINED = "#00b38355";
+export const GAINED = "#00b38355";
+export const LOST = "#e5484d40";
 const ruler = document.createElement("canvas").getContext("2d");
 
 // The prefix keeps names such as "7157" and "constructor" from meaning anything to vis-network.
@@ -49,6 +50,7 @@ export function nodeStyle(gene, isRegulator, faded, { ink, paper }, about = {}) 
 }
 
 export function edgeStyle(edge, kind, { faded, curved, nameOf }) {
+  const changed = Boolean(edge.gained || edge.lost);
   const width = kind.dashes ? 1.6 : 1.1 + 1.3 * edge.strength;
   return {
     id: edge.id,
@@ -67,10 +69,10 @@ export function edgeStyle(edge, kind, { faded, curved, nameOf }) {
     arrows: {
       to: { enabled: true, type: HEADS[edge.sign], scaleFactor: edge.sign < 0 ? 0.6 : 0.5 },
     },
-    background: { enabled: Boolean(edge.gained) && !faded, color: GAINED, size: 8 },
-    // vis-network draws a background only behind curves, so a gained edge is a flat one.
+    background: { enabled: changed && !faded, color: edge.gained ? GAINED : LOST, size: 8 },
+    // vis-network draws a background only behind curves, so a changed edge is a flat one.
     smooth: {
-      enabled: curved || Boolean(edge.gained),
+      enabled: curved || changed,
       type: "curvedCW",
       roundness: curved ? 0.15 : 0,
     },
@@ -90,7 +92,6 @@ export const fillSwatch = (colour) =>
   swatch(`<rect x="4" width="20" height="12" rx="3" fill="${colour}"/>`);
 
 export const SWATCHES = {
-  Gained: swatch(`<path d="M1 6h26" stroke="${GAINED}" stroke-width="10"/>${SHAFT}`),
   Regulator: fillSwatch("currentcolor"),
   1: swatch(`${SHAFT}<path d="m19 1 9 5-9 5z" fill="currentcolor"/>`),
   "-1": swatch(`${SHAFT}<path d="M22 0v12" stroke="currentcolor"/>`),

@@ -1,5 +1,7 @@
 // Saves the drawn network as SVG, in black on white. vis-network itself only draws on a canvas.
 
+import { downloadSvg } from "./figure.js";
+
 const HEAD_SHAPES = {
   arrow: "M0 0-9-4v8z",
   bar: "M0-6v12h-2v-12z",
@@ -36,7 +38,7 @@ function addEdge(svg, edge, from, to, box) {
   });
 }
 
-export function saveSvg(name, nodes, edges, places, kinds) {
+export function saveSvg(name, nodes, edges, places, kinds, madeBy) {
   const span = (axis) => {
     const values = Object.values(places).map((place) => place[axis]);
     return [Math.min(0, ...values) - 80, Math.max(0, ...values) - Math.min(0, ...values) + 160];
@@ -74,11 +76,5 @@ export function saveSvg(name, nodes, edges, places, kinds) {
       `— ${label}`,
     ),
   );
-  const file = new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
-  const link = Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(file),
-    download: `${name}.svg`,
-  });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
+  downloadSvg(svg, name, madeBy);
 }

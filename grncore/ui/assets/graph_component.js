@@ -7,7 +7,7 @@ export default async function ({ parentElement, data, setTriggerValue }) {
     document.fonts.ready,
   ]);
   if (!parentElement.isConnected) return undefined; // replaced while the scripts loaded
-  parentElement.style.setProperty("--height", `min(${data.height}px, max(100vh - 15rem, 26rem))`);
+  parentElement.style.setProperty("--height", `min(${data.height}px, max(100vh - 12.4rem, 24rem))`);
 
   // A graph outlives its page, so that it is found as it was left.
   const kept = (Graph.kept ??= new Map());
@@ -17,6 +17,7 @@ export default async function ({ parentElement, data, setTriggerValue }) {
   hosts.add(parentElement);
   if (graph.root.parentNode !== parentElement) parentElement.append(graph.root);
 
+  graph.madeBy = data.madeBy;
   graph.onClick = data.clickable ? (point) => setTriggerValue("click", { point }) : null;
   const style = getComputedStyle(parentElement);
   const colour = (name) => style.getPropertyValue(`--st-${name}-color`);

@@ -1,14 +1,11 @@
 """Dropping the doubtful edges, and what that does to the network."""
 
-import pandas as pd
 import streamlit as st
 
-from grncore.analysis.comparison import compare_networks
-from grncore.evaluate import Audit, score
+from grncore.api.dropping import compare_dropping
+from grncore.evaluate import Audit
 from grncore.model import Prior
 from grncore.model.messages import counted
-from grncore.pipeline import run_pipeline, title
-from grncore.runtime import Run
 from grncore.ui.audit.holdout import HoldOutChoices
 from grncore.ui.background import in_background
 from grncore.ui.edits import Edit, apply_edits
@@ -41,32 +38,17 @@ def _show_comparison(session: Session, chosen: HoldOutChoices, before: Prior) ->
         st.markdown(f"**{literal(session.edits[-1].description)}**", width="content")
         last = len(session.edits) - 1
         st.button("Put them back", key="undo-drop", on_click=session.take_back, args=(last,))
-    key = (before.fingerprint, session.edits, chosen.pipeline)
-    compared = in_background("dropping", key, lambda run: _compare(chosen, before, run))
-    if compared is not None:
-        text, scores, changed = compared
-        st.markdown(literal(text))
-        show_table(scores.round(3), key="drop-scores", noun="network", search_in=())
-        with st.expander(f"The {len(changed):,} edges that differ"):
-            show_table(changed, key="drop-changes", noun="edge")
-
-
-def _compare(
-    chosen: HoldOutChoices, before: Prior, run: Run
-) -> tuple[str, pd.DataFrame, pd.DataFrame]:
     request, pipeline = chosen.request, chosen.pipeline
-    rows, networks = [], {}
-    for name, prior in {"Before": before, "After": request.prior or Prior()}.items():
-        network = networks[name] = run_pipeline(pipeline, request.data, prior, run)
-        row = {"Network": name, "Prior edges": len(prior.pairs), "Edges": network.edge_count}
-        if gold := request.study.gold:
-            # Both leave out the same pairs, so that their AUPRs can be compared.
-            counted, new = score(network, gold), score(network, gold, exclude=before)
-            row |= {"Right": counted.tp, "Wrong": counted.fp, "AUPR, all edges": counted.aupr}
-            row["AUPR outside the first prior"] = new.aupr
-        rows.append(row)
-    changed = compare_networks(networks).differences("Before", "After")
-    lost, gained = ((changed["only_in"] == name).sum() for name in networks)
-    kept = networks["Before"].edge_count - lost
-    text = f"{title(pipeline)} keeps {kept:,} edges, loses {lost:,} and gains {gained:,}."
-    return text, pd.DataFrame(rows), changed
+    after, gold = request.prior or Prior(), request.study.gold
+    compared = in_background(
+        "dropping",
+        (before.fingerprint, session.edits, pipeline),
+        lambda run: compare_dropping(request.data, before, after, pipeline, gold, run),
+    )
+    if compared is not None:
+        st.markdown(f"**{literal(compared.verdict)}** {literal(compared.change)}")
+        with st.expander(f"The figures, and the {counted(len(compared.edges), 'changed edge')}"):
+            show_table(compared.table.round(3), key="drop-scores", noun="network", search_in=())
+            headings = {"regulator": "Regulator", "target": "Target", "only_in": "Only in"}
+            columns = headings | {"rank": "Rank"}
+            show_table(compared.edges, key="drop-changes", columns=columns, noun="edge")

@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.column_config import Column, NumberColumn, ProgressColumn
 
-from grncore.evaluate import Audit, audit
+from grncore.api.evaluation import audit
+from grncore.evaluate import Audit
 from grncore.evaluate.paper_test import UNSUPPORTED
 from grncore.evaluate.prior_audit import DOUBTFUL_BELOW, SUPPORTED_FROM
 from grncore.model import Dataset
@@ -80,20 +81,21 @@ def audit_key(request: ExploreRequest) -> Hashable:
 
 def current_audit(**options: Any) -> Audit | None:
     """The audit of the session's prior, from a job that all pages share."""
-    session = current()
-    request, dataset = session.request, session.study.dataset
-    prior, seed, key = request.prior, request.view.seed, audit_key(request)
-    if dataset is None or prior is None:
+    request = current().request
+    study, seed = request.edited_study, request.view.seed
+    if study.dataset is None or study.prior is None:
         return None
+    key = audit_key(request)
     return in_background(
-        "audit", key, lambda run: audit(dataset, prior, seed=seed, run=run), **options
+        "audit", key, lambda run: audit(study, seed=seed, progress=run.report), **options
     )
 
 
 def show_overview(result: Audit) -> None:
     st.markdown(f"**{literal(result.summary)}**")
     passing = (result.edges["paper_test"] != UNSUPPORTED).mean()
-    st.caption(
+    st.expander("How the edges are judged", type="compact").caption(
+        "The Learned method always does this, whichever method is chosen in the sidebar. "
         "Each edge is ranked among all pairs outside the prior (Support) and among its regulator's "
         f"(Own). It is doubtful if either is below {DOUBTFUL_BELOW}, which is worse than a random "
         f"pair, and supported if both reach {SUPPORTED_FROM}. Up to about half of false edges are "
@@ -101,7 +103,7 @@ def show_overview(result: Audit) -> None:
         f"The paper's own test passes {passing:.0%} of these edges and "
         f"{result.random_pass_rate:.0%} of random pairs."
     )
-    show_notices(result.notices)
+    show_notices(notice for notice in result.notices if notice.warning)
 
 
 def show_tables(result: Audit, dataset: Dataset) -> None:
@@ -147,6 +149,8 @@ def _show_edge(listed: pd.DataFrame, dataset: Dataset) -> None:
     for edge in (opened if len(opened) else listed).head(1).itertuples():
         name = " → ".join(map(current().label, (edge.regulator, edge.target)))
         st.markdown(f"**{literal(name)}**: {edge.verdict}")
+        if why := getattr(edge, "why", ""):
+            st.caption(literal(why))
         if edge.regulator in dataset.genes:
             show_figure(expression_plot(dataset, edge.regulator, edge.target), "audit-edge")
         else:

@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from grncore.api.evaluation import hold_out
+from grncore.api.inputs import keywords_of
 from grncore.api.variants import method_title
-from grncore.evaluate import SPLITS, HoldOut, hold_out
+from grncore.evaluate import SPLITS, HoldOut
 from grncore.evaluate.hidden_half import SCOPES
 from grncore.evaluate.holdout import MEASURES
 from grncore.model import Pipeline
 from grncore.plots.evaluation import hold_out_figure
+from grncore.plots.experiments import readable_table
 from grncore.refinement import ALGORITHMS
 from grncore.runtime import Progress, Run
 from grncore.ui.background import in_background
@@ -55,7 +58,8 @@ def show_choices(session: Session) -> HoldOutChoices:
     """Explore's choices are the defaults."""
     request, study = session.request, session.study
     choose = partial(_choose, session.pages.setdefault("hold-out", {}))
-    st.subheader("Hold-out", anchor=False)
+    st.subheader("Did the prior help?", anchor=False)
+    st.caption("These choices are for the first question, and for comparing after a drop.")
     method = choose(
         "method",
         request.method,
@@ -114,26 +118,31 @@ def show_verdict(session: Session, chosen: HoldOutChoices) -> HoldOut | None:
         and not st.button("Run the hold-out", help=about)
     ):
         return None
-    data, prior, audit = request.data, request.prior, session.jobs.get("audit")
+    study, audit = request.edited_study, session.jobs.get("audit")
 
     def work(run: Run) -> HoldOut:
         # The audit is one fit and this is many, so sharing the cores would only keep both back.
         while audit is not None and not audit.wait(0.05):
             run.report(Progress("Waiting for the audit", 0, 1))
-        return hold_out(data, prior, pipeline, split=split, repeats=repeats, run=run)
+        return hold_out(
+            study, **keywords_of(pipeline), split=split, repeats=repeats, progress=run.report
+        )
 
     result = in_background("hold-out", key, work)
     if result is not None:
-        verdict = f"**{literal(result.headline)}**: {literal(result.figures)}"
+        verdict = f"**{literal(result.headline)}**: {literal(f'{result.counts} {result.advice}')}"
         _BOXES.get(result.outcome, st.info)(verdict, icon=":material/rule:")
     return result
 
 
 def show_details(result: HoldOut, measure: str) -> None:
-    with st.container(horizontal=True, key="hold-out-figures"):
-        for scope in SCOPES:
-            with st.container():
-                show_figure(hold_out_figure(result, scope, measure), f"hold-out-{scope.split()[0]}")
-    with st.expander("The hold-out in numbers"):
-        show_table(result.summary.round(4), key="hold-out-summary", search_in=())
-        show_table(result.runs.round(4), key="hold-out-runs", noun="run", rows=5)
+    with st.expander("The figures", key="hold-out-details"):
+        st.markdown(literal(result.figures))
+        with st.container(horizontal=True, key="hold-out-figures"):
+            for scope in SCOPES:
+                with st.container():
+                    figure = hold_out_figure(result, scope, measure)
+                    show_figure(figure, f"hold-out-{scope.split()[0]}")
+        readable = partial(readable_table, has_gold=False)
+        show_table(result.summary, key="hold-out-summary", search_in=(), readable=readable)
+        show_table(result.runs, key="hold-out-runs", noun="run", rows=5, readable=readable)

@@ -6,20 +6,27 @@ from typing import Any
 
 import streamlit as st
 
-from grncore.evaluate import PrecisionEstimate, hold_out
+from grncore.api.evaluation import hold_out
+from grncore.api.inputs import keywords_of
+from grncore.api.variants import NORMAL
+from grncore.evaluate import SCOPES, HoldOut, PrecisionEstimate
 from grncore.model import InputError
 from grncore.model.pairs import PAIR
+from grncore.plots.evaluation import hold_out_figure
 from grncore.refinement import ALGORITHMS
 from grncore.runtime import Run
 from grncore.ui.audit.edges import AUDIT_COLUMNS, audit_key, current_audit
 from grncore.ui.background import in_background
 from grncore.ui.explore.tables import show_edges
-from grncore.ui.exports import FLATTERS, Checks, Verdict, unsupported
+from grncore.ui.exports import FLATTERS, Checks, unsupported
+from grncore.ui.figures import show_figure
 from grncore.ui.request import ExploreRequest
 from grncore.ui.result import ExploreResult
+from grncore.ui.router import page
 from grncore.ui.session import Session
 from grncore.ui.text import literal
 
+LARGE_GAIN = 1.25
 QUIET_SECONDS = 1.5  # while sliders are moving, the cores are theirs
 
 
@@ -58,7 +65,7 @@ def _wanted(session: Session, result: ExploreResult, name: str, label: str) -> b
 
 def show_verdict(session: Session, result: ExploreResult) -> None:
     request = result.request
-    data, prior = request.data, request.prior
+    prior = request.prior
     if request.key != session.request.key:
         st.badge("This is still the result of the earlier settings.", color="orange")
         return
@@ -69,22 +76,51 @@ def show_verdict(session: Session, result: ExploreResult) -> None:
         return
     pipeline = request.pipeline_of(request.variant_with_prior, result.top)
 
-    def work(run: Run) -> Verdict:
+    def work(run: Run) -> HoldOut | str:
         try:
-            held = hold_out(data, prior, pipeline, run=run)
+            return hold_out(request.edited_study, **keywords_of(pipeline), progress=run.report)
         except InputError as error:
-            return Verdict("Whether the prior helped cannot be told", str(error))
-        return Verdict(held.headline, held.figures)
+            return f"Whether the prior helped cannot be told. {error}"
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         sentence, key = st.empty(), _keys(request)["verdict"]
-        verdict = in_background("verdict", key, work, patience=0, delay=QUIET_SECONDS)
-    if verdict is None:
+        held = in_background("verdict", key, work, patience=0, delay=QUIET_SECONDS)
+        if isinstance(held, HoldOut):
+            _show_figures(held)
+    if held is None:
         sentence.caption("Did the prior help to find edges that it does not contain?")
+    elif isinstance(held, str):
+        sentence.markdown(literal(held))
     else:
-        caveat = f" :orange[**{FLATTERS}**]" * request.dropped_doubtful
-        figures = f":small[{literal(verdict.figures)}]"
-        sentence.markdown(f"**{literal(verdict.headline)}**: {figures}{caveat}")
+        rest = literal(
+            " ".join(filter(None, [held.counts, _beside_radar(held, result), held.advice]))
+        )
+        caveat = f" :orange[**{FLATTERS}**]" if request.dropped_doubtful else ""
+        sentence.markdown(f"**{literal(held.headline)}**: {rest}{caveat}")
+
+
+def _beside_radar(held: HoldOut, result: ExploreResult) -> str:
+    """Why the radar can show a large gain that the verdict does not credit to the prior."""
+    evaluation = result.evaluation
+    if evaluation is None or held.outcome not in ("unclear", "at chance", "harmed", "unused"):
+        return ""
+    with_prior = evaluation.scores[result.request.variant_with_prior]
+    if not with_prior.aupr > LARGE_GAIN * evaluation.scores[NORMAL].aupr:
+        return ""
+    if evaluation.held_out:
+        return "The radar's gain is from a single half."
+    if evaluation.left_out is None:
+        return "The radar's gain counts the prior's own edges."
+    return "The radar does show a gain, against the gold standard, which this check does not use."
+
+
+def _show_figures(held: HoldOut) -> None:
+    menu = st.popover("Figures", key="verdict-figures", size="small", on_change="rerun")
+    if menu.open:
+        with menu, st.container(width=480):
+            st.markdown(literal(held.figures))
+            show_figure(hold_out_figure(held, SCOPES[0]), "hold-out")
+            st.page_link(page("audit"), label="More on the Prior audit page")
 
 
 def current_estimate(session: Session, result: ExploreResult) -> PrecisionEstimate | None:
@@ -112,8 +148,8 @@ def show_unsupported(session: Session, result: ExploreResult) -> None:
     if audit is None:
         return
     doubted = unsupported(audit)
-    listed = f" The {len(doubted):,} below are doubtful, or show no dependence in the paper's test."
-    st.caption(literal(audit.summary + listed * bool(len(doubted))))
+    listed = "The list has those that are doubtful, or fail the paper's test of dependence."
+    st.caption(literal(f"{audit.summary} {listed}" if len(doubted) else audit.summary))
     if len(doubted):
         kept = result.edges[result.edges["kind"] != "removed"]
         table = doubted.merge(

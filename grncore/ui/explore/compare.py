@@ -7,7 +7,9 @@ import pandas as pd
 import streamlit as st
 from streamlit.column_config import Column, ProgressColumn
 
-from grncore.analysis.comparison import NetworkComparison, compare_networks
+from grncore.api import NetworkComparison, compare_networks
+from grncore.evaluate.wording import worded
+from grncore.model.messages import counted
 from grncore.plots.look import SERIES
 from grncore.plots.report import score_table
 from grncore.plots.scores import precision_recall, roc, score_radar
@@ -45,25 +47,27 @@ def show_comparison(session: Session, result: ExploreResult) -> None:
     colours, key = dict(zip(pins, SERIES, strict=False)), tuple(pins.items())
     networks = {name: pin.network for name, pin in pins.items()}
     compared = latest("overlaps", key, lambda: compare_networks(networks))
-    scored = None
+    scored, has_gold = None, session.study.gold is not None
     if evaluation is not None:
         scored = latest("comparison", key, partial(score_pins, pins, evaluation))
     _show_pins(session, pins, colours)
-    table = latest("summary", key, lambda: _summary(pins, compared, scored))
+    table = latest("summary", key, lambda: _summary(pins, compared, scored, has_gold))
     show_table(table, key="overlap", columns=_COLUMNS, noun="result", search_in=())
 
     about = "The pinned result that the radar and the list below compare with."
     name = st.selectbox("Against", list(session.pins), key="against", help=about, width=400)
     if scored and scored.scores:
         if name in scored.scores:
-            figure = score_radar(scored.scores, name, CURRENT, colours=colours, height=380)
+            figure = score_radar(
+                scored.scores, name, CURRENT, colours=colours, has_gold=has_gold, height=380
+            )
             show_figure(figure, "comparison-radar")
             st.caption(literal(f"Each spoke reads: {name} → {CURRENT}. Outward is better."))
         show_curves(scored.curves, "comparison", colours)
         if evaluation and evaluation.left_out:
             st.caption("All are scored on the same pairs: those in none of their priors.")
     differing = latest("differences", (key, name), lambda: compared.differences(CURRENT, name))
-    st.markdown(f"**{len(differing):,} edges differ.**")
+    st.markdown(f"**{counted(len(differing), 'edge')} in only one of the two.**")
     if len(differing):
         show_edges(session, differing, key="differences", rows=6, columns=_COLUMNS)
 
@@ -90,16 +94,18 @@ def _show_pins(session: Session, pins: Mapping[str, Pin], colours: Mapping[str, 
 
 
 def _summary(
-    pins: Mapping[str, Pin], compared: NetworkComparison, scored: NetworkComparison | None
+    pins: Mapping[str, Pin],
+    compared: NetworkComparison,
+    scored: NetworkComparison | None,
+    has_gold: bool,
 ) -> pd.DataFrame:
     table, priors = compared.summary.round(3), (pin.network.prior for pin in pins.values())
     table.insert(1, "prior_edges", [len(prior.pairs) if prior else 0 for prior in priors])
     if scored is None:
         return table
-    scores = score_table(scored.scores).rename(columns={"Result": "network"})
-    return table.merge(
-        scores[["network", "Right edges", "Wrong edges", "AUPR", "AUROC"]], how="left"
-    )
+    scores = score_table(scored.scores, has_gold).rename(columns={"Result": "network"})
+    columns = ["network", "Right edges", "Wrong edges", "AUPR", "AUROC"]
+    return table.merge(scores[[worded(name, has_gold) for name in columns]], how="left")
 
 
 def show_curves(

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from grncore.api.variants import FITTED, NORMAL, method_title
+from grncore.api.variants import NORMAL, method_title
 from grncore.evaluate.weight import weight_setting
 from grncore.methods import METHODS, why_unavailable
 from grncore.model import Dataset
@@ -14,10 +14,11 @@ from grncore.refinement import ALGORITHMS, RefinementSettings
 from grncore.ui.choices import ViewSettings
 from grncore.ui.explore.editing import show_editor
 from grncore.ui.explore.suggestion import show_suggestion
+from grncore.ui.pins import changed_settings
 from grncore.ui.request import ExploreRequest, default_top, max_top, offered_methods
 from grncore.ui.session import Session
 from grncore.ui.text import literal
-from grncore.ui.widgets import controlled, log_steps, settings_widgets
+from grncore.ui.widgets import CHANGED, controlled, label_of, log_steps, settings_widgets
 
 _VARIANTS_HELP = """Which network is drawn and listed.
 
@@ -30,6 +31,7 @@ _VARIANTS_HELP = """Which network is drawn and listed.
 def show_controls(session: Session, request: ExploreRequest) -> None:
     view_widgets = partial(settings_widgets, ViewSettings, session.choices.view, key="view")
     _method(session, request)
+    _unseen_changes(request)
     if request.weight:
         _weight(session, request, request.weight)
     if request.prior is None:
@@ -50,6 +52,31 @@ def show_controls(session: Session, request: ExploreRequest) -> None:
                 st.button(
                     label, key=name, on_click=session.use, args=(name,), size="small", help=about
                 )
+        _offer_defaults(session, request)
+
+
+def _unseen_changes(request: ExploreRequest) -> None:
+    """The settings that are not at their defaults, and have no widget in sight."""
+    changed = [f"Seed {request.view.seed}"] if request.view.seed else []
+    if request.method != OUTSIDE:
+        others = {k: v for k, v in request.pipeline.settings.items() if k != request.weight}
+        changed = changed_settings(METHODS[request.method].settings, others) + changed
+    with st.container(key="unseen-changes"):
+        if changed:
+            st.caption(f"{CHANGED} {literal(', '.join(changed))}, under More settings")
+
+
+def _offer_defaults(session: Session, request: ExploreRequest) -> None:
+    choices = session.choices
+    parts = (choices.settings_of(request.method), choices.refinement, choices.view)
+
+    def reset() -> None:
+        for values in parts:
+            values.clear()
+
+    if any(parts):
+        about = "Puts every setting that is marked with a dot back to its default."
+        st.button(f"{CHANGED} Defaults", key="defaults", on_click=reset, size="small", help=about)
 
 
 def unavailable_methods(session: Session) -> dict[str, str | None]:
@@ -101,9 +128,12 @@ def _weight(session: Session, request: ExploreRequest, name: str) -> None:
         return
     values, own = session.choices.settings_of(request.method), own_weight(session, request)
     value, (low, high) = values.get(name) if own is None else own, map(float, entry.usual)
+    is_own = values.get(name) is None
     controlled(
         st.slider,
-        entry.label + " (its own choice)" * (values.get(name) is None),
+        f"**{entry.label}** :gray[:small[its own choice]]"
+        if is_own
+        else label_of(entry, is_changed=True),
         (low + high) / 2 if value is None else float(value),
         partial(values.__setitem__, name),
         key=f"{request.method}-{name}",
@@ -114,7 +144,7 @@ def _weight(session: Session, request: ExploreRequest, name: str) -> None:
         help=literal(entry.help),
     )
     with st.container():
-        if values.get(name) is not None:
+        if not is_own:
             forget = partial(values.pop, name, None)
             st.button("Let it choose", key="own-weight", type="tertiary", on_click=forget)
 
@@ -125,7 +155,7 @@ def _refinement(session: Session, request: ExploreRequest) -> None:
         "Network shown",
         request.variant,
         partial(setattr, session.choices, "variant"),
-        key=f"variant-{request.method * (FITTED in request.variants)}",
+        key=f"variant-{request.method}",
         options=request.variants,
         format_func=request.label,
         required=True,
@@ -152,7 +182,7 @@ def _cut(session: Session, request: ExploreRequest, dataset: Dataset) -> None:
     steps = log_steps(min(max(1, usual // 100), most), most, min(usual, most), request.top or 1)
     controlled(
         st.select_slider,
-        entry.label,
+        label_of(entry, is_changed=request.top != usual),
         request.top,
         partial(session.choices.view.__setitem__, "top"),
         key="view-top",

@@ -9,6 +9,7 @@ from grncore.model.pairs import PAIR
 from grncore.plots.expression import expression_plot
 from grncore.ui.edits import SIGNS, listed_as
 from grncore.ui.explore.checks import finished_checks
+from grncore.ui.explore.chosen import go_to_targets
 from grncore.ui.explore.controls import TOOLS
 from grncore.ui.explore.editing import edit_buttons
 from grncore.ui.explore.perturb import show_response
@@ -74,7 +75,8 @@ def _edge(session: Session, result: ExploreResult, regulator: str, target: str) 
     elif edge is not None:
         place = f"Rank {edge['rank']:,.0f} of {network.edge_count:,}"
         badges = [_BADGES[edge["kind"]], f":gray-badge[{place}]"]
-        badges += [f":gray-badge[{SIGNS[edge['sign']].capitalize()}]"] * bool(edge["sign"])
+        if edge["sign"]:
+            badges.append(f":gray-badge[{SIGNS[edge['sign']].capitalize()}]")
         if edge.get("sign_disagrees"):
             badges.append(":red-badge[The data show the opposite sign]")
         if pd.notna(probability := edge.get("probability")):
@@ -111,7 +113,7 @@ def _evidence(result: ExploreResult, row: int, column: int) -> None:
     facts = [
         f"{label} **{values[name]:{form}}**"
         for name, (label, form) in _EVIDENCE.items()
-        if name in values
+        if pd.notna(values.get(name))
     ]
     st.markdown(" · ".join(facts), help=_EVIDENCE_HELP)
 
@@ -119,9 +121,18 @@ def _evidence(result: ExploreResult, row: int, column: int) -> None:
 def _gene(session: Session, result: ExploreResult, gene: str) -> None:
     edges = result.edges
     if (dataset := session.study.dataset) is not None and gene in dataset.genes:
-        facts = [gene * (gene != session.label(gene)), gene_names(dataset).loc[gene, "description"]]
+        description = gene_names(dataset).loc[gene, "description"]
+        facts = [description] if gene == session.label(gene) else [gene, description]
         if any(facts):
             st.caption(literal(": ".join(filter(None, facts))))
+    if gene in result.request.data.regulators:
+        st.button(
+            "Its new targets",
+            key="its-targets",
+            size="small",
+            on_click=go_to_targets,
+            args=(session, gene),
+        )
     stands = edges["kind"] != "removed"
     acts, is_acted_on = edges["regulator"] == gene, edges["target"] == gene
     st.caption(

@@ -32,8 +32,10 @@ _COLOURINGS: dict[str, Callable[[Session, ExploreResult], Colours]] = {
 }
 
 
-def show_network(session: Session, result: ExploreResult, picked: list[list[str]]) -> None:
-    """`picked` edges are lit, unless a gene or an edge is selected."""
+def show_network(
+    session: Session, result: ExploreResult, picked: list[list[str]], regulator: str | None
+) -> None:
+    """Around the `regulator`, if any. `picked` edges are lit, unless something is selected."""
     kept, selected = session.pages.setdefault("drawing", {}), session.selected
     colouring = kept["colour"] if kept.get("colour") in list(_COLOURINGS) else "role"
     drawing = st.container()
@@ -57,7 +59,7 @@ def show_network(session: Session, result: ExploreResult, picked: list[list[str]
     view = session.latest.get("drawing", key, lambda: _with_genes(session, result, values))
     path = result.path(*selected) if selected and len(selected) == 2 else []
     with drawing:
-        view = marked(view, picked, selected, path)
+        view = {**marked(view, picked, selected, path), "focus": regulator}
         show_graph(view, "network", height=GRAPH_HEIGHT, on_click=session.select)
     if result.cut_note:
         st.container(key="cut-note").caption(literal(result.cut_note))

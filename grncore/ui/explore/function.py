@@ -1,4 +1,4 @@
-"""The Function tab: the terms that are enriched in a regulon, its new targets, or a module."""
+"""The Function view: the terms that are enriched in a regulon, its new targets, or a module."""
 
 from functools import partial
 from typing import Any
@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from grncore.analysis.modules import find_modules
+from grncore.api.enrichment import modules
 from grncore.knowledge import with_gene_names
 from grncore.knowledge.gene_sets import GeneSets
 from grncore.model import InputError
+from grncore.model.messages import counted
 from grncore.plots.graph import graph_view, with_genes
 from grncore.ui.enrichment import chosen_sets, enriched, pick_sets, show_terms
 from grncore.ui.figures import show_graph
@@ -23,7 +24,7 @@ _REGULON, _NEW, _MODULE = "A regulon", "Its new targets", "A module"
 COLOURED_MODULES, EDGES_A_GENE = 10, 3
 
 
-def show_function(session: Session, result: ExploreResult) -> None:
+def show_function(session: Session, result: ExploreResult, regulator: str) -> None:
     edges = result.edges[result.edges["kind"] != "removed"]
     row = st.container(horizontal=True, vertical_alignment="bottom")
     kinds = [_REGULON, _MODULE] if result.network.prior is None else [_REGULON, _NEW, _MODULE]
@@ -31,19 +32,20 @@ def show_function(session: Session, result: ExploreResult) -> None:
         kind = _choose(session, "Genes", "genes", {kind: kind for kind in kinds})
     if kind == _NEW:
         edges = edges[edges["kind"] == "new"]
+    if kind != _MODULE:
+        edges = edges[edges["regulator"] == regulator]
     if edges.empty:
-        st.caption("The network shown has no such edges.")
+        st.caption("The network shown has no such edges. Raise Edges kept for more.")
     elif kind == _MODULE:
         _show_modules(session, result, _best_edges(result), row)
     else:
-        _show_regulon(session, edges, len(result.network.genes), row)
+        _show_regulon(session, regulator, edges, len(result.network.genes), row)
 
 
-def _show_regulon(session: Session, edges: pd.DataFrame, genes: int, row: Any) -> None:
-    sizes = edges["regulator"].astype(object).value_counts()
+def _show_regulon(
+    session: Session, regulator: str, edges: pd.DataFrame, genes: int, row: Any
+) -> None:
     with row:
-        options = {name: f"{session.label(name)} ({size:,})" for name, size in sizes.items()}
-        regulator = _choose(session, "Regulator", "regulator", options)
         most = st.number_input(
             "Its best targets",
             min_value=1,
@@ -55,12 +57,7 @@ def _show_regulon(session: Session, edges: pd.DataFrame, genes: int, row: Any) -
         )
         pick_sets(session)
     if sets := chosen_sets(session):
-        show_terms(
-            session,
-            regulator,
-            edges["target"][edges["regulator"] == regulator].head(most).tolist(),
-            sets,
-        )
+        show_terms(session, regulator, edges["target"].head(most).tolist(), sets)
 
 
 def node_modules(session: Session, result: ExploreResult) -> pd.Series:
@@ -80,7 +77,7 @@ def _best_edges(result: ExploreResult) -> pd.DataFrame:
 
 def _modules(session: Session, result: ExploreResult) -> pd.DataFrame:
     def find() -> pd.DataFrame:
-        found = find_modules(_best_edges(result))
+        found = modules(result.network, top=EDGES_A_GENE * len(result.network.genes))
         titles = [
             f"{m} {session.label(h)}" for m, h in zip(found["module"], found["hub"], strict=True)
         ]
@@ -100,7 +97,7 @@ def _show_modules(session: Session, result: ExploreResult, edges: pd.DataFrame, 
         options = {title: f"{title} ({len(genes):,})" for title, genes in members.items()}
         title = _choose(session, "Module", "module", options)
         pick_sets(session)
-    st.caption(f"Modules are found among the best {len(edges):,} edges.")
+    st.caption(f"Modules are found among the best {counted(len(edges), 'edge')}.")
     if sets := chosen_sets(session):
         show_terms(session, title, members[title], sets)
     inside = edges[edges["regulator"].isin(members[title]) & edges["target"].isin(members[title])]

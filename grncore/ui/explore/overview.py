@@ -1,13 +1,13 @@
 """The first screen: the network, its scores, the pie and the radar."""
 
-import math
 from typing import NoReturn
 
 import pandas as pd
 import streamlit as st
 
-from grncore.api.variants import NORMAL, Evaluation
-from grncore.evaluate import METRICS
+from grncore.api.variants import Evaluation
+from grncore.evaluate.wording import worded
+from grncore.model.messages import counted
 from grncore.model.pairs import PAIR
 from grncore.plots.graph import graph_view
 from grncore.plots.scores import relatives_pie
@@ -24,13 +24,8 @@ from grncore.ui.session import Session
 from grncore.ui.stages import fit, make_result
 from grncore.ui.text import literal
 
-PIE_HEIGHT, RADAR_HEIGHT = 170, 280
+PIE_HEIGHT, RADAR_HEIGHT = 150, 255
 PATIENCE = 2.0
-_HEADLINES = {
-    "tp": "Edges that the reference has. Prior edges take up places in the cut, scored or not.",
-    "fp": "Edges that the reference lacks. Where it is incomplete, some of them are real.",
-    "aupr": "The area under the precision-recall curve: 1 if all true edges come first.",
-}
 
 
 def latest_result(session: Session, request: ExploreRequest) -> ExploreResult | None:
@@ -73,13 +68,13 @@ def show_waiting(request: ExploreRequest) -> None:
         )
 
 
-def show_overview(session: Session, result: ExploreResult) -> None:
-    left, right = st.container(key="overview").columns([13, 7], gap="medium")
+def show_overview(session: Session, result: ExploreResult, regulator: str | None) -> None:
+    left, right = st.container(key="overview").columns([13, 7])
     evaluation = result.evaluation
     picked = [] if evaluation is None else _picked(session, evaluation)[PAIR].to_numpy().tolist()
     with left:
-        show_network(session, result, picked)
-    with right, st.container(key="evaluation", gap="xsmall"):
+        show_network(session, result, picked, regulator)
+    with right, st.container(key="evaluation", gap=None):
         if evaluation is None:
             st.info(f"{result.basis} So do the pie and the radar. Add either on the Data page.")
         else:
@@ -87,33 +82,20 @@ def show_overview(session: Session, result: ExploreResult) -> None:
 
 
 def _show_evaluation(session: Session, result: ExploreResult, evaluation: Evaluation) -> None:
-    request = result.request
-    normal, shown = evaluation.scores[NORMAL], evaluation.scores[request.variant]
-    with st.container(horizontal=True, wrap=False, key="headlines", gap="xsmall"):
-        for name, about in _HEADLINES.items():
-            value, form = getattr(shown, name), ".3f" if name == "aupr" else ","
-            change = value - getattr(normal, name)
-            st.metric(
-                METRICS[name],
-                "–" if math.isnan(value) else f"{value:{form}}",
-                f"{change:+{form}}" if abs(change) >= 0.0005 else None,
-                "inverse" if name == "fp" else "normal",
-                delta_arrow="off",
-                help=f"{about} The small figure is the change from Normal.",
-            )
-    st.caption(literal(result.basis))
-    _title("Wrong edges, by relative", _PIE_HELP)
-    pie = relatives_pie(evaluation.wrong, picked=session.relative, height=PIE_HEIGHT)
-    if len(evaluation.wrong):
+    request, has_gold = result.request, not evaluation.held_out
+    _title(worded("Wrong edges, by relative", has_gold), worded(_PIE_HELP, has_gold))
+    if len(wrong := evaluation.wrong):
+        pie = relatives_pie(wrong, picked=session.relative, has_gold=has_gold, height=PIE_HEIGHT)
         show_figure(pie, "wrong-edges-by-relative", on_click=session.pick)
     else:
-        st.container(height=PIE_HEIGHT, border=False).caption("No edge is wrong.")
+        st.container(height=PIE_HEIGHT, border=False).caption(worded("No edge is wrong.", has_gold))
     if session.relative:
         _show_slice(session, evaluation)
     elif (radar := result.radar(height=RADAR_HEIGHT)) is not None:
         featured = literal(request.label(request.variant_with_prior))
-        _title(f"Normal (the grey ring) → {featured}", _RADAR_HELP)
+        _title(f"No prior (Normal) → {featured}", worded(_RADAR_HELP, has_gold))
         show_figure(radar, "radar")
+    st.caption(literal(result.basis))
 
 
 def _picked(session: Session, evaluation: Evaluation) -> pd.DataFrame:
@@ -123,7 +105,7 @@ def _picked(session: Session, evaluation: Evaluation) -> pd.DataFrame:
 def _show_slice(session: Session, evaluation: Evaluation) -> None:
     wrong = _picked(session, evaluation)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(f"**The {len(wrong):,} {literal(session.relative)} edges**", width="stretch")
+        st.markdown(f"**{counted(len(wrong), f'{session.relative} edge')}**", width="stretch")
         st.button("Close", key="close-slice", size="small", on_click=session.pick, args=(None,))
     if len(wrong) and (best := wrong.iloc[0])["witness"]:
         path = RelativePath.of(best).in_words
@@ -142,6 +124,8 @@ _PIE_HELP = (
     "regulator and so move together; a stranger has no short path. Click a slice for its edges."
 )
 _RADAR_HELP = (
-    "Outward is better. On each spoke the largest gain reaches the rim and the largest loss the "
-    "centre, however small they are: the figures beside it give the real values."
+    "The grey ring is the network made with no prior. Outward is better, which for wrong edges "
+    "means fewer. All spokes have one scale: the rings mark half, twice and five times as good. "
+    "Precision is the share of edges that are right, and recall the share of known edges found. "
+    "AUPR and AUROC judge the order of the edges, and are 1 at best."
 )

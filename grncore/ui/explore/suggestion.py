@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from grncore.evaluate import suggest_weight
+from grncore.api.evaluation import suggest_weight
+from grncore.api.inputs import keywords_of
 from grncore.model import Dataset
 from grncore.plots.evaluation import weight_figure
 from grncore.ui.background import in_background
@@ -17,11 +18,11 @@ def show_suggestion(session: Session, request: ExploreRequest) -> None:
     if not (weight and prior and isinstance(dataset, Dataset)):
         st.caption("This needs a prior, and a method that has a weight for it.")
         return
-    pipeline = request.pipeline
+    study, keywords = request.edited_study, keywords_of(request.pipeline)
     curve = in_background(
         "suggestion",
         (request.normal_key, prior.fingerprint),
-        lambda run: suggest_weight(dataset, prior, pipeline, run=run),
+        lambda run: suggest_weight(study, **keywords, progress=run.report),
         patience=0,
     )
     if curve is not None:

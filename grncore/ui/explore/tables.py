@@ -1,15 +1,16 @@
 """Tables of edges, each row with a button that opens it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import pandas as pd
-from streamlit.column_config import CheckboxColumn, Column, NumberColumn, ProgressColumn
+from streamlit.column_config import Column, NumberColumn, ProgressColumn
 
 from grncore.model.pairs import PAIR
 from grncore.ui.edits import SIGNS
 from grncore.ui.session import Session
 from grncore.ui.tables import show_table, with_symbols
+from grncore.ui.wrapped_table import Wrapped
 
 _SHARE: dict[str, Any] = {
     "format": "percent",
@@ -24,22 +25,22 @@ COLUMNS: dict[str, Any] = {
     "target": Column("Target"),
     "kind": Column("Kind", help="In the prior, new, or removed by Basic or Advanced."),
     "sign": Column("Effect"),
-    "sign_disagrees": CheckboxColumn(
-        "Data disagree", help="The effect is the prior's, but the data clearly show the opposite."
-    ),
     "source": Column("Source", help="The sources of the prior that list this edge."),
     "score": NumberColumn("Score", format="%.3f", help="It orders edges; it is no probability."),
-    "probability": ProgressColumn(
-        "Probability",
-        help="The chance that this new edge is right, estimated on hidden prior edges.",
-        **_SHARE,
-    ),
     "stability": ProgressColumn(
         "Stability", help="The share of bootstraps that chose this edge.", **_SHARE
     ),
-    "why": Column("Why"),
-    "target_description": Column("The target"),
     "witness": Column("Path", help="The known edges that lead from the target to the regulator."),
+}
+_WITH_REASONS = {
+    "rank": Wrapped("Rank", "Its place in the network shown.", ",.0f"),
+    "regulator": Wrapped("Regulator"),
+    "target": Wrapped("Target"),
+    "kind": Wrapped("Kind", "In the prior, new, or removed by Basic or Advanced."),
+    "sign": Wrapped("Effect"),
+    "probability": Wrapped("Probability", "That this new edge is real.", ".0%"),
+    "why": Wrapped("Why"),
+    "target_description": Wrapped("The target"),
 }
 
 
@@ -53,8 +54,16 @@ def show_edges(
     can_open: bool = True,
     columns: Mapping[str, Any] | None = None,
     complete: Callable[[pd.DataFrame], pd.DataFrame] = lambda edges: edges,
+    hidden: Collection[str] | None = None,
+    controls: Callable[[], None] | None = None,
 ) -> None:
-    """`complete` adds columns to the rows that are shown or saved."""
+    """`complete` adds columns to the rows that are shown or saved.
+
+    Edges with reasons are given the columns to leave `hidden`, which makes room to read them.
+    """
+    wrapped = None
+    if hidden is not None:
+        wrapped = {name: column for name, column in _WITH_REASONS.items() if name not in hidden}
 
     def in_words(edges: pd.DataFrame) -> pd.DataFrame:
         edges = complete(edges)
@@ -69,5 +78,7 @@ def show_edges(
         rows=rows,
         search_in=list(edges.filter(regex="^(regulator|target)(_symbol)?$")) if search else (),
         complete=in_words,
+        wrapped=wrapped,
+        controls=controls,
         on_open=(lambda edge: session.select(edge[PAIR].tolist())) if can_open else None,
     )

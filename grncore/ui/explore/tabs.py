@@ -1,20 +1,16 @@
-"""Below the network: the edge table, all scores, comparisons, perturbations and notices."""
+"""Below the network: the edge table, all scores, comparisons and notices."""
 
 import pandas as pd
 import streamlit as st
 
 from grncore.api.variants import NORMAL
-from grncore.evaluate import PrecisionEstimate
 from grncore.knowledge import with_gene_names
 from grncore.model.pairs import PAIR
 from grncore.plots.graph import KINDS
 from grncore.plots.report import score_table
 from grncore.ui.explore.checks import current_estimate
 from grncore.ui.explore.compare import show_comparison, show_curves
-from grncore.ui.explore.function import show_function
-from grncore.ui.explore.perturb import show_perturbation
 from grncore.ui.explore.tables import show_edges
-from grncore.ui.explore.targets import show_targets
 from grncore.ui.figures import show_figure
 from grncore.ui.result import ExploreResult
 from grncore.ui.session import Session
@@ -37,15 +33,10 @@ _EDGE_COLUMNS = [
 
 
 def show_tabs(session: Session, result: ExploreResult) -> None:
-    with st.container(key="probability"):
-        estimate = current_estimate(session, result)
     parts = {
-        "Edges": lambda: _edges(session, result, estimate),
-        "New targets": lambda: show_targets(session, result),
+        "Edges": lambda: _edges(session, result),
         "Scores": lambda: _scores(result),
         "Compare": lambda: show_comparison(session, result),
-        "Function": lambda: show_function(session, result),
-        "Knock out": lambda: show_perturbation(session, result),
         "Notices": lambda: _notices(result),
     }
     tabs = st.tabs(list(parts), key="tab", on_change="rerun")
@@ -55,17 +46,19 @@ def show_tabs(session: Session, result: ExploreResult) -> None:
                 show()
 
 
-def _edges(session: Session, result: ExploreResult, estimate: PrecisionEstimate | None) -> None:
+def _edges(session: Session, result: ExploreResult) -> None:
+    with st.container(key="probability"):
+        estimate = current_estimate(session, result)
     edges, dataset = result.edges, session.study.dataset
     counts = edges["kind"].value_counts()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         kinds = st.pills(
             "Kinds of edge",
             ["prior", "new", "removed"],
             selection_mode="multi",
             format_func=lambda kind: f"{KINDS[kind]['label']} ({counts.get(kind, 0):,})",
             key="edge-kinds",
-            help="List only these. The new edges are the ones to test at the bench.",
+            label_visibility="collapsed",
         )
         disagreeing = edges.get("sign_disagrees", pd.Series(False, edges.index))
         if disagreeing.any() and st.toggle(
@@ -86,7 +79,7 @@ def _edges(session: Session, result: ExploreResult, estimate: PrecisionEstimate 
             ),
         )
 
-    show_edges(session, edges, key="edges", complete=complete)
+    show_edges(session, edges, key="edges", complete=complete, hidden=())
 
 
 def _scores(result: ExploreResult) -> None:
@@ -97,7 +90,9 @@ def _scores(result: ExploreResult) -> None:
     scores = request.labelled(evaluation.scores)
     normal = evaluation.scores[NORMAL]
     st.caption(literal(f"{result.basis} A random ranking has an AUPR of {normal.chance:.3g}."))
-    show_table(score_table(scores), key="scores", noun="result", search_in=())
+    show_table(
+        score_table(scores, not evaluation.held_out), key="scores", noun="result", search_in=()
+    )
     show_curves(request.labelled(evaluation.curves), "scores")
     with st.container(horizontal=True):
         for variant in request.variants[1:]:

@@ -1,72 +1,78 @@
-"""The list for the bench: the best new targets of chosen regulators, wherever the cut is."""
+"""The list for the bench: the best new targets of a regulator, wherever the cut is."""
 
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from grncore.api.targets import new_targets
-from grncore.knowledge import with_gene_names
 from grncore.model.pairs import PAIR
 from grncore.runtime import Run
 from grncore.ui.background import in_background
 from grncore.ui.explore.tables import show_edges
+from grncore.ui.made_by import made_by
 from grncore.ui.result import ExploreResult
 from grncore.ui.session import Session
+from grncore.ui.text import literal
 from grncore.ui.widgets import controlled
 
 _LENGTHS = (10, 25, 100, 500)
+_ABOUT = (
+    "Edges that the prior lacks, from the method's whole ranking. Those that Basic or Advanced "
+    "removed are left out."
+)
 
 
-def show_targets(session: Session, result: ExploreResult) -> None:
-    kept, network = session.pages.setdefault("targets", {}), result.network
-    saved = kept.get("regulators")
-    chosen = (
-        [name for name in saved if name in network.regulators] if isinstance(saved, list) else []
-    )
-    top = kept["top"] if kept.get("top") in _LENGTHS else _LENGTHS[1]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+def show_targets(session: Session, result: ExploreResult, regulator: str | None) -> None:
+    kept = session.pages.setdefault("targets", {})
+    top = kept["top"] if kept.get("top") in _LENGTHS else _LENGTHS[0]
+
+    def choose_length() -> None:
         controlled(
-            st.multiselect,
-            "Regulators",
-            chosen,
-            partial(kept.__setitem__, "regulators"),
-            key="target-regulators",
-            options=network.regulators,
-            format_func=session.label,
-            placeholder="All",
-            help="Whose new targets to list.",
-        )
-        controlled(
-            st.selectbox,
+            st.segmented_control,
             "How many",
             top,
             partial(kept.__setitem__, "top"),
             key="target-count",
             options=_LENGTHS,
-            width=120,
-            help="The best are listed first.",
+            format_func="Best {}".format,
+            required=True,
+            size="small",
+            label_visibility="collapsed",
         )
-    show_new_targets(session, result, chosen, top)
+
+    show_new_targets(session, result, [regulator] if regulator else [], top, controls=choose_length)
 
 
 def show_new_targets(
-    session: Session, result: ExploreResult, chosen: list[str], top: int, *, can_open: bool = True
+    session: Session,
+    result: ExploreResult,
+    chosen: list[str],
+    top: int,
+    *,
+    can_open: bool = True,
+    controls: Callable[[], None] | None = None,
 ) -> None:
-    network = result.network
+    def work(run: Run) -> tuple[pd.DataFrame, str]:
+        study = result.request.study
+        table = new_targets(study, result.network, chosen, top=top, progress=run.report)
+        ranked = table.merge(result.edges.filter([*PAIR, "rank"]), on=PAIR, how="left")
+        columns = [*PAIR, "probability", "sign", "rank", "why", "target_description"]
+        return ranked.filter(columns), table.attrs.get("note", "")
 
-    def work(run: Run) -> pd.DataFrame:
-        table = new_targets(result.request.study, network, chosen, top=top, progress=run.report)
-        ranks = result.edges.filter([*PAIR, "rank"])
-        table = with_gene_names(
-            table.merge(ranks, on=PAIR, how="left"), result.request.study.dataset
+    found = in_background("targets", (result, tuple(chosen), top), work, patience=1)
+    if found is None:
+        return
+    table, note = found
+    with made_by(result.made_by):
+        show_edges(
+            session,
+            table,
+            key="new-targets",
+            search=False,
+            can_open=can_open,
+            hidden=("rank", "regulator") if len(chosen) == 1 else ("rank",),
+            controls=controls,
         )
-        return table.filter([*PAIR, "probability", "sign", "rank", "why", "target_description"])
-
-    table = in_background("targets", (result, tuple(chosen), top), work, patience=1)
-    if table is not None:
-        st.caption(
-            "Edges that the prior lacks, from the method's whole ranking. Those beyond the cut "
-            "have no rank. Edges that Basic or Advanced removed are left out."
-        )
-        show_edges(session, table, key="new-targets", can_open=can_open)
+    st.caption(literal(f"{note} {_ABOUT}"))

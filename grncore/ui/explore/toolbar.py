@@ -41,13 +41,16 @@ def show_actions(session: Session, result: ExploreResult) -> None:
         f"Pin ({len(session.pins)})" if session.pins else "Pin",
         key="pin",
         icon=":material/push_pin:",
+        size="small",
         on_click=_pin,
         args=(session,),
         disabled=len(session.pins) >= MOST_PINS or result.request.key != session.request.key,
         help=f"Set this result aside for the Compare tab, which holds up to {MOST_PINS}.",
     )
     for label, icon, show in (("Save", "download", _downloads), ("Show the code", "code", _code)):
-        menu = st.popover(label, icon=f":material/{icon}:", key=f"menu-{icon}", on_change="rerun")
+        menu = st.popover(
+            label, icon=f":material/{icon}:", key=f"menu-{icon}", size="small", on_change="rerun"
+        )
         if menu.open:
             with menu:
                 show(session, result)
@@ -76,10 +79,8 @@ def _downloads(session: Session, result: ExploreResult) -> None:
         query = urlencode(
             {"example": session.example, **session.choices.flat(result.request.method)}
         )
-        st.markdown(
-            "A link to this example with these settings"
-            + ", without your edits" * bool(session.edits)
-        )
+        edits = ", without your edits" if session.edits else ""
+        st.markdown(f"A link to this example with these settings{edits}")
         with st.container(key="link", width=440):
             st.code(
                 f"{(st.context.url or '').rstrip('/')}/?{query}", language=None, wrap_lines=True

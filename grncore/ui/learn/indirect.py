@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from grncore.evaluate import wrong_edges
-from grncore.methods import infer
+from grncore.api.evaluation import wrong_edges
+from grncore.api.networks import infer, refine
 from grncore.model import Network, ScoreMatrix
 from grncore.model.messages import counted
 from grncore.plots.family import family_figure
-from grncore.refinement import STRANGER, RelativePath, refine
+from grncore.refinement import STRANGER, RelativePath
 from grncore.refinement.algorithms import INDIRECT, REVERSED
 from grncore.runtime import Run
 from grncore.ui.figures import show_figure
@@ -24,7 +25,7 @@ WEIGHT_STEP, MOST_WEIGHT = 0.1, 0.9
 
 
 def correlation_network(kept: int, run: Run) -> Network:
-    return infer(lesson_data().dataset, method="correlation", run=run).top(kept)
+    return infer(lesson_data().dataset, method="correlation", progress=run.report).top(kept)
 
 
 def why_they_arise() -> None:
@@ -63,8 +64,8 @@ def refined_edges(given: int, weight: float, run: Run) -> pd.DataFrame:
     by_rank = np.linspace(1, 0, EDGES_REFINED, endpoint=False)
     scores = ScoreMatrix.of_pairs(network.matrix.shape, network.matrix.best(), by_rank)
     # Without the bonus for known regulators, so that one thing is shown at a time.
-    settings = {"weight_indirect": weight, "weight_direct": 0}
-    refined = refine(replace(network, matrix=scores), data.prior(given), settings=settings, run=run)
+    settings: dict[str, Any] = {"weight_indirect": weight, "weight_direct": 0}
+    refined = refine(replace(network, matrix=scores), data.prior(given), **settings)
     edges = data.labelled_edges(refined)
     return edges.assign(reason=edges.get("reason", ""))
 

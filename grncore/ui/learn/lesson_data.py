@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from grncore.evaluate.controls import false_edges
+from grncore.api.networks import infer
 from grncore.examples import load_example
-from grncore.methods import infer
+from grncore.examples.teaching import true_and_false_edges
 from grncore.model import Dataset, Network, Prior
-from grncore.model.pairs import PAIR, is_listed
+from grncore.model.pairs import is_listed
 from grncore.plots.graph import edges_by_kind
 from grncore.runtime import Run
 
@@ -28,7 +28,7 @@ class LessonData:
         return Prior(pd.concat([self.true.head(true), self.false.head(false)]))
 
     def bbsr(self, prior: Prior | None, g: float, run: Run) -> Network:
-        return infer(self.dataset, prior, method="bbsr", settings={"g": g}, run=run)
+        return infer(self.dataset, prior, method="bbsr", g=g, progress=run.report)
 
     def labelled_edges(self, network: Network) -> pd.DataFrame:
         """The edge table with `is_true`, and with `kind` as in `page.KINDS` or "removed"."""
@@ -43,8 +43,6 @@ class LessonData:
 
 @cache
 def lesson_data(example: str = "tiny") -> LessonData:
-    study, random = load_example(example), np.random.default_rng(0)
+    study = load_example(example)
     assert study.dataset is not None and study.gold is not None
-    true = study.gold.usable(study.dataset)[PAIR].sample(frac=1, random_state=random)
-    false = false_edges(study.dataset, study.gold, 2 * len(true), random)
-    return LessonData(study.dataset, study.gold, true, false)
+    return LessonData(study.dataset, study.gold, *true_and_false_edges(study.dataset, study.gold))

@@ -1,13 +1,15 @@
 """Two lessons on trusting a prior: its weight, and its errors."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from grncore.evaluate import score
+from grncore.api.evaluation import score
+from grncore.api.networks import infer
 from grncore.evaluate.weight import weight_setting
-from grncore.methods import METHODS, infer
+from grncore.methods import METHODS
 from grncore.model import Network
 from grncore.model.messages import counted
 from grncore.plots.lines import add_level, line_figure
@@ -23,7 +25,7 @@ from grncore.ui.learn.page import (
     start_lesson,
     with_marker,
 )
-from grncore.ui.widgets import log_steps
+from grncore.ui.widgets import label_of, log_steps
 
 LOW_G, HIGH_G = 1.6, 100.0
 MAJORITY = 0.5  # an edge is drawn when more than this share of the bootstraps chose it
@@ -39,7 +41,8 @@ def edges_by_weight(method: str, true: int, false: int, run: Run) -> dict[float,
     data, name = lesson_data(), weight_setting(METHODS[method]).name
     prior, chosen = data.prior(true, false), {}
     for weight in _weight_steps(method):
-        network = infer(data.dataset, prior, method=method, settings={name: weight}, run=run)
+        settings: dict[str, Any] = {name: weight}
+        network = infer(data.dataset, prior, method=method, progress=run.report, **settings)
         edges = data.labelled_edges(network)
         chosen[weight] = edges[edges["stability"] > MAJORITY]
     return chosen
@@ -62,7 +65,7 @@ def what_the_weights_do() -> None:
     )
     setting = weight_setting(METHODS[method])
     weight = controls.select_slider(
-        setting.label,
+        label_of(setting),
         _weight_steps(method),
         1.0,
         format_func="{:g}".format,

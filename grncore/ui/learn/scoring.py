@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from grncore.evaluate import score
+from grncore.api.evaluation import score
 from grncore.model import ScoreMatrix
 from grncore.plots.lines import line_figure
 from grncore.plots.look import RED

@@ -1,0 +1,69 @@
+"""The top of Explore: the network, or one regulator's targets, function, knockout or activity."""
+
+from functools import partial
+
+import streamlit as st
+
+from grncore.ui.explore.chosen import (
+    NETWORK,
+    NEW_TARGETS,
+    choose_regulator,
+    choose_view,
+    chosen_regulator,
+)
+from grncore.ui.explore.function import show_function
+from grncore.ui.explore.overview import show_overview
+from grncore.ui.explore.perturb import show_response
+from grncore.ui.explore.targets import show_targets
+from grncore.ui.result import ExploreResult
+from grncore.ui.session import Session
+from grncore.ui.widgets import controlled
+
+
+def show_perturbation(session: Session, result: ExploreResult, regulator: str) -> None:
+    if session.study.dataset is not None:
+        show_response(session, result, regulator, key="tab", with_table=True)
+
+
+_OF_ANY = {NETWORK: show_overview, NEW_TARGETS: show_targets}
+_OF_ONE = {"Function": show_function, "Knock out": show_perturbation}
+_ALL = ""
+VIEWS = [*_OF_ANY, *_OF_ONE]
+
+
+def show_views(session: Session, result: ExploreResult) -> None:
+    kept = session.pages.get("drawing", {}).get("view")
+    view = kept if kept in VIEWS else NETWORK
+    regulator = chosen_regulator(session, result.network.regulators)
+    if regulator is None and view in _OF_ONE:
+        regulator = result.busiest_regulator
+    names = sorted(result.network.regulators, key=lambda name: session.label(name).lower())
+    with st.container(key="views", horizontal=True, vertical_alignment="center", wrap=False):
+        controlled(
+            st.segmented_control,
+            "View",
+            view,
+            partial(choose_view, session),
+            key="view",
+            options=VIEWS,
+            required=True,
+            size="small",
+            wrap=False,
+            label_visibility="collapsed",
+        )
+        controlled(
+            st.selectbox,
+            "Regulator",
+            regulator or _ALL,
+            lambda name: choose_regulator(session, name or None),
+            key="regulator",
+            options=[_ALL, *names] if view in _OF_ANY else names,
+            format_func=lambda name: session.label(name) or "All regulators",
+            width=210,
+            label_visibility="collapsed",
+        )
+    with st.container(key="shown"):
+        if view in _OF_ANY:
+            _OF_ANY[view](session, result, regulator)
+        elif regulator is not None:
+            _OF_ONE[view](session, result, regulator)
