@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from grncore.knowledge.genes import catalogue
+from grncore.knowledge.genes import Catalogue, catalogue
 from grncore.model import Contrasts, Dataset
 from grncore.model.arrays import Array, digest
 from grncore.runtime.cache import SHARED_CACHE
 
 GENE_COLUMNS = ("regulator", "target", "gene")
+ANNOTATED_ID = "annotated_id"
 
 
 def file_column(dataset: Dataset | Contrasts, column: str) -> pd.Series:
@@ -33,6 +34,15 @@ def catalogue_rows(dataset: Dataset | Contrasts) -> Array:
 
     key = ("catalogue rows", dataset.organism, digest(dataset.genes, symbols))
     return SHARED_CACHE.get_or_compute(key, identify)
+
+
+def own_catalogue(dataset: Dataset | Contrasts) -> Catalogue | None:
+    """The measured genes under the names that the user's files give them, if they give others."""
+    symbols, ids = file_column(dataset, "symbol"), file_column(dataset, ANNOTATED_ID)
+    if not any(symbols):
+        return None
+    known_as = list(map(list, zip(dataset.genes, ids, strict=True)))
+    return Catalogue.of(pd.DataFrame({"symbol": symbols.to_numpy(), "ids": known_as}))
 
 
 def organism_regulators(dataset: Dataset) -> set[str]:

@@ -49,12 +49,26 @@ def membership(sets: Sequence[Collection[str]], genes: Sequence[str]) -> sparse.
 
 def go_sets(organism: str, genes: Sequence[str], rows: Array, aspect: str) -> GeneSets:
     """`rows` are the genes' rows in the organism's catalogue. A gene is in its terms' ancestors."""
-    check_choice("aspect", aspect, ASPECTS)
-    terms, implied = _ontology()
     known = np.flatnonzero(rows >= 0)
     identity = _ones(known, rows[known], (len(genes), _annotations(organism).shape[0]))
+    return _with_ancestors(genes, identity @ _annotations(organism), aspect)
+
+
+def annotated_sets(genes: Sequence[str], annotations: pd.DataFrame, aspect: str) -> GeneSets:
+    """The same from a table with the columns `gene` and `term`, a GO number."""
+    terms = _ontology()[0].index
+    rows, columns = positions(annotations["gene"], genes), terms.get_indexer(annotations["term"])
+    known = (rows >= 0) & (columns >= 0)
+    direct = _ones(rows[known], columns[known], (len(genes), len(terms)))
+    return _with_ancestors(genes, direct, aspect)
+
+
+def _with_ancestors(genes: Sequence[str], direct: sparse.csr_array, aspect: str) -> GeneSets:
+    """`direct` is genes × terms."""
+    check_choice("aspect", aspect, ASPECTS)
+    terms, implied = _ontology()
     wanted = np.flatnonzero(terms["aspect"] == aspect)
-    members = (identity @ _annotations(organism) @ implied[:, wanted]).T.tocsr().sign()
+    members = (direct @ implied[:, wanted]).T.tocsr().sign()
     return GeneSets(tuple(genes), terms.iloc[wanted][["term", "name"]], members).sized(*GO_SIZES)
 
 

@@ -27,6 +27,11 @@ def name_key(name: str) -> str:
     return _PUNCTUATION.sub(lambda found: "-" if found[1] else "", _EXTRAS.sub("", key))
 
 
+def second_name(name: str) -> str:
+    """What follows the bar in StringTie's "MSTRG.1|Sox2", or else the name itself."""
+    return name.partition("|")[2] or name
+
+
 def checksums(names: Iterable[str]) -> Array:
     """A 32-bit number for each name's key."""
     return np.array([zlib.crc32(name_key(name).encode()) for name in names], np.uint32)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from grncore.knowledge.genes import AMBIGUOUS, UNKNOWN, catalogue
+from grncore.knowledge.genes import AMBIGUOUS, UNKNOWN, Catalogue, catalogue
 from grncore.knowledge.organisms import ORGANISMS, Organism
 from grncore.model.arrays import Array
 
@@ -30,10 +30,10 @@ class Matches:
 
 
 class GeneMatcher:
-    """`rows` are the rows of the data's `genes` in the organism's catalogue."""
+    """`rows` are the rows of the data's `genes` in the `own` catalogue."""
 
-    def __init__(self, organism: Organism, genes: Sequence[str], rows: Array) -> None:
-        self.organism, self.genes = organism, genes
+    def __init__(self, own: Catalogue, genes: Sequence[str], rows: Array) -> None:
+        self.own, self.genes = own, genes
         known = pd.Series(rows)[rows >= 0]
         positions = np.where(known.duplicated(keep=False), AMBIGUOUS, known.index)
         self._positions = pd.Series(positions, known)[~known.duplicated().to_numpy()]
@@ -42,9 +42,9 @@ class GeneMatcher:
         """`names` are all of one file's, since together they tell its organism."""
         if _are_counted(names):
             return Matches({}, [])
-        own, through, orthologues = catalogue(self.organism.name), self._other_organism(names), {}
-        rows, aliases = catalogue((through or self.organism).name).find(names)
-        if len(names) >= _MANY_NAMES and np.mean(rows != UNKNOWN) < _LEAST_KNOWN:
+        own, through, orthologues = self.own, self._other_organism(names), {}
+        rows, aliases = (catalogue(through.name) if through else own).find(names)
+        if own.organism and len(names) >= _MANY_NAMES and np.mean(rows != UNKNOWN) < _LEAST_KNOWN:
             return Matches({}, [])
         if not use_aliases:
             rows = np.where(aliases, UNKNOWN, rows)
@@ -62,11 +62,12 @@ class GeneMatcher:
         )
 
     def _other_organism(self, names: Sequence[str]) -> Organism | None:
-        if self.organism.relative is None:
+        organism = self.own.organism
+        if organism is None or organism.relative is None:
             return None
-        own = _spelled_as(self.organism.name, names)
-        if 2 * own < len(names) and _spelled_as(self.organism.relative, names) > own:
-            return ORGANISMS[self.organism.relative]
+        own = _spelled_as(organism.name, names)
+        if 2 * own < len(names) and _spelled_as(organism.relative, names) > own:
+            return ORGANISMS[organism.relative]
         return None
 
 

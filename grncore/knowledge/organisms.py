@@ -1,13 +1,14 @@
-"""The organisms that grncore knows, and how one is recognised from gene names."""
+"""The organisms that grncore knows, and how one is recognised without loading its genes."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from grncore.knowledge.keys import checksums, name_key
+from grncore.knowledge.keys import checksums, name_key, second_name
 from grncore.model import InputError
 from grncore.model.arrays import Array
 
@@ -19,7 +20,7 @@ AUTO, NONE = "auto", "none"
 class Organism:
     """`relative` is the organism whose genes stand for this one's through orthologues.
 
-    It is recognised when `least_share` of the names are its own. That is low for mammals, whose
+    A list of names can be its own if it has `least_share` of them. That is low for animals, whose
     genomes list many unnamed transcripts, and high for bacteria, which share most of their symbols
     with their kin.
     """
@@ -36,20 +37,33 @@ ORGANISMS = {
     for organism in (
         Organism("human", "human", "Homo sapiens", 0.4, relative="mouse"),
         Organism("mouse", "mouse", "Mus musculus", 0.4, relative="human"),
+        Organism("rat", "rat", "Rattus norvegicus", 0.4, relative="human"),
+        Organism("zebrafish", "zebrafish", "Danio rerio", 0.4, relative="human"),
+        Organism("fly", "fly", "Drosophila melanogaster", 0.35),
+        Organism("worm", "worm", "Caenorhabditis elegans", 0.4),
         Organism("yeast", "yeast", "Saccharomyces cerevisiae", 0.6),
         Organism("ecoli", "E. coli", "Escherichia coli", 0.8),
         Organism("bsubtilis", "B. subtilis", "Bacillus subtilis", 0.8),
     )
 }
 
-_FEWEST_NAMES, _FEW_NAMES, _SAMPLE = 4, 50, 2000
-_SHARE_IN_DOUBT = 0.9
-_LEAST_TOP_ENTREZ = 20_000  # numbers that all stay below this are taken for row numbers
+_FEWEST_NAMES, _FEW_NAMES, _SAMPLE = 4, 50, 4000
+_LEAST_SHARE_OF_FEW = 0.9
+_LEAST_TOP_ENTREZ = 100_000  # numbers that all stay below this are taken for row numbers
+_LEAST_OWN_SHARE, _FEWEST_OWN, _LEAD = 0.005, 2, 3
+_NEARLY_ALL = 0.95
 # Other vertebrates borrow the human and mouse symbols. Their own genes give them away.
-_OTHER_VERTEBRATE = re.compile(
-    r"ENS(?!MUS)[A-Z]{3,4}G\d|RGD\d{6}|RT1[-.]|AABR\d|NEWGENE_|si:|zgc:|(SLA|BOLA|DLA|MAMU)-"
-)
-_OTHER_SHARE, _OTHER_LOC_SHARE = 0.002, 0.05
+_FOREIGN = re.compile(r"ENS(?!MUS|RNO|DAR)[A-Z]{3,4}G\d|(SLA|BOLA|DLA|MAMU)-|C\w{1,2}H\w{1,2}orf\d")
+_FOREIGN_SHARE, _UNNAMED_SHARE = 0.002, 0.05
+
+
+class NameEvidence(NamedTuple):
+    """The shares of some names that an organism has, and that none of its relatives has."""
+
+    organism: Organism
+    known: float
+    own: float
+    unnamed: float  # NCBI's LOC numbers that are not this organism's
 
 
 def get_organism(name: str) -> Organism:
@@ -72,37 +86,62 @@ def choose_organism(choice: str, genes: Sequence[str]) -> Organism | None:
 
 
 def recognise(genes: Sequence[str]) -> Organism | None:
-    """The organism that clearly has these genes, or None. No gene table is loaded."""
+    """The organism that these genes are of, on evidence that a near relative would not give."""
+    ranked = _rank(genes)
+    if not ranked:
+        return None
+    best, *others = ranked
+    if best.organism.relative is None:
+        is_sure = best.own >= _LEAST_OWN_SHARE or best.known >= _NEARLY_ALL
+    else:
+        foreign = sum(bool(_FOREIGN.match(name)) for name in genes) / len(genes)
+        is_sure = (
+            best.own >= max(_LEAST_OWN_SHARE, _FEWEST_OWN / len(genes))
+            and all(best.own >= _LEAD * other.own for other in others)
+            and foreign <= _FOREIGN_SHARE
+            and best.unnamed <= _UNNAMED_SHARE
+        )
+    return best.organism if is_sure else None
+
+
+def resembled(genes: Sequence[str]) -> Organism | None:
+    """The organism whose names these are most like. They may be a relative's."""
+    ranked = _rank(genes)
+    return ranked[0].organism if ranked else None
+
+
+def _rank(genes: Sequence[str]) -> list[NameEvidence]:
+    """The organisms that have enough of the names, the likeliest first."""
     names = sorted(genes)[:: len(genes) // _SAMPLE + 1]
     if len(names) < _FEWEST_NAMES or _are_row_numbers(names):
-        return None
-    sums = checksums(names)
-    known = {name: _known(name, sums) for name in ORGANISMS}
-    shares = {name: found.mean() for name, found in known.items()}
-    best = max(shares, key=shares.__getitem__)
-    in_doubt = len(names) < _FEW_NAMES
-    if ORGANISMS[best].relative:
-        # Mouse writes Sox2, human SOX2, and fish and frogs sox2. Some tools write all in capitals.
-        capitalised = np.mean([name[:1].isupper() and not name.isupper() for name in names]) > 0.5
-        lead = shares["mouse"] - shares["human"]
-        best = "mouse" if lead > (-0.1 if capitalised else 0.1) else "human"
-        in_doubt |= bool(np.mean([name.islower() for name in names]) > 0.5)
-        if _is_other_vertebrate(genes, np.array(names)[~known[best]], len(names)):
-            return None
-    needed = _SHARE_IN_DOUBT if in_doubt else ORGANISMS[best].least_share
-    return ORGANISMS[best] if shares[best] >= needed else None
+        return []
+    sums = np.array([checksums(names), checksums(map(second_name, names))])
+    is_unnamed = np.array([name.startswith("LOC") for name in names])
+    fitting = []
+    for organism in ORGANISMS.values():
+        found = _are_among(sums, f"{organism.name}_checksums")
+        own = (found & ~_are_among(sums, f"{organism.name}_shared")).any(axis=0)
+        known = found[0] | found[1]
+        least = _LEAST_SHARE_OF_FEW if len(names) < _FEW_NAMES else organism.least_share
+        if known.mean() >= least:
+            unnamed = np.mean(is_unnamed & ~known)
+            fitting.append(NameEvidence(organism, known.mean(), own.mean(), float(unnamed)))
+    # Human writes SOX2, rodents Sox2 and fish sox2. That only breaks ties, as tools change case.
+    spelled = max(("human", "mouse", "zebrafish"), key=lambda style: _spelled_as(style, names))
+    return sorted(fitting, key=lambda one: (-one.own, one.organism.name != spelled, -one.known))
 
 
-def _is_other_vertebrate(genes: Sequence[str], unknown: Array, sampled: int) -> bool:
-    foreign = sum(bool(_OTHER_VERTEBRATE.match(name)) for name in genes)
-    unnamed = sum(name.startswith("LOC") for name in unknown)
-    return foreign > _OTHER_SHARE * len(genes) or unnamed > _OTHER_LOC_SHARE * sampled
+def _spelled_as(organism: str, names: Sequence[str]) -> int:
+    spell = {"human": str.upper, "mouse": str.capitalize, "zebrafish": str.lower}[organism]
+    return sum(name == spell(name) for name in names)
 
 
 def _are_row_numbers(names: Sequence[str]) -> bool:
     return all(name.isdecimal() and float(name) < _LEAST_TOP_ENTREZ for name in names)
 
 
-def _known(organism: str, sums: Array) -> Array:
-    known = np.load(DATA / f"{organism}_checksums.npy", mmap_mode="r")
+def _are_among(sums: Array, table: str) -> Array:
+    known = np.load(DATA / f"{table}.npy", mmap_mode="r")
+    if not len(known):
+        return np.zeros(sums.shape, bool)
     return known[np.searchsorted(known, sums) % len(known)] == sums

@@ -3,22 +3,25 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from grncore.knowledge.annotation import catalogue_rows
-from grncore.knowledge.gene_sets import GO_SIZES, GeneSets, go_sets
+from grncore.knowledge.gene_sets import GO_SIZES, GeneSets, annotated_sets, go_sets
 from grncore.knowledge.genes import catalogue
 from grncore.knowledge.organisms import ORGANISMS, choose_organism
 from grncore.model import Dataset, InputError, Notice, Study
 from grncore.model.pipeline import OUTSIDE
 from grncore.prepare.inputs import Inputs
 from grncore.prepare.loading import Loading
-from grncore.read.gene_sets import read_gene_sets
+from grncore.read.gaf import is_gaf, read_gaf
+from grncore.read.gene_sets import gene_set_text, read_gene_sets
 from grncore.read.log import Log
 from grncore.read.matching import Matcher
 from grncore.read.source import File, Source, as_file
 
 _GO_ORIGINS = {
     "mouse": " Mouse genes have the terms of their human orthologues.",
+    "rat": " Rat genes have the terms of their human orthologues.",
     "bsubtilis": " They are coarse for B. subtilis: E. coli's for genes of the same name, and "
     "keywords of the descriptions.",
 }
@@ -44,7 +47,11 @@ def choose_sets(
         )
         notices.append(Notice(text, warning=True))
     if source is not None:
-        return _own_sets(file := as_file(source), matcher, Log(file.name, notices)), notices
+        file = as_file(source)
+        log = Log(file.name, notices)
+        if file.is_stored and is_gaf(text := gene_set_text(file, log)):
+            return _annotated_sets(read_gaf(text), matcher, aspect, log), notices
+        return _own_sets(file, matcher, log), notices
     choice, log = inputs.options.organism, Log("GO", notices)
     return _ontology_sets(genes, study.dataset, choice, aspect, log), notices
 
@@ -60,18 +67,38 @@ def _ontology_sets(
     if name is None:
         raise InputError(
             "GO terms need an organism, and none was recognised from the gene names. Name one of "
-            f"{', '.join(ORGANISMS)}, or give gene sets in a GMT file."
+            f"{', '.join(ORGANISMS)}, or give gene sets: your organism's GAF file, or a GMT."
         )
     rows = catalogue(name).identify(genes) if dataset is None else catalogue_rows(dataset)
     sets, title = go_sets(name, genes, rows, aspect), ORGANISMS[name].title
     if sets.terms.empty:
         raise InputError(
             f"No GO term of {title} has {GO_SIZES[0]} of these {len(genes):,} genes, of which "
-            f"{(rows >= 0).sum():,} are known by name. Check the organism, or give a GMT file."
+            f"{(rows >= 0).sum():,} are known by name. Give gene sets: its GAF file, or a GMT."
         )
     log.note(
         f"Testing the {len(sets.terms):,} {aspect} terms of {title} that have {GO_SIZES[0]} to "
         f"{GO_SIZES[1]} of the genes.{_GO_ORIGINS.get(name, '')}"
+    )
+    return sets
+
+
+def _annotated_sets(gaf: pd.DataFrame, matcher: Matcher, aspect: str, log: Log) -> GeneSets:
+    """GO's terms, by a GAF file. A gene is found by its id, else its symbol, else a synonym."""
+    entries = gaf.drop_duplicates("id").set_index("id", drop=False)
+    found = pd.Series(dtype=object)
+    for names in (entries["id"], entries["symbol"], entries["synonyms"].str.split("|").explode()):
+        names = names[(names != "") & ~names.index.isin(found.index)]
+        genes = names.map(matcher.match(names.unique(), merge_case=True)).dropna()
+        genes = genes[~genes.isin(found)]
+        found = pd.concat([found, genes[~genes.index.duplicated()].astype(object)])
+    if found.empty:
+        raise matcher.mismatch([*entries["symbol"]], log, "None of its genes is in the data.")
+    annotations = gaf.assign(gene=gaf["id"].map(found)).dropna(subset="gene")
+    sets = annotated_sets(list(matcher.known), annotations, aspect)
+    log.note(
+        f"Testing the {len(sets.terms):,} {aspect} terms that have {GO_SIZES[0]} to {GO_SIZES[1]} "
+        f"of the genes. {len(found):,} of its {len(entries):,} genes are in the background."
     )
     return sets
 

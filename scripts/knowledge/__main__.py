@@ -6,11 +6,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from grncore.knowledge.genes import name_table
 from grncore.knowledge.keys import checksums, name_key
-from grncore.knowledge.organisms import DATA, ORGANISMS
-from scripts.knowledge import mammals, microbes
+from grncore.knowledge.organisms import DATA, ORGANISMS, Organism
+from scripts.knowledge import animals, mammals, microbes
 from scripts.knowledge.ontology import Ontology
 from scripts.knowledge.packages import Packages
+
+# Frog, chicken, platypus, dog, cat, horse, pig, cow, opossum and lizard. Apes and monkeys use
+# nearly all human symbols, and are told apart by their own genes alone.
+OTHER_VERTEBRATES = (8364, 9031, 9258, 9615, 9685, 9796, 9823, 9913, 13616, 28377)
 
 
 def write(table: pd.DataFrame, name: str) -> None:
@@ -19,30 +24,23 @@ def write(table: pd.DataFrame, name: str) -> None:
     )
 
 
-def name_table(genes: pd.DataFrame) -> pd.DataFrame:
-    """Each key that leads to one gene: as its symbol or id, else its former symbol, else an alias.
-
-    `gene` is a row of the gene table, or -1 for a key that several genes share.
-    """
-    parts = [
-        genes[column]
-        .explode()
-        .dropna()
-        .rename_axis("gene")
-        .reset_index(name="name")
-        .assign(rank=rank)
-        for column, rank in {"symbol": 0, "ids": 0, "former": 1, "aliases": 2}.items()
-        if column in genes
+def shared_keys(
+    organism: Organism, tables: dict[str, pd.DataFrame], packages: Packages
+) -> set[str]:
+    """The names that a near relative could have too."""
+    genes = tables[organism.name]
+    if (
+        organism.relative is None
+    ):  # its relatives are not listed, so only its ids are surely its own
+        return set(name_table(genes)["key"]) - set(genes["ids"].explode().dropna().map(name_key))
+    others = packages.orthologues()
+    others = others[others["taxon_id"].isin(OTHER_VERTEBRATES)]["symbol"].dropna()
+    symbols = [
+        tables[other.name]["symbol"]
+        for other in ORGANISMS.values()
+        if other.relative and other != organism
     ]
-    names = pd.concat(parts, ignore_index=True)
-    names = names.assign(key=names["name"].map(name_key), alias=names["rank"] > 0)
-    # As aliases, numbers and names such as "G1" or "p3" would match anonymous genes.
-    names = names[~(names["alias"] & names["key"].str.fullmatch(r".{0,2}|g?[\d-]+"))]
-    names = names[names["rank"] == names.groupby("key")["rank"].transform("min")]
-    names = names.drop_duplicates(["key", "gene"])
-    names.loc[names["key"].duplicated(keep=False), "gene"] = -1
-    names = names.drop_duplicates("key").sort_values(["alias", "gene", "key"])
-    return names[["key", "gene", "alias"]].astype({"gene": "int32"})
+    return set(pd.concat([others, *symbols]).map(name_key))
 
 
 def main(folder: str) -> None:
@@ -52,6 +50,10 @@ def main(folder: str) -> None:
     tables = {
         "human": human,
         "mouse": mammals.mouse(packages, human),
+        "rat": animals.rat(packages, human),
+        "zebrafish": animals.zebrafish(packages, ontology, human),
+        "fly": animals.fly(packages, human),
+        "worm": animals.worm(packages, human),
         "yeast": microbes.yeast(packages, ontology),
         "ecoli": ecoli,
         "bsubtilis": microbes.bsubtilis(packages, ontology, ecoli),
@@ -65,9 +67,9 @@ def main(folder: str) -> None:
         # A mammal's aliases are so many that they would take in other organisms' symbols.
         telling = names[~names["alias"]] if organism.relative else names
         np.save(DATA / f"{organism.name}_checksums.npy", np.unique(checksums(telling["key"])))
-    used = {term for genes in tables.values() for terms in genes["go"] for term in terms}
-    used = used.union(*(ontology.ancestors[term] for term in used))
-    write(ontology.terms[ontology.terms["term"].isin(used)], "go")
+        shared = shared_keys(organism, tables, packages).intersection(telling["key"])
+        np.save(DATA / f"{organism.name}_shared.npy", np.unique(checksums(shared)))
+    write(ontology.terms, "go")
     (DATA / "LICENSES.txt").write_text(packages.licences() + "\n", encoding="utf-8")
 
 

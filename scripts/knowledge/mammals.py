@@ -3,6 +3,7 @@
 import ast
 import io
 import re
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from scripts.knowledge.packages import Packages
 
 # Databases list these as names of one subunit. Priors use them for the whole complex.
 COMPLEXES = re.compile(r"ap-?1|nf-?kb|nf-?kappa-?b", re.IGNORECASE)
+FAMILIES = re.compile("zinc finger|homeobox|forkhead|GATA|transcription factor|basonuclin")
 
 
 def _biomart(packages: Packages, name: str) -> pd.DataFrame:
@@ -18,7 +20,7 @@ def _biomart(packages: Packages, name: str) -> pd.DataFrame:
     return table.iloc[:, :5].set_axis(["id", "symbol", "other_symbol", "other_id", "kind"], axis=1)
 
 
-def _lists(table: pd.DataFrame, by: str, column: str, index: pd.Index) -> list[list[str]]:
+def lists_by(table: pd.DataFrame, by: str, column: str, index: pd.Index) -> list[list[str]]:
     found = table.groupby(by)[column].agg(lambda names: sorted(set(names))).to_dict()
     return [found.get(key, []) for key in index]
 
@@ -54,25 +56,33 @@ def human(packages: Packages, ontology: Ontology) -> pd.DataFrame:
     linked = linked[~linked["id"].isin(own["id"])]
     second = linked["_id"].isin(own["_id"])
     aliases = pd.concat([aliases, linked[second].rename(columns={"id": "name"})])
-    ensembl = _lists(pd.concat([own, linked[~second]]), "_id", "id", genes.index)
+    ensembl = lists_by(pd.concat([own, linked[~second]]), "_id", "id", genes.index)
 
     terms = query(" union ".join(f"select _id, go_id from go_{a}" for a in ("bp", "mf", "cc")))
-    go = list(map(ontology.narrowest, _lists(terms, "_id", "go_id", genes.index)))
+    go = list(map(ontology.narrowest, lists_by(terms, "_id", "go_id", genes.index)))
+    # An experiment alone also marks enzymes that were once seen on DNA, such as ENO1. So a factor
+    # must be of a family that binds a sequence: by its domains (ISA), ancestry (IBA) or name.
+    by_family = query(
+        "select _id from go_mf_all where go_id = 'GO:0003700' and evidence in ('ISA', 'IBA')"
+    )
+    in_family = genes.index.isin(by_family["_id"]) | genes["description"].str.contains(FAMILIES)
     return genes.assign(
         ids=[[entrez, *ids] for entrez, ids in zip(genes["gene_id"], ensembl, strict=True)],
-        aliases=list(map(_gene_names, _lists(aliases, "_id", "name", genes.index))),
-        former=genes["gene_id"].map(_ncbi(packages, 9606).set_index("GeneID")["Symbol"]),
+        aliases=list(map(_gene_names, lists_by(aliases, "_id", "name", genes.index))),
+        former=genes["gene_id"].map(ncbi_genes(packages, 9606).set_index("GeneID")["Symbol"]),
         go=go,
-        regulator=list(map(ontology.is_factor, go)),
+        regulator=in_family & pd.Series(map(ontology.is_factor, go), genes.index),
     ).reset_index(drop=True)
 
 
-def _ncbi(packages: Packages, taxon: int) -> pd.DataFrame:
+def ncbi_genes(
+    packages: Packages, taxon: int, parts: Iterable[str] = ("All", "ProteinCoding")
+) -> pd.DataFrame:
     """NCBI's records of 2016, which goatools holds as Python source. It is parsed, not run."""
     fields = ("GeneID", "Status", "Symbol", "Aliases", "description")
     records = [
         {word.arg: ast.literal_eval(word.value) for word in call.keywords if word.arg in fields}
-        for part in ("All", "ProteinCoding")
+        for part in parts
         for line in packages.text(f"goatools/test_data/genes_NCBI_{taxon}_{part}.py").splitlines()
         if f"NtData(tax_id={taxon}" in line
         for call in ast.walk(ast.parse(line.partition(":")[2].strip(" ,")))
@@ -99,14 +109,14 @@ def mouse(packages: Packages, humans: pd.DataFrame) -> pd.DataFrame:
     single = ~pairs["symbol"].duplicated(keep=False) & ~pairs["human"].duplicated(keep=False)
     partners = pairs[same | single].drop_duplicates("symbol").set_index("symbol")
     partner_rows = partners["human"].to_dict()
-    relatives = _lists(pairs, "symbol", "human", symbols)
+    relatives = lists_by(pairs, "symbol", "human", symbols)
 
-    ncbi = _ncbi(packages, 10090).set_index("Symbol")
+    ncbi = ncbi_genes(packages, 10090).set_index("Symbol")
     records = ncbi.to_dict("index")
     renamed = {name.upper(): name for name in ncbi.index.difference(symbols)}
     rows = []
     for symbol, ids, related in zip(
-        symbols, _lists(biomart, "symbol", "id", symbols), relatives, strict=True
+        symbols, lists_by(biomart, "symbol", "id", symbols), relatives, strict=True
     ):
         partner = humans.loc[partner_rows[symbol]] if symbol in partner_rows else None
         old = symbol

@@ -126,3 +126,21 @@ def test_planted_modules_are_found_in_any_order_and_can_be_tested():
 def test_what_cannot_be_tested_is_explained(options, message):
     with pytest.raises(grncore.InputError, match=message):
         grncore.enrich(NETWORK, **options)
+
+
+def test_a_gaf_file_gives_any_organism_its_functions(tmp_path):
+    genes = [f"AT1G{number:05d}" for number in range(200)]
+    sos, photosynthesis = "GO:0009432", "GO:0015979"
+
+    def row(number, term, relation="involved_in"):
+        names = f"locus:{number}\tSYM{number}\t{relation}\t{term}\tPMID:1\tIDA\t\tP\t"
+        return f'TAIR\t{names}a "name\told{number}|{genes[number]}\tprotein\ttaxon:3702\t2020\tTAIR'
+
+    rows = [row(n, sos) for n in range(1, 11)] + [row(n, photosynthesis) for n in range(50, 70)]
+    rows += [row(n, photosynthesis, "NOT|involved_in") for n in range(1, 11)]
+    (path := tmp_path / "tair.gaf").write_text("\n".join(["!gaf-version: 2.2", "!", *rows]))
+    edges = pd.DataFrame({"regulator": genes[0], "target": genes[1:11]})
+    study = grncore.load(expression(genes), network=edges)
+    found = grncore.enrich(study.outside, study, gene_sets=path)
+    assert {"SOS response", "response to stress"} <= set(found["name"])
+    assert "photosynthesis" not in set(found["name"])

@@ -1,5 +1,6 @@
 """Recognising the organism, and the regulators that follow from it."""
 
+import re
 import subprocess
 import sys
 
@@ -9,11 +10,20 @@ import pytest
 import grncore
 from benchmarks.knowledge import expression, ids
 from grncore.knowledge import ORGANISMS
+from grncore.knowledge.genes import catalogue
 from grncore.knowledge.organisms import DATA, recognise
 from grncore.prepare import candidates
-from tests.knowledge.studies import symbols, texts
+from tests.knowledge.studies import pairs, symbols, texts
 
 HUMAN = [*symbols("human"), "TP53", "MYC", "CDKN1A", "EP300"]
+SHARED = [
+    f"{family}{n}" for family in ("Rpl", "Rps", "Usp", "Rab", "Stx") for n in (3, 5, 7, 8, 11)
+]
+SHARED += [f"Psm{ring}{n}" for ring in "abcd" for n in range(1, 7)] + ["Sox2", "Myc", "Jun"]
+NAMED = {
+    "yeast": [name for name in symbols("yeast") if re.fullmatch(r"[A-X]{3}\d+", name)],
+    "ecoli": [name for name in symbols("ecoli") if not name.startswith("y")],
+}
 
 
 @pytest.mark.parametrize("organism", ORGANISMS)
@@ -28,6 +38,10 @@ def test_symbols_tell_the_organism(organism):
         ("human", r"\d+", ""),
         ("mouse", r"ensmusg\d+", ""),
         ("mouse", r"\d+", ""),
+        ("rat", r"ensrnog\d+", ""),
+        ("zebrafish", r"ensdarg\d+", ""),
+        ("fly", r"fbgn\d+", ""),
+        ("worm", r"wbgene\d+", ""),
         ("yeast", r"y[a-p][lr]\d{3}[wc]", ""),
         ("ecoli", r"b\d{4}", ""),
         ("bsubtilis", r"bsu\d+", ""),
@@ -41,16 +55,61 @@ def test_mouse_symbols_in_capitals_are_still_mouse(public_data):
     assert grncore.load(public_data / "mouse_esc/expression.csv.gz").dataset.organism == "mouse"
 
 
+def test_mouse_symbols_in_capitals_are_mouse_by_its_own_genes():
+    assert recognise([*map(str.upper, SHARED), "TRP53", "H2-K1", "ZFP42"]).name == "mouse"
+
+
+def test_a_symbol_after_an_assembler_s_id_tells_the_organism_and_its_factors():
+    plain = symbols("mouse", 400)
+    joined = [f"MSTRG.{number}|{name}" for number, name in enumerate(plain)]
+    first, second = (grncore.load(expression(names)).dataset for names in (plain, joined))
+    assert second.organism == "mouse"
+    assert {name.partition("|")[2] for name in second.regulators} == set(first.regulators)
+
+
+@pytest.mark.parametrize(
+    ("organism", "factors", "others"),
+    [
+        ("human", ["TP53", "FEZF2", "ZFX"], ["ENO1", "LITAF", "PCBP1"]),
+        ("mouse", ["Trp53", "Spi1"], ["Eno1", "Litaf"]),
+        ("rat", ["Tp53", "Nr3c1"], ["Eno1", "Gapdh"]),
+        ("zebrafish", ["sox2", "pax6a"], ["eno1a", "actb1"]),
+        ("fly", ["twi", "dl", "eve"], ["Act5C", "Adh"]),
+        ("worm", ["daf-16", "pha-4", "nhr-49"], ["act-1", "daf-2"]),
+    ],
+)
+def test_the_regulators_are_factors_that_bind_a_sequence(organism, factors, others):
+    known = catalogue(organism)
+    flags = known.genes["regulator"][known.symbols[factors + others]].tolist()
+    assert flags == [True] * len(factors) + [False] * len(others)
+
+
+@pytest.mark.parametrize(
+    ("organism", "pair"), [("rat", "Tp53 Cdkn1a"), ("zebrafish", "tp53 cdkn1a")]
+)
+def test_a_human_prior_serves_rat_and_zebrafish_by_their_ids(organism, pair):
+    known = ids(organism, r"ens\w+")
+    regulator, target = known[pair.split()]
+    data = expression(list({*known[:80], regulator, target}))
+    assert pairs(grncore.load(data, prior=[("TP53", "CDKN1A")]).prior) == {(regulator, target)}
+
+
 STRANGERS = {
     "G1": [f"G{n}" for n in range(1, 500)],
-    "row numbers": [str(n) for n in range(1, 3000)],
+    "row numbers": [str(n) for n in range(1, 21_001, 7)],
     "array probes": [str(7892501 + n) for n in range(500)],
     "Arabidopsis": [f"AT1G{n:05d}" for n in range(1010, 5000, 10)],
-    "rat ids": [f"ENSRNOG{n:011d}" for n in range(500)],
-    "rat symbols": [*symbols("mouse"), "RT1-Ba", "RGD1305938"],
+    "pig ids": [f"ENSSSCG{n:011d}" for n in range(500)],
+    "symbols that all mammals have": [name.upper() for name in SHARED],
+    "symbols that all rodents have": SHARED,
+    "Candida": [*NAMED["yeast"], *(f"{name}{n}" for name in ("ALS", "SAP") for n in range(1, 9))],
+    "Salmonella's symbols": [
+        *NAMED["ecoli"],
+        *(f"ssa{letter}" for letter in "BCDEGHIJKLMNOPQRSTUV"),
+    ],
     "pig symbols": [*HUMAN, "ENSSSCG00000000002", "SLA-DRA"],
     "monkey symbols": [*HUMAN, *(f"LOC{114669000 + n}" for n in range(40))],
-    "zebrafish": [*map(str.lower, HUMAN), *(f"{name.lower()}b" for name in HUMAN[:60])],
+    "frog": [*map(str.lower, SHARED), *(f"{name.lower()}.L" for name in SHARED[:60])],
     "Salmonella": [*symbols("ecoli"), *(f"STM{n:04d}" for n in range(80))],
     "a model with some real names": ["SOX9", "FGF9", "DMRT1", "WT1mKTS", "UGR", "CTNNB1"],
 }
@@ -101,8 +160,8 @@ def test_a_wrong_organism_is_taken_with_a_warning_and_an_unknown_one_refused():
     study = grncore.load(expression(HUMAN), organism="E. coli")
     assert study.dataset.organism == "ecoli"
     assert any(notice.warning and "as asked" in notice.text for notice in study.notices)
-    with pytest.raises(grncore.InputError, match="no organism 'rat'"):
-        grncore.load(expression(HUMAN), organism="rat")
+    with pytest.raises(grncore.InputError, match="no organism 'pig'"):
+        grncore.load(expression(HUMAN), organism="pig")
 
 
 def test_a_project_keeps_its_organism_until_another_is_named(tmp_path):
@@ -125,5 +184,14 @@ def test_a_whole_genome_is_cut_to_the_size_limit(monkeypatch):
     assert any(notice.warning and "limit" in notice.text for notice in study.notices)
 
 
-def test_the_shipped_tables_stay_within_10_mb():
-    assert 1e6 < sum(path.stat().st_size for path in DATA.iterdir()) < 10e6
+def test_the_shipped_tables_stay_within_14_mb():
+    assert 1e6 < sum(path.stat().st_size for path in DATA.iterdir()) < 14e6
+
+
+def test_a_relative_s_names_still_match_and_it_is_called_by_no_species():
+    study = grncore.load(
+        expression([*SHARED, "Cdkn1a"]), prior=[("MYC", "CDKN1A"), ("3725", "SOX2")]
+    )
+    assert study.dataset.organism is None
+    assert pairs(study.prior) == {("Myc", "Cdkn1a"), ("Jun", "Sox2")}
+    assert "do not show which species" in texts(study)
