@@ -46,7 +46,7 @@ def _methods(*names: str) -> dict[str, Contender]:
     return {name: ours(name) for name in names}
 
 
-_TIME_SERIES = ("consensus", "kflr", "genie3", "clr", "aracne", "mrnet")
+_TIME_SERIES = ("consensus", "kflr", "genie3", "tigress", "clr", "aracne", "mrnet")
 _WHOLE_PRIOR = "B. subtilis, the gold standard as the prior and counted"
 
 CASES = {

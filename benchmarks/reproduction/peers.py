@@ -16,11 +16,18 @@ from grncore.runtime import Run
 
 PUBLISHED = {
     "GENIE3, its DREAM5 entry": (0.291, 0.093),
+    "TIGRESS, its DREAM5 entry": (0.301, 0.069),
     "DREAM5's community network": (0.327, 0.090),
     "GRNBoost": (0.356, 0.122),
 }
 TREES = 100
-OURS = {"genie3": {"trees": TREES, "max_gap": 0}, "clr": {}, "bbsr": {}, "consensus": {}}
+OURS = {
+    "genie3": {"trees": TREES, "max_gap": 0},
+    "tigress": {"max_gap": 0},
+    "clr": {},
+    "bbsr": {},
+    "consensus": {},
+}
 CUT_METHODS = ("learned", "consensus", "bbsr")
 
 
@@ -59,9 +66,9 @@ def section() -> Iterator[str]:
     yield table(["AUPR", *studies], rows)
     yield (
         f"Our GENIE3 has {TREES} trees here, to keep this page quick to make, where the entry had "
-        "1,000. It takes every sample as a steady state (`max_gap=0`), as the original does. CLR "
-        "and BBSR use the time-lagged design. [Benchmarks](benchmarks.md) times the peers on the "
-        "same machine."
+        "1,000. It and TIGRESS take every sample as a steady state (`max_gap=0`), as the originals "
+        "do. CLR and BBSR use the time-lagged design. [Benchmarks](benchmarks.md) times the "
+        "peers on the same machine."
     )
 
     studies |= {"B. subtilis": bsubtilis(), "Simulated, 1,000 genes": simulate(1000, 60, 200)}

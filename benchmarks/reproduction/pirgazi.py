@@ -12,7 +12,7 @@ from grncore.evaluate.experiments import run_experiment
 from grncore.evaluate.experiments.pirgazi import CLEAN, NOISY
 from grncore.methods import METHODS
 
-COMPARED = ("kflr", "genie3", "clr", "aracne", "mrnet", "consensus")
+COMPARED = ("kflr", "genie3", "tigress", "clr", "aracne", "mrnet", "consensus")
 # Tables 1 and 2, a figure for each network: AUPR, AUROC, AUPR with noise, AUROC with noise.
 PUBLISHED = {
     "kflr": (
@@ -26,6 +26,12 @@ PUBLISHED = {
         (0.789, 0.614, 0.775, 0.721, 0.712),
         (0.192, 0.058, 0.201, 0.135, 0.143),
         (0.718, 0.537, 0.788, 0.642, 0.612),
+    ),
+    "tigress": (
+        (0.157, 0.144, 0.172, 0.199, 0.198),
+        (0.738, 0.68, 0.759, 0.764, 0.747),
+        (0.146, 0.132, 0.163, 0.187, 0.186),
+        (0.722, 0.671, 0.741, 0.748, 0.736),
     ),
     "clr": (
         (0.179, 0.109, 0.238, 0.154, 0.163),
@@ -46,11 +52,19 @@ PUBLISHED = {
         (0.582, 0.573, 0.589, 0.645, 0.598),
     ),
 }
-TOTAL_SCORE = {"kflr": 203, "genie3": 151, "clr": 149, "aracne": 131, "mrnet": 106}  # Table 4
+TOTAL_SCORE = {
+    "kflr": 203,
+    "genie3": 151,
+    "tigress": 153,
+    "clr": 149,
+    "aracne": 131,
+    "mrnet": 106,
+}  # Table 4
 # Table 5: switch-on and switch-off, and then the same with noise.
 IRMA = {
     "kflr": (0.896, 0.721, 0.834, 0.709),
     "genie3": (0.62, 0.347, 0.543, 0.289),
+    "tigress": (0.714, 0.452, 0.592, 0.376),
     "clr": (0.423, 0.372, 0.353, 0.254),
     "aracne": (0.472, 0.358, 0.412, 0.271),
     "mrnet": (0.417, 0.324, 0.358, 0.217),

@@ -46,7 +46,7 @@ def infer(
     {regulators}
     method : str, optional
         "learned" (the default with a prior), "consensus" (the default without), "bbsr", "men",
-        "kflr", "genie3", "clr", "aracne", "mrnet" or "correlation".
+        "kflr", "genie3", "tigress", "clr", "aracne", "mrnet" or "correlation".
     use_prior : bool, default True
         False keeps the prior from the method, which gives its Normal network.
     {seed}

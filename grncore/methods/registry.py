@@ -11,6 +11,7 @@ from grncore.methods.learned.method import LEARNED
 from grncore.methods.men import MEN
 from grncore.methods.method import Method
 from grncore.methods.mrnet import MRNET
+from grncore.methods.tigress import TIGRESS
 from grncore.model.messages import check_known
 
 METHODS: dict[str, Method] = {
@@ -22,6 +23,7 @@ METHODS: dict[str, Method] = {
         MEN,
         KFLR,
         GENIE3,
+        TIGRESS,
         CLR,
         ARACNE,
         MRNET,

@@ -1,4 +1,8 @@
-"""The chance that two random sets of genes share so many. SciPy's is too slow for all of GO."""
+"""The chance that two random sets of genes share so many.
+
+SciPy's `hypergeom.sf` takes about 200 times as long: half a minute for the million tests of all
+regulons against GO.
+"""
 
 import numpy as np
 from scipy.special import gammaln
