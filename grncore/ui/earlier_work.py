@@ -26,8 +26,10 @@ def show_where_work_is_kept(session: Session) -> None:
             "start the app with GRNCORE_UNSAVED_WORK=off."
         )
         st.caption("A copy of your work stays on this computer.", help=literal(about))
-    for earlier in folder.earlier[0 if session.work.is_own else 1 :]:
-        _show_earlier(session, folder, earlier, earlier.name)
+    if others := folder.earlier[0 if session.work.is_own else 1 :]:
+        with st.expander(f"Earlier work ({len(others)})", key="all-earlier-work"):
+            for earlier in others:
+                _show_earlier(session, folder, earlier, earlier.name)
 
 
 def _show_earlier(session: Session, folder: UnsavedWork, earlier: EarlierWork, key: str) -> None:

@@ -109,8 +109,8 @@ class Jobs:
         if (job := self._jobs.pop(name, None)) is not None:
             job.cancel()
 
-    def forget_all(self) -> None:
-        for name in list(self._jobs):
+    def forget_all(self, *, but: str | None = None) -> None:
+        for name in self._jobs.keys() - {but}:
             self.forget(name)
 
 

@@ -46,7 +46,7 @@ class Session:
         self._clear_view()
 
     def _clear_view(self) -> None:
-        self.jobs.forget_all()
+        self.jobs.forget_all(but="build-prior")  # that does not depend on the study
         self.latest = LatestResults()
         self.result: ExploreResult | None = None
         self.selected: list[str] | None = None

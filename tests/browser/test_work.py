@@ -2,11 +2,13 @@
 
 import io
 import re
+import shutil
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.driver import Tab, serve
 from grncore.examples import EXAMPLES
 from tests.browser.explore import STANDING, counts, drawn, graph, press, save
 from tests.ui.model import DAMAGED, Game
@@ -141,3 +143,23 @@ def test_a_wrong_sheet_is_asked_about_and_dropping_every_edge_can_be_undone(open
     assert "needs a prior" in tab.go("Prior audit").text()
     assert "needs a prior" not in press(tab, "undo").text()
     assert "needs a prior" in press(tab, "redo").text()
+
+
+@pytest.mark.browser
+def test_work_is_offered_after_the_server_was_killed_and_can_be_deleted(browser, tmp_path):
+    with serve(tmp_path) as server:
+        tab = Tab(browser, server.url).open("data").drop(TINY["expression"], TINY["prior"])
+        for _ in range(300):
+            if list(tmp_path.glob("unsaved/*.json")):
+                break
+            tab.page.wait_for_timeout(100)
+        assert not tab.close()
+    for path in tmp_path.glob("unsaved/*"):  # as if a second tab had been open
+        shutil.copy(path, path.with_stem("unsaved-other"))
+    with serve(tmp_path) as server:
+        tab = Tab(browser, server.url).open("data")
+        expect(tab.keyed("earlier-work")).to_contain_text("expression.tsv")
+        tab.click("Delete it").click("Open it")
+        assert counts(tab).items() >= {"Genes": "10", "Prior edges": "9"}.items()
+        assert len(list(tmp_path.glob("unsaved/*.grncore"))) == 1
+        assert not tab.close()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grncore.model import InputError
+from grncore.model import InputError, Prior
 from grncore.read import Upload
 from grncore.ui.data.draft import UploadDraft
 from grncore.ui.data.files import awaits_data
@@ -149,6 +149,18 @@ def test_a_genome_is_listed_for_building_a_prior_and_leaves_the_study_alone(sess
     before = session.study_id
     drop(session, {"genome.fa": b">chr1\nACGTACGTACGTACGT\n"})
     assert (roles(session)["genome.fa"], session.study_id) == ("genome", before)
+
+
+def test_a_built_prior_waits_for_its_data_and_replaces_the_one_built_before():
+    session = Session()
+    draft = UploadDraft(session)
+    draft.use_built_prior(Prior(TINY.prior.edges.assign(source="motifs")))
+    settle(session)
+    drop(session, {"data.tsv": FILES["expression"]})
+    assert (session.prior.sources, len(session.prior.pairs)) == (("motifs",), 9)
+    draft.use_built_prior(Prior(TINY.prior.edges.assign(source="motifs").head(4)))
+    settle(session)
+    assert len(session.prior.pairs) == 4
 
 
 def test_a_small_experiment_leads_to_regulators_and_a_compendium_to_explore():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from grncore.model import Study, name_some
+from grncore.model import Prior, Study, name_some
 from grncore.prepare import Inputs
 from grncore.read import File, Source, Upload
 from grncore.read.source import Pasted
@@ -99,6 +99,15 @@ class UploadDraft:
     def set_options(self, **options: Any) -> None:
         inputs = replace(self.inputs, options=replace(self.inputs.options, **options))
         self._wait(f"Changed the option “{_in_words(options)}”", inputs, self.others)
+
+    def use_built_prior(self, prior: Prior) -> None:
+        """It takes the place of one that was built in the same way."""
+
+        def is_earlier(file: File) -> bool:
+            return isinstance(file.source, Prior) and file.source.sources == prior.sources
+
+        others = [*self._but(is_earlier), ListedFile("prior", File(prior))]
+        self._wait("Built a prior", without_files(self.inputs, is_earlier), others)
 
     def paste_edges(self, text: str) -> None:
         if text.strip():

@@ -70,7 +70,7 @@ def _name(file: File) -> str:
     if public := named_prior(file.source):
         return f"{public.title} :gray[(public)]"
     if isinstance(file.source, Prior) and file.source.sources:
-        return literal(", ".join(file.source.sources))
+        return literal(f"Prior from {', '.join(file.source.sources)}")
     if not file.is_stored:
         return ":gray[From the project]"
     return literal(file.name) + (" :gray[(example)]" if is_from_example(file) else "")

@@ -1,5 +1,7 @@
 """One line that says what is missing, or what these data can answer, with a button for it."""
 
+from typing import Literal
+
 import streamlit as st
 
 from grncore.api import propose_design
@@ -8,9 +10,11 @@ from grncore.methods.inference import why_too_large
 from grncore.model import Dataset, Study
 from grncore.model.design import are_cells
 from grncore.model.messages import counted
+from grncore.ui.data.details import BUILDER, open_part
 from grncore.ui.data.draft import UploadDraft
 from grncore.ui.data.files import awaits_data
 from grncore.ui.data.public_priors import add_button
+from grncore.ui.data.roles import SEQUENCE_ROLES
 from grncore.ui.data.summary import organism_of
 from grncore.ui.router import page
 from grncore.ui.session import Session
@@ -30,22 +34,16 @@ def show_next_step(draft: UploadDraft) -> None:
         st.markdown("**Your expression data are missing.** Drop them, and the example makes way.")
         return
     sentence, pages = draft.keep("next step", lambda: what_can_be_answered(session))
-    has_prior = session.prior is not None and len(session.prior.pairs) > 0
     st.markdown(literal(sentence))
-    if not has_prior:
-        _ask_for_prior(draft, pages[0])
-    with st.container(horizontal=True):
-        for name in pages if has_prior else [name for name in pages if name == "explore"]:
-            leads = has_prior and name == pages[0]
-            label = _BUTTONS[name] if has_prior else "Explore without a prior"
-            if st.button(label, key=f"go-{name}", type="primary" if leads else "secondary"):
-                st.switch_page(page(name))
-    if (
-        "explore" in pages
-        and study.dataset
-        and (why := why_too_large(study.dataset, session.prior))
-    ):
-        show_error(why)
+    if session.prior is None or not len(session.prior.pairs):
+        _ask_for_prior(draft, pages)
+    else:
+        with st.container(horizontal=True, gap="xsmall"):
+            for name in pages:
+                _lead_to(name, _BUTTONS[name], "primary" if name == pages[0] else "secondary")
+    reason = study.dataset and why_too_large(study.dataset, session.prior)
+    if reason and pages[0] == "explore":
+        show_error(reason)
 
 
 def what_can_be_answered(session: Session) -> tuple[str, list[str]]:
@@ -82,14 +80,29 @@ def _comparison(session: Session, study: Study, dataset: Dataset) -> tuple[str |
     return proposal.sentence, design.reference is not None and groups <= FEW_GROUPS
 
 
-def _ask_for_prior(draft: UploadDraft, then: str) -> None:
-    offered = priors_for(organism_of(draft))
-    ways = "Take a public one, or drop your own." if offered else "Drop a list of known edges."
-    st.markdown(f"**No prior yet.** It says which genes each regulator is known to control. {ways}")
-    row, problem = st.container(horizontal=True), st.container()
+def _ask_for_prior(draft: UploadDraft, pages: list[str]) -> None:
+    can_build = any(listed.role in SEQUENCE_ROLES for listed in draft.others)
+    offered = [] if can_build else priors_for(organism_of(draft))
+    if can_build:
+        ways = "Build one from your files, below."
+    elif offered:
+        ways = "Take a public one, or drop your own."
+    else:
+        ways = "Drop a list of known edges, or build one from a genome or peaks."
+    st.markdown(f"**No prior yet.** It lists each regulator's known targets. {ways}")
+    row, problem = st.container(horizontal=True, gap="xsmall"), st.container()
     with row:
         for public in offered:
             kind = "primary" if public is offered[0] else "secondary"
             key = f"quick-{public.name}"
             if add_button(draft, public, problem, label=public.title, key=key, type=kind):
-                st.switch_page(page(then))
+                st.switch_page(page(pages[0]))
+        if not offered and not can_build:
+            st.button("See how to build one", key="go-build", on_click=open_part, args=(BUILDER,))
+        if pages[0] == "explore":
+            _lead_to("explore", "Explore without a prior", "secondary")
+
+
+def _lead_to(name: str, label: str, kind: Literal["primary", "secondary"]) -> None:
+    if st.button(label, key=f"go-{name}", type=kind):
+        st.switch_page(page(name))

@@ -166,8 +166,10 @@ def _read_new_data(inputs: Inputs, before: Work, load: Load) -> tuple[Inputs, St
                 return _with_earlier_samples(carried, study, before, load)
     if same_genes(study := load(inputs), before.study):
         return _with_earlier_samples(inputs, study, before, load)
-    if any(is_from_project(file) for _, file in inputs.files()):
-        inputs = without_files(inputs, is_from_project)
+    saved = {id(file) for _, file in before.inputs.files() if is_from_project(file)}
+    was_project = any(map(is_from_project, data_files(before.inputs)))
+    if was_project and any(id(file) in saved for _, file in inputs.files()):
+        inputs = without_files(inputs, lambda file: id(file) in saved)
         study = load(inputs)
     return inputs, study
 

@@ -58,7 +58,7 @@ def study_counts(study: Study, prior: Prior | None) -> dict[str, int | None]:
     counts: dict[str, int | None] = {"Genes": len(genes_of(study))}
     if study.dataset is not None:
         counts["Samples"] = len(study.dataset.samples)
-    if study.contrasts is not None:
+    if study.contrasts is not None and not study.contrasts.is_list:
         counts["Contrasts"] = len(study.contrasts.names)
     elif data := study.dataset or study.outside:
         counts["Regulators"] = len(data.regulators)
