@@ -41,8 +41,11 @@ def shipped(data: bytes) -> Parsed:
 
 
 def collectri(data: bytes) -> Parsed:
-    table = _read(data, sep=",", usecols=["source", "target", "weight"])
-    return _edges(table["source"], table["target"], np.sign(table["weight"].astype(float))), None
+    """Where nothing is known of an edge's sign, CollecTRI writes +1 as "default activation"."""
+    table = _read(data, sep=",").reindex(columns=["source", "target", "weight", "sign_decision"])
+    sign = np.sign(table["weight"].astype(float))
+    known = sign.where(table["sign_decision"] != "default activation", 0)
+    return _edges(table["source"], table["target"], known), None
 
 
 def dorothea(data: bytes) -> Parsed:

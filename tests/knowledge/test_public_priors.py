@@ -153,6 +153,11 @@ def test_another_organism_s_prior_is_refused():
         load("precise", symbols("bsubtilis"))
 
 
+def test_collectri_s_default_activation_is_no_known_sign(server):
+    server.files["CollecTRI_regulons.csv"] += b"JUN,TERT,1,ExTRI,,default activation\n"
+    assert load().prior.pairs.set_index("regulator").loc["JUN", "sign"] == 0
+
+
 def test_dorothea_s_levels_and_signs(server):
     rows = [
         "source\ttarget\tsource_genesymbol\ttarget_genesymbol\tis_directed\tis_stimulation\t"
