@@ -48,6 +48,7 @@ class UnsavedWork:
         self._waiting: dict[str, Work] = {}
         self._written: WeakValueDictionary[str, Work] = WeakValueDictionary()
         self._timer: threading.Timer | None = None
+        self._pause = PAUSE_SECONDS
         self._writing = threading.Lock()
         self.earlier = self._find_earlier()
 
@@ -55,20 +56,21 @@ class UnsavedWork:
         """Write this tab's work soon."""
         self._waiting[_name(token)] = work
         if self._timer is None:
-            self._timer = threading.Timer(PAUSE_SECONDS, self.write)
+            self._timer = threading.Timer(self._pause, self.write)
             self._timer.daemon = True
             self._timer.start()
 
     def write(self) -> None:
-        """Write all that is waiting."""
+        """Write all that is waiting. A slow write puts off the next, to leave the pages time."""
         with self._writing:
-            self._timer = None
+            self._timer, started = None, time.thread_time()
             while self._waiting:
                 name, work = self._waiting.popitem()
                 try:
                     self._write(name, work)
                 except (OSError, InputError) as error:
                     self.problem = getattr(error, "strerror", None) or str(error)
+            self._pause = max(PAUSE_SECONDS, 10 * (time.thread_time() - started))
 
     def hand_over(self, earlier_token: str, token: str) -> None:
         """A reloaded tab takes over its own files. A tab that is still open writes new ones."""

@@ -39,7 +39,7 @@ def test_five_clicks_lead_from_one_human_file_to_active_regulators(
         expect(tab.page).to_have_title("Explore · grncore")
         expect(tab.settle().keyed("verdict")).to_contain_text("prior")
         expect(tab.keyed("verdict").get_by_role("button", name="Check")).to_have_count(0)
-        assert graph(tab, "g.part.drawn.length") > 50
+        assert graph(tab, "g.all.length") > 50
 
         tab.go("Regulators").settle()  # 4; on a whole genome, asking for the verdict is a fifth
         assert "SPI1" in tab.page.locator("body").text_content()

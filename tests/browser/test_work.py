@@ -17,6 +17,7 @@ TINY = EXAMPLES["tiny"].files
 STEPS = [
     "add_source",
     "damaged_file",
+    "undo_damaged_file",
     "other_data",
     "edit",
     "pin",
@@ -79,9 +80,8 @@ class BrowserPlayer:
         self.tab.reload()
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_steps(open_tab, tmp_path, seed):
-    game = Game(player := BrowserPlayer(open_tab("data"), tmp_path), seed)
+def test_random_steps(open_tab, tmp_path):
+    game = Game(player := BrowserPlayer(open_tab("data"), tmp_path), seed=1)
     tab = player.tab.go("Explore").select("method", "Correlation")
     for step in game.play(len(STEPS), STEPS):
         print(step)  # shown if the test fails

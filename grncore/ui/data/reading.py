@@ -94,9 +94,10 @@ def _open_project(files: list[ListedFile]) -> tuple[Work | None, list[ListedFile
         if listed.role == PROJECT and listed.error is None:
             try:
                 project = from_project(read_project(listed.file), listed.file.name)
-                return project, [f for f in files if f is not listed and f.error is None]
             except InputError as error:
                 files[place] = replace(listed, error=error)
+            else:
+                return project, [f for f in files if f.role != PROJECT and f.error is None]
     return None, files
 
 
