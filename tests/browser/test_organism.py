@@ -46,7 +46,6 @@ def test_five_clicks_lead_from_one_human_file_to_active_regulators(
 
         details(tab.go("Data"), "Public priors").settle()
         assert "CollecTRI (version 2.0, downloaded on" in tab.text()
-        assert "These data can use 2,8" in tab.text()
         tab.click("Use DoRothEA")
         expect(tab.page.get_by_test_id("stAlertContentError")).to_contain_text("error 404")
         for name in ("DoRothEA", "TRRUST"):
@@ -54,7 +53,7 @@ def test_five_clicks_lead_from_one_human_file_to_active_regulators(
             tab.settle()
         tab.click("Compare").settle()
         expect(tab.keyed("prior-verdict")).to_contain_text("CollecTRI fits these data")
-        details(tab, "Options")
+        assert "These data can use 2," in details(tab, "Prior").text()
         assert [request[1] for request in publisher.requests] == [
             "/CollecTRI_regulons.csv",
             "/dorothea_ABC.tsv",

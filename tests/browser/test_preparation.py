@@ -22,7 +22,6 @@ def test_quality_decisions_are_shown_and_undone(open_tab, tmp_path):
 
     details(tab, "Samples").select("colour-by", "condition")
     expect(tab.keyed("figure-sample-pca").locator(".legendtext")).to_have_text(["fed", "starved"])
-    expect(tab.keyed("keep-samples")).to_contain_text("s0")
 
     details(tab, "Options").select("read-skip_columns", "s7")
     assert counts(tab)["Samples"] == "11"

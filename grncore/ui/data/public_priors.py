@@ -1,7 +1,6 @@
 """The public priors that there are for this organism, and which fits these data."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,13 +9,11 @@ from grncore.api.knowledge import compare_priors
 from grncore.evaluate.prior_fit import PriorComparison
 from grncore.knowledge.download import Download
 from grncore.knowledge.organisms import ORGANISMS
-from grncore.knowledge.public_priors import PublicPrior, named_prior, priors_for, shipped_prior
-from grncore.model import InputError, Study
-from grncore.prepare import load
+from grncore.knowledge.public_priors import PublicPrior, priors_for
+from grncore.model import InputError
 from grncore.runtime import Run
 from grncore.ui.background import in_background
 from grncore.ui.data.draft import UploadDraft
-from grncore.ui.data.sources import coverage_text
 from grncore.ui.data.summary import organism_of
 from grncore.ui.tables import show_table
 from grncore.ui.text import literal, show_error
@@ -55,22 +52,10 @@ def _card(draft: UploadDraft, public: PublicPrior, organism: str | None, problem
     st.markdown(f"**{public.title}**  \n{literal(public.summary)}")
     if public.organism != organism:
         st.caption(f"It is for {ORGANISMS[public.organism].title}, and serves through orthologues.")
-    if public.is_on_disk and draft.study.dataset is not None:
-        text = draft.keep(("coverage", public.name), partial(_coverage, draft.study, public))
-        st.caption(literal(text))
-    else:
-        st.caption(literal(_origin_text(public)))
-    st.caption(literal(f"Cite {public.citation}.\nTerms: {public.terms}"))
-    used = [
-        listed
-        for listed in draft.files
-        if public in (named_prior(listed.file.source), shipped_prior(listed.file.source))
-    ]
+    st.caption(literal(f"{_origin_text(public)}\nCite {public.citation}.\nTerms: {public.terms}"))
     prior = draft.session.prior
-    if used:
-        st.button("Take out", key=f"remove-{public.name}", on_click=draft.remove, args=(used[0],))
-    elif prior and any(entry.title == public.title for entry in prior.references):
-        st.caption("It is in the project's prior.")
+    if prior and any(entry.title == public.title for entry in prior.references):
+        st.markdown(":material/check: In use")
     elif add_button(draft, public, problem, label=f"Use {public.title}", key=f"use-{public.name}"):
         st.rerun()
 
@@ -97,15 +82,6 @@ def _origin_text(public: PublicPrior) -> str:
     if isinstance(public.origin, Download) and not public.is_on_disk:
         return f"It is downloaded once from {public.origin.host}. Nothing of yours is sent."
     return "It is on this machine."
-
-
-def _coverage(study: Study, public: PublicPrior) -> str:
-    try:
-        loaded = load(study, prior=public.name)
-    except InputError as error:
-        return str(error)
-    assert loaded.dataset is not None and loaded.prior is not None
-    return coverage_text(loaded.dataset, loaded.prior)
 
 
 def _compare(draft: UploadDraft, offered: list[PublicPrior]) -> None:

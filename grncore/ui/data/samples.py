@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from grncore.model import Dataset, Samples, name_some
+from grncore.model import Samples, name_some
 from grncore.plots.samples import grouping_columns, sample_pca
 from grncore.read.names import number_repeats
 from grncore.ui.data.draft import UploadDraft
@@ -39,15 +39,7 @@ def show_samples(draft: UploadDraft) -> None:
                 placeholder="experiment or kind",
                 key="colour-by",
             )
-        about = "They are left out before anything is normalised."
-        _choose_samples(
-            draft, "drop_samples", "Leave out these samples", about, dataset.samples.names
-        )
-        if failed := _failed(dataset) or draft.inputs.options.keep_samples:
-            about = "They look empty, failed or unlike any sample, and are set aside otherwise."
-            _choose_samples(
-                draft, "keep_samples", "Keep these, though they look failed", about, failed
-            )
+        _leave_out_samples(draft, dataset.samples.names)
     with drawn:
         show_figure(draft.keep(("pca", colour), lambda: sample_pca(dataset, colour)), "sample-pca")
     if len(table.columns):
@@ -71,27 +63,19 @@ def show_samples(draft: UploadDraft) -> None:
         )
 
 
-def _failed(dataset: Dataset) -> list[str]:
-    """The samples that were set aside and can be kept."""
-    decisions = (notice.decision for notice in dataset.notices if notice.decision)
-    return [name for *_, names in decisions if isinstance(names, tuple) for name in names]
-
-
-def _choose_samples(
-    draft: UploadDraft, option: str, label: str, help: str, names: Sequence[str]
-) -> None:
-    chosen, are_listed = getattr(draft.inputs.options, option), len(names) <= _MOST_LISTED
+def _leave_out_samples(draft: UploadDraft, names: Sequence[str]) -> None:
+    chosen, are_listed = draft.inputs.options.drop_samples, len(names) <= _MOST_LISTED
     controlled(
         st.multiselect,
-        label,
+        "Leave out these samples",
         list(chosen),
-        lambda names: draft.set_options(**{option: tuple(names)}),
+        lambda names: draft.set_options(drop_samples=tuple(names)),
         options=list(dict.fromkeys([*chosen, *(names if are_listed else ())])),
         accept_new_options=not are_listed,
         placeholder=None if are_listed else "Type a sample's name",
-        key=option.replace("_", "-"),
+        key="drop-samples",
         disabled=draft.is_project,
-        help=help,
+        help="They are left out before anything is normalised.",
     )
 
 

@@ -21,7 +21,7 @@ def show_sources(draft: UploadDraft) -> None:
         if draft.session.prior is None:
             st.caption("There is no prior. Drop one above, or type a few edges here.")
         elif data := draft.study.dataset or draft.study.outside:
-            st.caption(literal(coverage_text(data, draft.session.prior)))
+            st.caption(literal(_coverage(data, draft.session.prior)))
     with typed:
         st.subheader("Type or paste edges", anchor=False)
         with st.form("typed", border=False):
@@ -41,7 +41,7 @@ def show_sources(draft: UploadDraft) -> None:
                 st.rerun()
 
 
-def coverage_text(data: Dataset | Network, prior: Prior) -> str:
+def _coverage(data: Dataset | Network, prior: Prior) -> str:
     pairs = prior.usable(data)
     edges = counted(len(prior.pairs), "edge")
     regulators = counted(pairs["regulator"].nunique(), "regulator")
