@@ -121,12 +121,22 @@ def test_expression_files_are_refused_together_until_the_bad_one_is_out(session)
     part = b"\n".join(b"\t".join(cells[:21]) for cells in lines)
     draft = UploadDraft(session)
     draft.remove(listed(session, "samples"))
-    draft.add([Upload("bad.tsv", DAMAGED), Upload("part.tsv", part)], "expression")
+    draft.add([Upload("bad.tsv", DAMAGED * 100), Upload("part.tsv", part)], "expression")
     settle(session)
     assert (refused(session), len(session.study.dataset.samples)) == (["bad.tsv", "part.tsv"], 45)
     draft.remove(listed(session, "expression"))
     settle(session)
     assert (refused(session), len(session.study.dataset.samples)) == ([], 20)
+
+
+def test_a_small_file_that_strayed_among_the_expression_holds_up_nothing():
+    session = Session()
+    stray = b"cell\ta\tb\tc\nx\t1.5\t2\t3\ny\t2\t5\t1\n"
+    files = [Upload("data.tsv", FILES["expression"]), Upload("stray.tsv", stray)]
+    UploadDraft(session).add(files, "expression")
+    settle(session)
+    drop(session, {"prior.tsv": FILES["prior"]})
+    assert (session.study.dataset.genes, refused(session)) == (TINY.dataset.genes, ["stray.tsv"])
 
 
 def test_old_files_that_do_not_fit_new_data_are_set_aside(session):

@@ -22,7 +22,7 @@ from grncore.ui.text import literal, show_error
 from grncore.ui.work import is_from_example
 
 FEW_SAMPLES = 30  # fewer can rank regulators by their known targets, but say little of new edges
-FEW_GROUPS = 6  # more of them are a compendium rather than one experiment
+FEW_GROUPS, MANY_SAMPLES = 6, 100  # more of either are a compendium rather than one experiment
 _BUTTONS = {"regulators": "Find the regulators", "explore": "Explore the network"}
 
 
@@ -62,6 +62,7 @@ def what_can_be_answered(session: Session) -> tuple[str, list[str]]:
             "or put them in groups under Regulators, to see which regulators respond.",
             ["regulators", "explore"],
         )
+    is_one_experiment &= count <= MANY_SAMPLES or are_cells(dataset)
     if count < FEW_SAMPLES or is_one_experiment:
         sentence = f"These data can show which regulators respond. {comparison}"
         return sentence, ["regulators", "explore"]

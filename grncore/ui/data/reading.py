@@ -67,19 +67,18 @@ def read_change(change: Change, before: Work, run: Run) -> Reading | InputError:
         except InputError as error:
             if not (at_fault := _at_fault(error, files, kept, wanted)):
                 return error
-            for listed, cause in at_fault:
-                refused.append(replace(listed, error=cause))
-                if listed in files:
-                    files.remove(listed)
-                else:
-                    kept = without_files(kept, partial(_is_same, listed.file))
+            refused += at_fault
+            is_refused = partial(_is_among, at_fault)
+            if not any(is_refused(listed.file) for listed in files):
+                kept = without_files(kept, is_refused)
+            files = [listed for listed in files if not is_refused(listed.file)]
     aside = [listed for listed in files if listed.role not in ROLES]
     others = (*refused, *aside, *_displaced(kept, files, inputs))
     return Reading(Change(change.description, inputs, others), study, project)
 
 
-def _is_same(one: File, other: File) -> bool:
-    return one.source is other.source
+def _is_among(files: Sequence[ListedFile], file: File) -> bool:
+    return any(listed.file.source is file.source for listed in files)
 
 
 def _without_superseded(files: Sequence[ListedFile]) -> list[ListedFile]:
@@ -103,7 +102,7 @@ def _open_project(files: list[ListedFile]) -> tuple[Work | None, list[ListedFile
 
 def _at_fault(
     error: InputError, files: Sequence[ListedFile], kept: Inputs, wanted: Inputs
-) -> list[tuple[ListedFile, InputError]]:
+) -> list[ListedFile]:
     """The files to set aside after this error, each with the error to show beside it."""
     loaded = {id(file.source) for _, file in kept.files()}
     tried = [f for f in files if f.role in ROLES or id(f.file.source) in loaded]
@@ -122,7 +121,16 @@ def _at_fault(
         cause = culprit.error or error
     else:
         return []
-    return [(listed, cause) for listed in (expression if culprit in expression else [culprit])]
+    if culprit not in expression:
+        return [replace(culprit, error=cause)]
+    # Expression files are joined, so they fail together, unless a small one has strayed among them.
+    if named and not cause.option and 2 * _size(culprit) < max(map(_size, expression)):
+        return [replace(culprit, role=UNUSED, error=cause)]
+    return [replace(listed, error=cause) for listed in expression]
+
+
+def _size(listed: ListedFile) -> int:
+    return len(listed.file.source.data) if isinstance(listed.file.source, Upload) else 0
 
 
 def _displaced(kept: Inputs, files: Sequence[ListedFile], inputs: Inputs) -> list[ListedFile]:
