@@ -9,10 +9,11 @@ from grncore.ui.data.files import awaits_data
 from grncore.ui.data.next_step import what_can_be_answered
 from grncore.ui.option_words import in_page_words
 from grncore.ui.session import Session
-from tests.ui.asking import edit, listed, on_example, refused, settle, upload
+from tests.ui.asking import edit, listed, on_example, refused, reopened, settle, upload
 from tests.ui.model import DAMAGED, FILES, TINY
 
 OTHER_NAMES = b"regulator\ttarget\nfirst\tsecond\nfirst\tthird\n"
+OTHER_GENES = b"gene\ta\tb\tc\td\nx\t1.5\t2\t3\t1\ny\t2\t5\t1\t2\nz\t1\t2\t4\t8\n"
 ALIASES = b"first\ttfA\nsecond\tg1\nthird\tg2\n"
 
 
@@ -139,9 +140,20 @@ def test_a_small_file_that_strayed_among_the_expression_holds_up_nothing():
     assert (session.study.dataset.genes, refused(session)) == (TINY.dataset.genes, ["stray.tsv"])
 
 
+def test_data_of_other_genes_can_follow_a_project(session):
+    session = reopened(session)
+    assert drop(session, {"other.tsv": OTHER_GENES}, "Go on")
+    assert session.study.dataset.genes == ("x", "y", "z") and session.study.gold is None
+
+
+def test_old_files_stay_in_use_if_the_new_data_are_refused_after_all(session):
+    before = session.work
+    upload(session, "expression", "flat.tsv", b"gene\ta\tb\tc\nx\t1\t1\t1\ny\t2\t2\t2\n")
+    assert (refused(session), session.work.inputs) == (["flat.tsv"], before.inputs)
+
+
 def test_old_files_that_do_not_fit_new_data_are_set_aside(session):
-    other = b"gene\ta\tb\tc\td\nx\t1.5\t2\t3\t1\ny\t2\t5\t1\t2\nz\t1\t2\t4\t8\n"
-    asked = drop(session, {"other.tsv": other}, "Go on")
+    asked = drop(session, {"other.tsv": OTHER_GENES}, "Go on")
     assert asked.items == ("expression.tsv",)
     assert session.study.dataset.genes == ("x", "y", "z")
     assert sorted(refused(session)) == ["gold.tsv", "prior.tsv", "regulators.tsv", "samples.tsv"]

@@ -51,13 +51,18 @@ def with_added(inputs: Inputs, files: Sequence[ListedFile]) -> Inputs:
     return inputs
 
 
-def _with_expression(inputs: Inputs, files: Sequence[File]) -> Inputs:
+def with_saved_regulators(inputs: Inputs, files: Sequence[ListedFile]) -> Inputs:
     """A project's regulator list is part of its expression data, and should outlive them."""
+    is_replaced = any(listed.role == "expression" for listed in files)
     for file in inputs.expression:
         names = isinstance(file.source, Dataset) and file.source.regulator_list
-        if names and not inputs.regulators:
+        if names and is_replaced and not inputs.regulators:
             listed = Upload("the project's regulators", "\n".join(names).encode())
-            inputs = with_files(inputs, "regulators", [File(listed)])
+            return with_files(inputs, "regulators", [File(listed)])
+    return inputs
+
+
+def _with_expression(inputs: Inputs, files: Sequence[File]) -> Inputs:
     cleared: dict[str, Any] = dict.fromkeys(SAMPLE_LISTS, ())
     options = replace(inputs.options, **cleared)
     return replace(inputs, expression=tuple(files), genes=(), background=(), options=options)

@@ -13,7 +13,14 @@ from grncore.prepare.options import SAMPLE_LISTS
 from grncore.project.archive import read_project
 from grncore.read import File, Upload
 from grncore.runtime import Progress, Run
-from grncore.ui.data.adding import ADD_UP, DATA_ROLES, with_added, with_files, without_files
+from grncore.ui.data.adding import (
+    ADD_UP,
+    DATA_ROLES,
+    with_added,
+    with_files,
+    with_saved_regulators,
+    without_files,
+)
 from grncore.ui.data.roles import PROJECT, UNUSED, with_roles
 from grncore.ui.project_state import from_project
 from grncore.ui.waiting import Change, ListedFile
@@ -49,32 +56,47 @@ class Reading:
 
 
 def read_change(change: Change, before: Work, run: Run) -> Reading | InputError:
-    """The error is for a change that fails even with no new file, as a wrong option does.
-
-    Files that were refused earlier are tried again, since another file may have mended them.
-    """
+    """The error is for a change that fails even with no new file, as a wrong option does."""
     run.report(Progress("Reading the files", 0, 1))
     has_data = has_own_data(change.inputs) and before.study.contrasts is None
     files = _without_superseded(with_roles(change.others, has_data))
     project, files = _open_project(files)
     before, kept = (project, project.inputs) if project else (before, change.inputs)
+    try:
+        inputs, study, others = _read_what_fits(kept, files, before, run)
+    except InputError as error:
+        return error
+    return Reading(Change(change.description, inputs, others), study, project)
+
+
+def _read_what_fits(
+    loaded: Inputs, brought: Sequence[ListedFile], before: Work, run: Run
+) -> tuple[Inputs, Study | None, tuple[ListedFile, ...]]:
+    """The inputs, their study, and the files that are not among them.
+
+    Files that were refused earlier are tried again, since another file may have mended them.
+    """
+    kept, files = with_saved_regulators(loaded, brought), brought
     refused: list[ListedFile] = []
     while True:
         wanted = with_added(kept, files)
         try:
             inputs, study = _read_like(wanted, before, run)
-            break
         except InputError as error:
             if not (at_fault := _at_fault(error, files, kept, wanted)):
-                return error
-            refused += at_fault
-            is_refused = partial(_is_among, at_fault)
-            if not any(is_refused(listed.file) for listed in files):
-                kept = without_files(kept, is_refused)
-            files = [listed for listed in files if not is_refused(listed.file)]
-    aside = [listed for listed in files if listed.role not in ROLES]
-    others = (*refused, *aside, *_displaced(kept, files, inputs))
-    return Reading(Change(change.description, inputs, others), study, project)
+                raise
+        else:
+            aside = [listed for listed in files if listed.role not in ROLES]
+            return inputs, study, (*refused, *aside, *_displaced(kept, files, inputs))
+        is_refused = partial(_is_among, at_fault)
+        if at_fault[0].role == "expression":  # the others were judged by these data: start again
+            rest = [listed for listed in brought if not is_refused(listed.file)]
+            inputs, study, others = _read_what_fits(loaded, rest, before, run)
+            return inputs, study, (*at_fault, *others)
+        refused += at_fault
+        if not any(is_refused(listed.file) for listed in files):
+            kept = without_files(kept, is_refused)
+        files = [listed for listed in files if not is_refused(listed.file)]
 
 
 def _is_among(files: Sequence[ListedFile], file: File) -> bool:
@@ -111,7 +133,7 @@ def _at_fault(
     if not named and not same_data_files(kept, wanted):  # an old file may not fit the new data
         named = [
             ListedFile(role, file)
-            for role, file in wanted.files()
+            for role, file in kept.files()
             if file.name == error.file and role not in DATA_ROLES
         ]
     if named:
