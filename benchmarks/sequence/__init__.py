@@ -1,0 +1,1 @@
+"""Priors built from sequence: their accuracy, and how quickly they are built."""
