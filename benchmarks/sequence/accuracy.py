@@ -136,7 +136,7 @@ def added_to_curated(repeats: int = 2) -> None:
 
 
 def deletions() -> None:
-    """The rank of a deleted regulator's activity. Motifs give no sign, so either direction counts."""
+    """The rank of a deleted regulator's activity, up or down, as motifs give no sign."""
     case = activities.yeast()
     answers = pd.read_table(public_folder() / "yeast_knockouts" / "answers.tsv")
     priors = {
@@ -160,7 +160,7 @@ def deletions() -> None:
 
 
 def peaks() -> None:
-    """The best GO term of each regulon from peaks in mouse HPC-7 cells."""
+    """The best GO terms of each regulon from peaks in mouse HPC-7 cells."""
     folder = public_folder() / "sequence"
     starts = File(folder / "mm9_tss.bed.gz")
     prior = grncore.build_prior(peaks=sorted(folder.glob("*.narrowPeak.gz")), annotation=starts)
@@ -169,8 +169,21 @@ def peaks() -> None:
     study = grncore.load(
         blank.add_prefix("s"), network=prior.pairs.rename(columns={"strength": "score"})
     )
-    terms = grncore.enrich(study.outside, study).groupby("regulator").head(3)
-    markdown.print_table(list(terms.columns[:-1]), terms.iloc[:, :-1].to_numpy())
+    terms = grncore.enrich(study.outside, study)
+    shown = terms[
+        (terms.groupby("regulator").cumcount() < 3) | (terms["name"] == "mitotic cell cycle")
+    ]
+    rows = (
+        [
+            row.regulator,
+            row.name,
+            f"{row.overlap} of {row.term_size}",
+            f"{row.fold:.1f}",
+            f"{row.fdr:.0e}",
+        ]
+        for row in shown.itertuples()
+    )
+    markdown.print_table(["Regulator", "Process", "Targets in it", "Fold", "FDR"], rows)
 
 
 def ecoli() -> None:

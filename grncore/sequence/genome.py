@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
@@ -53,12 +54,16 @@ def read_records(file: File, log: Log, run: Run) -> Iterator[tuple[str, Any]]:
 def _two_bit_records(stored: Any, log: Log, run: Run) -> Iterator[tuple[str, Any]]:
     from Bio.SeqIO.TwoBitIO import TwoBitIterator
 
-    stored.seek(0)
-    with refusing_damage(log, "2bit file"):
-        records = list(TwoBitIterator(stored))
-    for done, record in enumerate(records):
-        run.report(Progress(f"Reading {log.name}", done, len(records)))
-        yield record.id, record.seq
+    with TemporaryFile() as spare:
+        if isinstance(stored, io.BytesIO):  # Biopython reads this format from a real file only
+            spare.write(stored.getbuffer())
+            stored = spare
+        stored.seek(0)
+        with refusing_damage(log, "2bit file"):
+            records = list(TwoBitIterator(stored))
+        for done, record in enumerate(records):
+            run.report(Progress(f"Reading {log.name}", done, len(records)))
+            yield record.id, record.seq
 
 
 def _check_is_dna(start: str, log: Log) -> None:

@@ -26,7 +26,9 @@ SITES = 4  # kept for each edge
 _ODDS_FACTOR = 4  # genes far below the usual odds have no site, and their differences are noise
 _STRAY_SHARE = 0.01  # of a motif's sites have any base at a position
 _MOST_LOG_ODDS = 60.0  # longer motifs are softened, so that float32 holds their odds
-_SHRINKAGE = 30  # as many genes' worth, against the slopes on length and GC content
+# The slopes on log length, GC share and its square are shrunk, as if by so many more genes that
+# differ by these units and have the usual match. That matters only where genes are few.
+_SHRINKAGE, _COVARIATE_UNITS = 30, (0.5, 0.05, 0.005)
 _LEAST_NEXT_SITE = 0.05  # of the best one's odds
 
 
@@ -50,7 +52,7 @@ def prepare_search(territory: Territory) -> Search:
         raise InputError("Genes are graded against one another, and fewer than two have any DNA.")
     gc = strong[searched] / known[searched]
     covariates = np.c_[np.log(known[searched]), gc, (gc - gc.mean()) ** 2]
-    covariates = (covariates - covariates.mean(axis=0)) / (covariates.std(axis=0) + 1e-6)
+    covariates = (covariates - covariates.mean(axis=0)) / _COVARIATE_UNITS
     mean_gc = np.clip(strong.sum() / known.sum(), 0.1, 0.9)
     background = np.array([1 - mean_gc, mean_gc, mean_gc, 1 - mean_gc]) / 2
     words = motif_scan.words_of(territory.bases, MAX_WIDTH)
