@@ -1,8 +1,9 @@
 """Grades each gene's match to each motif, and finds its best sites.
 
-A match is ln(1 + 4 × the mean odds of the motif over the gene's weighted DNA). Its grade is how
-far it lies above what genes of that length and GC content have. That is about a log likelihood
-ratio, so it is not scaled by motif: a short, loose motif says little of any gene.
+A motif's odds are summed over a gene's weighted DNA, and divided by what random DNA of that GC
+content and a usual length would give. The match is ln(1 + 4 × that ratio), and its grade is how far
+it lies above its regression on length and GC content. That is about a log likelihood ratio, so it
+is not scaled by motif: a short, loose motif says little of any gene.
 """
 
 from collections.abc import Sequence
@@ -24,6 +25,7 @@ LEAST_GRADE = 0.3
 GRADE_SCALE = 6  # confidence = tanh(grade / 6)
 SITES = 4  # kept for each edge
 _ODDS_FACTOR = 4  # genes far below the usual odds have no site, and their differences are noise
+_GC_RANGE = (0.1, 0.9)
 _STRAY_SHARE = 0.01  # of a motif's sites have any base at a position
 _MOST_LOG_ODDS = 60.0  # longer motifs are softened, so that float32 holds their odds
 # The slopes on log length, GC share and its square are shrunk, as if by so many more genes that
@@ -40,6 +42,7 @@ class Search:
     words: Array
     background: Array
     searched: Array
+    gc: Array
     usual_positions: float
     covariates: Array
 
@@ -53,11 +56,11 @@ def prepare_search(territory: Territory) -> Search:
     gc = strong[searched] / known[searched]
     covariates = np.c_[np.log(known[searched]), gc, (gc - gc.mean()) ** 2]
     covariates = (covariates - covariates.mean(axis=0)) / _COVARIATE_UNITS
-    mean_gc = np.clip(strong.sum() / known.sum(), 0.1, 0.9)
+    mean_gc = np.clip(strong.sum() / known.sum(), *_GC_RANGE)
     background = np.array([1 - mean_gc, mean_gc, mean_gc, 1 - mean_gc]) / 2
     words = motif_scan.words_of(territory.bases, MAX_WIDTH)
     usual = 2 * float(np.median(known[searched]))
-    return Search(territory, words, background, searched, usual, covariates)
+    return Search(territory, words, background, searched, np.clip(gc, *_GC_RANGE), usual, covariates)
 
 
 def odds_of(counts: Array, background: Array) -> Array:
@@ -82,9 +85,11 @@ def find_matches(territory: Territory, motifs: Sequence[Array], run: Run) -> pd.
 def _match(search: Search, item: tuple[Array, list[Array]]) -> pd.DataFrame:
     numbers, motifs = item
     territory, weights = search.territory, search.territory.weights
-    table = motif_scan.word_table([odds_of(counts, search.background) for counts in motifs])
+    base_odds = [odds_of(counts, search.background) for counts in motifs]
+    table = motif_scan.word_table(base_odds)
     sums, best = motif_scan.scan_tiles(table, search.words, territory.tile_starts)
-    grades = _grades((weights @ sums)[search.searched, : len(motifs)], search)
+    by_chance = np.column_stack([_chance_odds(each, search.gc) for each in base_odds])
+    grades = _grades((weights @ sums)[search.searched, : len(motifs)] / by_chance, search)
 
     cut = max(0, len(grades) - MOST_TARGETS)
     least = np.maximum(np.partition(grades, cut, axis=0)[cut], LEAST_GRADE)
@@ -112,9 +117,15 @@ def _match(search: Search, item: tuple[Array, list[Array]]) -> pd.DataFrame:
     )
 
 
+def _chance_odds(base_odds: Array, gc: Array) -> Array:
+    """A motif's mean odds in random DNA of each GC share."""
+    weak, strong = base_odds[:, [0, 3]].mean(axis=1), base_odds[:, [1, 2]].mean(axis=1)
+    return np.prod(weak[:, None] + (strong - weak)[:, None] * gc, axis=0)
+
+
 def _grades(summed_odds: Array, search: Search) -> Array:
     """Genes × motifs."""
-    matches = np.log1p(_ODDS_FACTOR * summed_odds.astype(float) / search.usual_positions)
+    matches = np.log1p(_ODDS_FACTOR * summed_odds / search.usual_positions)
     x = search.covariates
     slopes = np.linalg.solve(x.T @ x + _SHRINKAGE * np.eye(x.shape[1]), x.T @ matches)
     return matches - np.maximum(matches.mean(axis=0) + x @ slopes, 0)

@@ -94,7 +94,8 @@ def test_grades_equal_the_formula_worked_slowly():
     share = gc @ length / length.sum()
     odds = odds_of(toy.counts_of(consensus), np.array([1 - share, share, share, 1 - share]) / 2)
     summed = [sum(site[2] for site in slow_sites(odds, each)) for each in promoters.values()]
-    match = np.log1p(4 * np.array(summed) / (2 * np.median(length)))
+    by_chance = [np.prod(odds @ [1 - own, own, own, 1 - own] / 2) for own in gc.clip(0.1, 0.9)]
+    match = np.log1p(4 * np.array(summed) / by_chance / (2 * np.median(length)))
     x = np.c_[np.log(length), gc, (gc - gc.mean()) ** 2]
     x = (x - x.mean(axis=0)) / [0.5, 0.05, 0.005]
     slopes = np.linalg.lstsq(np.r_[x, np.sqrt(30) * np.eye(3)], np.r_[match, 0, 0, 0])[0]

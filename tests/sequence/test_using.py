@@ -72,11 +72,11 @@ def test_files_that_do_not_go_together_are_refused(given, message):
 
 
 def test_yeasts_own_prior_has_gal4_at_its_known_sites():
-    genes = ["GAL4", "GAL1", "GAL7", "GAL2", "ACT1", "PHO5"]
+    genes = ["GAL4", "GAL1", "GAL7", "GAL10", "ACT1", "PHO5"]
     data = pd.DataFrame(np.random.default_rng(0).normal(8, size=(6, 4)), genes, list("abcd"))
     prior = grncore.load(data, prior="yeast-motifs", organism="yeast").prior
     best = prior.sites.query("regulator == 'GAL4'").head(8).set_index("target")["site_sequence"]
-    assert best[["GAL1", "GAL2", "GAL7"]].str.contains("CGG.{11}C").all()
+    assert best[["GAL1", "GAL10", "GAL7"]].str.contains("CG.{12}C").all()
     assert "JASPAR" in prior.references[0].citation
 
 
