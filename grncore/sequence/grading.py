@@ -60,7 +60,9 @@ def prepare_search(territory: Territory) -> Search:
     background = np.array([1 - mean_gc, mean_gc, mean_gc, 1 - mean_gc]) / 2
     words = motif_scan.words_of(territory.bases, MAX_WIDTH)
     usual = 2 * float(np.median(known[searched]))
-    return Search(territory, words, background, searched, np.clip(gc, *_GC_RANGE), usual, covariates)
+    return Search(
+        territory, words, background, searched, np.clip(gc, *_GC_RANGE), usual, covariates
+    )
 
 
 def odds_of(counts: Array, background: Array) -> Array:
