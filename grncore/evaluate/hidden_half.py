@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from grncore.evaluate.splits import KnownEdges, assign_folds, undirected
+from grncore.evaluate.splits import KnownEdges, assign_folds, first_twins, link_names
 from grncore.model import Dataset, Network, Prior
 from grncore.model.arrays import Array, positions
+from grncore.model.pairs import Axes
 from grncore.numerics.ranking_metrics import Hits, average_precision_by_row
 from grncore.runtime import Run
 
@@ -72,20 +73,38 @@ class Split:
     def constant(self) -> Array:
         return np.broadcast_to(0.0, self._truth.shape)
 
+    @cached_property
+    def _given_away(self) -> Array:
+        """The pairs that share a link with a shown edge, whether or not they are edges."""
+        known = self.known
+        twins = first_twins(known.pairs)
+        group = pd.factorize(twins[self._regulators])[0]
+        of_groups = np.zeros((group.max() + 1, len(known.data.genes)), bool)
+        rows = np.searchsorted(self._rows, known.rows[self.is_shown])
+        of_groups[group[rows], known.columns[self.is_shown]] = True
+        return of_groups[group] | self._listed(self.shown)
+
+    def _listed(self, prior: Prior) -> Array:
+        """The pairs that a prior lists, in either direction."""
+        regulators, genes = self._regulators, self.known.data.genes
+        listed = np.zeros(self._truth.shape, bool)
+        forwards = prior.numbered.flat_indices(Axes(tuple(regulators), genes))[0]
+        backwards = prior.numbered.flat_indices(Axes(genes, tuple(regulators)))[0]
+        listed.put(forwards[forwards >= 0], True)
+        listed[np.divmod(backwards[backwards >= 0], len(regulators))[::-1]] = True
+        return listed
+
     def scored_mask(self, scope: str, given: Prior | None = None) -> Array:
-        """The pairs scored: no self-pair, and none that is shown or `given` either way round."""
+        """The pairs scored: no self-pair, and none whose link is shown or `given`."""
         genes = self.known.data.genes
         is_open = np.full(len(genes), scope != "annotated")
         is_open[self.known.columns] = True
         if not self.by_edge:
             is_open[self.known.columns[~self.hidden]] = False
-        scored = np.tile(is_open, (len(self._rows), 1))
+        scored = is_open & ~self._given_away
         own = positions(self._regulators, genes)
         scored[own >= 0, own[own >= 0]] = False
-        for prior in filter(None, (self.shown, given)):
-            scored[prior.matrix(self._regulators, genes).strength.nonzero()] = False
-            scored[prior.matrix(genes, self._regulators).strength.T.nonzero()] = False
-        return scored
+        return scored if given is None else scored & ~self._listed(given)
 
     def pooled(self, scores: Array, scored: Array) -> Hits:
         return Hits.among(scores[scored], scores[scored & self._truth])
@@ -106,10 +125,10 @@ def split_prior(prior: Prior, data: Dataset | Network, *, seed: int = 0) -> tupl
     """Half of the prior to show a method, and the other half as a gold standard.
 
     Which half an edge is in depends on its names and the seed alone, so that editing the prior
-    leaves the rest of the split as it was. An edge and its reverse are in the same half.
+    leaves the rest of the split as it was. The edges of one link are in the same half.
     """
     known = KnownEdges.of(data, prior, 0)
-    links = undirected(known.pairs)
+    links = link_names(known.pairs)
     draw = pd.util.hash_pandas_object(links, index=False, hash_key=f"{seed:016d}")
     hidden = draw.to_numpy() < 2**63
     return known.without(hidden), Prior(known.pairs[hidden])

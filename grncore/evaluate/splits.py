@@ -1,7 +1,8 @@
 """Hiding part of a prior.
 
 Many priors list a link in both directions, so that an edge left behind would give its hidden
-reverse away. Whatever hides edges does it through this module, which hides the two together.
+reverse away. So would the same edge from another member of a complex. Such edges are one link.
+Whatever hides edges does it through this module, which hides whole links.
 """
 
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from grncore.model.arrays import Array, digest
 from grncore.model.messages import check_known
 from grncore.model.pairs import PAIR, locate, pair_numbers
 from grncore.numerics.standardise import standardise
+from grncore.numerics.twins import twin_groups
 from grncore.runtime import Run
 
 SPLITS = {"edge": "edges", "gene": "target genes", "cluster": "co-expression clusters"}
@@ -24,17 +26,26 @@ CLUSTERS = (4, 200)
 PROFILE_COMPONENTS = 50
 
 
-def undirected(pairs: pd.DataFrame) -> pd.DataFrame:
-    """Each pair with its names in order, so that an edge and its reverse read the same."""
-    regulator, target = pairs["regulator"], pairs["target"]
-    in_order = regulator <= target
-    first, second = regulator.where(in_order, target), target.where(in_order, regulator)
+def first_twins(pairs: pd.DataFrame) -> pd.Series:
+    """For each regulator of these edges, the first by name of it and its twins."""
+    regulators, names = pd.factorize(pairs["regulator"], sort=True)
+    groups = twin_groups(regulators, pd.factorize(pairs["target"])[0]) if len(pairs) else []
+    _, first, group = np.unique(groups, return_index=True, return_inverse=True)
+    return pd.Series(names[first[group]], names)
+
+
+def link_names(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Each edge under the two names, in order, that all edges of its link get."""
+    twins = first_twins(pairs)
+    one, other = (pairs[end].map(twins).fillna(pairs[end]).astype("str") for end in PAIR)
+    in_order = one <= other
+    first, second = one.where(in_order, other), other.where(in_order, one)
     return pd.DataFrame({"regulator": first, "target": second})
 
 
 def link_numbers(pairs: pd.DataFrame) -> Array:
-    """A number for each pair, from 0 in order of appearance, which it shares with its reverse."""
-    return pd.factorize(pair_numbers(undirected(pairs)))[0]
+    """The number of each edge's link, from 0 in order of appearance."""
+    return pd.factorize(pair_numbers(link_names(pairs)))[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +78,12 @@ class KnownEdges:
         return link_numbers(self.pairs)
 
     def with_reverses(self, hidden: Array) -> Array:
-        """The mask of all edges that `without` takes out: the hidden ones, and their reverses."""
+        """The mask of all edges that `without` takes out: those of the hidden edges' links."""
         return np.isin(self.links, self.links[hidden])
 
     def without(self, hidden: Array) -> Prior:
-        """The prior with nothing on the hidden edges, in either direction."""
-        pairs = self.pairs.loc[hidden, PAIR]
+        """The prior with nothing on the hidden edges' links, in either direction."""
+        pairs = self.pairs.loc[self.with_reverses(hidden), PAIR]
         reverses = pairs.set_axis(PAIR[::-1], axis="columns")
         return self.prior.without(pd.concat([pairs, reverses]))
 
@@ -86,6 +97,7 @@ class KnownEdges:
             return target_of_edge
         if not isinstance(dataset := self.data, Dataset):
             raise InputError("Co-expression clusters need expression data.")
+        dataset = dataset.in_fixed_order
         key = ("clusters", dataset.fingerprint, digest(targets), seed)
         clusters = run.cached(
             key, lambda: _co_expression_clusters(gene_rows(dataset, run)[targets], seed)

@@ -18,7 +18,7 @@ from grncore.runtime.kernel import inlined, kernel, step
 
 BINS = 48
 DEPTH = 5  # the leaves fill two rows of lanes
-RATE = 0.08
+RATE = 0.16
 RIDGE = 8.0  # on each leaf's value: a leaf with few positives barely moves
 TRIED_SHARE = 0.25  # of the features, at each depth
 AT_ONCE = 4  # features whose histograms are filled in one pass, so that their additions overlap

@@ -15,7 +15,7 @@ MOST_DIMENSIONS = 1024
 
 
 def shrunk_profiles(expression: Array) -> Array:
-    """A row of length 1 for each gene (0 if it is constant). Dot products are similarities."""
+    """A row of length 1 for each gene (0 if it is constant), with the leading components last."""
     return _profiles(standardise(expression), LEADING_SHARE)
 
 
@@ -33,9 +33,12 @@ def _profiles(values: Array, share: float) -> Array:
         shape = (genes, min(genes, MOST_DIMENSIONS))
         sketch = values.T @ np.random.default_rng(0).standard_normal(shape, np.float32)
         values = values @ _shrink(sketch, 1e-7)
-    profiles = _shrink(values, max(share, 1 / min(genes, samples)))
-    lengths = np.linalg.norm(profiles, axis=1, keepdims=True)
-    return profiles / np.where(lengths > 0, lengths, 1)
+    return unit_rows(_shrink(values, max(share, 1 / min(genes, samples))))
+
+
+def unit_rows(rows: Array) -> Array:
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return rows / np.where(lengths > 0, lengths, 1)
 
 
 def _shrink(rows: Array, share: float) -> Array:

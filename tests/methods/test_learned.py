@@ -5,7 +5,7 @@ import pytest
 
 from grncore.analysis.reasons import explain
 from grncore.methods import default_method, infer
-from grncore.methods.learned import likeness
+from grncore.methods.learned import shape
 from grncore.model import InputError, Prior
 from grncore.numerics.ranking_metrics import area_under_roc, average_precision
 from tests.toy import cold, linear_data, same_network
@@ -34,13 +34,13 @@ def random_prior(dataset, count, seed=0, hubs=None):
 
 def held_out_aupr(dataset, prior, gold, method):
     hidden = ~dense(prior, dataset)
-    scores = infer(dataset, prior, method=method).scores
+    scores = infer(dataset, prior, method=method, run=cold()).scores
     return average_precision(scores[hidden], dense(gold, dataset)[hidden])
 
 
-@pytest.mark.parametrize("part_size", [3000, 100])
-def test_finds_hidden_edges_that_the_consensus_misses(veiled, part_size, monkeypatch):
-    monkeypatch.setattr(likeness, "RIDGE_EXAMPLES", part_size)
+@pytest.mark.parametrize("in_ridge", [2000, 5])
+def test_finds_hidden_edges_that_the_consensus_misses(veiled, in_ridge, monkeypatch):
+    monkeypatch.setattr(shape, "MOST_RIDGE_REGULATORS", in_ridge)
     assert held_out_aupr(*veiled, "learned") > 0.85 > 0.6 > held_out_aupr(*veiled, "consensus")
 
 

@@ -7,10 +7,11 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import log_loss
 
-from grncore.numerics import logistic, profiles, resemblance
+from grncore.numerics import logistic, neighbours, profiles
 from grncore.numerics.boosting import boost
 from grncore.numerics.left_out_ridge import PROFILE_RIDGE, ColumnRidge, ProfileRidge
 from grncore.numerics.ranks import neg_log_rank
+from grncore.numerics.twins import twin_groups
 
 
 def test_boosting_matches_scikit_learns_on_new_data():
@@ -41,42 +42,35 @@ def test_trees_add_the_leaves_that_their_questions_lead_to():
     np.testing.assert_allclose(trees.correction(x, start[some], some), expected[some], atol=1e-5)
 
 
-def test_ridge_left_out_equals_refitting_without_the_example():
-    random = np.random.default_rng(0)
-    x = profiles.shrunk_profiles(random.normal(size=(25, 8)).astype(np.float32))
-    labels = (random.random((25, 3)) < 0.3).astype(np.float32)
-    gram = resemblance.to_kernel(x @ x.T)
-    weights, left_out = resemblance.fit_ridge(resemblance.invert_kernel(x), labels)
-    peer = KernelRidge(alpha=resemblance.RIDGE, kernel="precomputed")
-    np.testing.assert_allclose(weights, peer.fit(gram, labels).dual_coef_, atol=1e-4)
-    for out in range(25):
-        rest = np.arange(25) != out
-        expected = peer.fit(gram[np.ix_(rest, rest)], labels[rest]).predict(
-            gram[out : out + 1, rest]
-        )
-        np.testing.assert_allclose(left_out[out], expected[0], atol=1e-4)
+def test_nearest_genes_equal_a_full_sort():
+    x = profiles.unit_rows(np.random.default_rng(0).normal(size=(70, 9)).astype(np.float32))
+    similarity = x @ x.T - np.eye(70)
+    found = neighbours.nearest_genes(x, np.arange(5, 70), 12)
+    np.testing.assert_array_equal(found.genes, np.argsort(-np.abs(similarity))[5:, :12])
+    expected = np.take_along_axis(similarity[5:], found.genes, axis=1)
+    np.testing.assert_allclose(found.similarity, expected, atol=1e-6)
 
 
-def test_resemblances_equal_a_plain_loop():
+def test_the_local_ridge_is_kernel_ridge_on_the_nearest_examples():
     random = np.random.default_rng(0)
-    similarity = random.uniform(-1, 1, (4, 40)).astype(np.float32)
-    dense = (random.random((40, 3)) < 0.3).astype(np.float32)
-    signs = random.choice(np.float32([-1, 1]), dense.shape)
-    own = np.array([-1, 0, 7, 39])
-    found = resemblance.resemblances(similarity, own, sparse.csr_array(dense), signs[dense > 0])
-    for gene, regulator in np.ndindex(4, 3):
-        others = np.arange(40) != own[gene]
-        regulon = others & (dense[:, regulator] > 0)
-        values = similarity[gene, regulon]
-        tenth = np.sort(similarity[gene, others])[-10]
-        expected = [
-            values.max(initial=0),
-            values.min(initial=0),
-            values.sum() / (len(values) + 1),
-            values @ signs[regulon, regulator] / (len(values) + 1),
-            np.sum(values[values >= tenth] ** 2),
-        ]
-        np.testing.assert_allclose(found[:, gene, regulator], expected, atol=1e-5)
+    x = profiles.unit_rows(random.normal(size=(40, 8)).astype(np.float32))
+    is_example, labels = random.random(40) < 0.4, random.random((40, 3))
+    pool = neighbours.nearest_genes(x, np.arange(40), 15)
+    nearest = neighbours.nearest_among(pool, is_example, 6)
+    ours = nearest.matrix(neighbours.ridge_weights(x, nearest), 40) @ labels
+    gram = neighbours.to_kernel(x @ x.T)
+    assert (nearest.similarity == 0).any(), "some genes have fewer than six examples near them"
+    for gene, others in enumerate(pool.genes):
+        used = others[is_example[others]][:6]
+        peer = KernelRidge(alpha=neighbours.RIDGE, kernel="precomputed")
+        expected = peer.fit(gram[np.ix_(used, used)], labels[used]).predict(gram[[gene]][:, used])
+        np.testing.assert_allclose(ours[gene], expected[0], atol=1e-4)
+
+
+def test_twins_have_nearly_the_same_targets():
+    regulons = [range(10), range(1, 11), range(8, 30), range(20, 100), [50], [50]]
+    edges = [(number, target) for number, each in enumerate(regulons) for target in each]
+    assert twin_groups(*np.array(edges).T).tolist() == [0, 0, 1, 2, 3, 3]
 
 
 @pytest.mark.parametrize("samples", [60, 400])
@@ -111,10 +105,11 @@ def test_profile_ridge_left_out_equals_refitting_without_the_example():
     random = np.random.default_rng(0)
     x = profiles.whitened_profiles(random.normal(size=(25, 8)).astype(np.float32))
     labels = (random.random((25, 3)) < 0.3).astype(np.float32)
-    ours = ProfileRidge.fit(x, sparse.csr_array(labels)).predict(x, labels, np.arange(25) > 0)
+    ridge = ProfileRidge.fit(x, np.ones(25, bool))
+    ours = ridge.predict(ridge.coefficients(x, sparse.csr_array(labels)), x, np.arange(25), labels)
     x, y = x - x.mean(axis=0), labels - labels.mean(axis=0)
     for out in range(25):
-        rest = (np.arange(25) != out) | (out == 0)
+        rest = np.arange(25) != out
         peer = Ridge(PROFILE_RIDGE * 25 / 8, fit_intercept=False).fit(x[rest], y[rest])
         np.testing.assert_allclose(ours[out], peer.predict(x[out : out + 1])[0], atol=1e-5)
 
@@ -122,7 +117,7 @@ def test_profile_ridge_left_out_equals_refitting_without_the_example():
 def test_column_ridge_equals_refitting_without_the_row_and_the_column():
     random = np.random.default_rng(0)
     matrix = ((random.random((20, 4)) < 0.4) * random.uniform(0.5, 1, (20, 4))).astype(np.float32)
-    ours = ColumnRidge.fit(matrix.T @ matrix, 2.0).predict(matrix)
+    ours = ColumnRidge.fit(matrix.T @ matrix, 2.0).predict(sparse.csr_array(matrix))
     for row, column in np.ndindex(matrix.shape):
         x, y = np.delete(matrix, column, axis=1), matrix[:, column]
         peer = Ridge(2.0, fit_intercept=False).fit(np.delete(x, row, axis=0), np.delete(y, row))

@@ -1,102 +1,121 @@
 """A logistic regression, corrected by boosted trees. Three are trained, each blind to a third of
 the genes, so that any gene can be judged by one that never saw it."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from grncore.methods.learned.features import Features, as_matrix
 from grncore.methods.method import Problem
 from grncore.model.arrays import Array
 from grncore.numerics.boosting import Trees, boost
-from grncore.numerics.logistic import Logistic, fit_logistic
+from grncore.numerics.logistic import fit_logistic
 
 MODELS = 3  # divides the number of folds, so that a model's blind part is made of whole folds
 TREE_SHARES = (0, 0.5, 1)
-PROMISING_SHARE = 0.08
-
-
-class Classifier(NamedTuple):
-    """The regression takes the leading features. The trees take its log odds in place of the first.
-
-    The first feature is the regulon's exact size, which trees must not see.
-    """
-
-    regression: Logistic
-    trees: Trees
-
-    def parts(self, features: Array, chosen: Array) -> tuple[Array, Array]:
-        """For the chosen of features × pairs: the regression's log odds, and the correction."""
-        pairs = np.flatnonzero(chosen)
-        start = self.regression.log_odds(features[: len(self.regression.coefficients)])[pairs]
-        return start, self.trees.correction(features[1:], start, pairs)
-
-
-class Ensemble(NamedTuple):
-    """`tree_share` is how much of the trees' correction helped on the genes that they never saw."""
-
-    classifiers: list[Classifier]
-    tree_share: float
-
-    def log_odds(self, features: Array, fold: Array) -> tuple[Array, Array]:
-        """From features × pairs: by the classifier blind to each pair's fold, and by all three.
-
-        Only the promising pairs are worth three opinions. The others have the first in both.
-        """
-        blind = np.empty(len(fold), np.float32)
-        for part in range(MODELS):
-            own = fold % MODELS == part
-            blind[own] = self._judge(part, features, own)
-        promising = np.zeros(len(fold), bool)
-        for odds in (blind, blind - features[0]) if len(fold) else ():  # overall, and in a regulon
-            promising |= odds >= np.quantile(odds, 1 - PROMISING_SHARE)
-        by_all = np.where(promising, blind / MODELS, blind)
-        for part in range(MODELS):
-            others = promising & (fold % MODELS != part)
-            by_all[others] += self._judge(part, features, others) / MODELS
-        return blind, by_all
-
-    def _judge(self, part: int, features: Array, chosen: Array) -> Array:
-        start, correction = self.classifiers[part].parts(features, chosen)
-        return start + self.tree_share * correction
 
 
 class Training(NamedTuple):
-    """`features` is features × pairs, of which the first `linear` act about linearly."""
+    """Labelled pairs. `part` is the classifier that judges each, and so may not see it.
 
-    features: Array
-    linear: int
+    `reverse_part` is the one that judges its reverse, which may not see it either.
+    """
+
+    features: Features
     label: Array
     weight: Array
-    fold: Array
+    part: Array
+    reverse_part: Array
+
+    def only(self, chosen: Array) -> "Training":
+        places = np.flatnonzero(chosen)
+        columns = (self.label, self.weight, self.part, self.reverse_part)
+        features = {name: values[places] for name, values in self.features.items()}
+        return Training(features, *(each[places] for each in columns))
+
+    def seen_by(self, part: int) -> Array:
+        return (self.part != part) & (self.reverse_part != part)
 
 
-def train(problem: Problem, training: Training, trees: int) -> tuple[Ensemble, Array]:
-    """The ensemble, and the training pairs' log odds by the classifiers blind to them."""
-    shared = (training, trees, problem.seed)
+class Regression(NamedTuple):
+    """Each slope, like the intercept, may be an array that broadcasts against the features."""
+
+    slopes: Features
+    intercept: Array
+
+    @classmethod
+    def fit(cls, training: Training, names: Sequence[str]) -> Self:
+        values = as_matrix(training.features, names)
+        slopes, intercept = fit_logistic(values, training.label, training.weight)
+        return cls(dict(zip(names, slopes, strict=True)), np.array(intercept, np.float32))
+
+    def log_odds(self, features: Features) -> Array:
+        return sum((slope * features[name] for name, slope in self.slopes.items()), self.intercept)
+
+
+class Ensemble(NamedTuple):
+    """A regression and trees for each part. The trees take its log odds, and `tree_names`.
+
+    `tree_share` is how much of the trees' correction helped on the genes that they never saw.
+    """
+
+    regressions: list[Regression]
+    tree_names: Sequence[str]
+    trees: list[Trees]
+    tree_share: float
+
+    def linear_log_odds(self, features: Features, part: Array) -> Array:
+        """By the regression that is blind to each pair, without the trees."""
+        slopes = {
+            name: np.array([each.slopes[name] for each in self.regressions])[part]
+            for name in self.regressions[0].slopes
+        }
+        intercept = np.array([each.intercept for each in self.regressions])[part]
+        return Regression(slopes, intercept).log_odds(features)
+
+    def log_odds(self, features: Features) -> Array:
+        """Parts × pairs: by each of the classifiers."""
+        values = as_matrix(features, self.tree_names)
+        log_odds = np.array([each.log_odds(features) for each in self.regressions])
+        for start, trees in zip(log_odds, self.trees, strict=True):
+            start += self.tree_share * trees.correction(values, start, np.arange(len(start)))
+        return log_odds
+
+
+def train(
+    problem: Problem, training: Training, linear: Sequence[str], others: Sequence[str], trees: int
+) -> tuple[Ensemble, Array]:
+    """The ensemble, and the training pairs' log odds by the classifiers blind to them.
+
+    The trees are given all features but the regulon's exact size, by which they would know a fold.
+    """
+    tree_names = [name for name in (*linear, *others) if name != "log_regulon_size"]
+    shared = (training, linear, as_matrix(training.features, tree_names), trees, problem.seed)
     results = problem.run.map("Training", _train_one, shared, range(MODELS))
+    regressions, forests, starts, corrections = zip(*results, strict=True)
     start, correction = np.zeros((2, len(training.label)), np.float32)
-    for part, (_, judged) in enumerate(results):
-        blind = training.fold % MODELS == part
-        start[blind], correction[blind] = judged
+    for part in range(MODELS):
+        start[training.part == part] = starts[part]
+        correction[training.part == part] = corrections[part]
 
     def misfit(share: float) -> float:
         log_odds = start + share * correction
         return float(training.weight @ (np.logaddexp(0, log_odds) - training.label * log_odds))
 
     share = min(TREE_SHARES, key=misfit)
-    return Ensemble([classifier for classifier, _ in results], share), start + share * correction
+    return Ensemble(list(regressions), tree_names, list(forests), share), start + share * correction
 
 
 def _train_one(
-    shared: tuple[Training, int, int], part: int
-) -> tuple[Classifier, tuple[Array, Array]]:
-    training, trees, seed = shared
-    seen = training.fold % MODELS != part
-    values = training.features.compress(seen, axis=1)
-    label, weight = training.label[seen], training.weight[seen]
-    regression = fit_logistic(values[: training.linear], label, weight)
-    start = regression.log_odds(values[: training.linear])
-    classifier = Classifier(
-        regression, boost(values[1:], label, weight, start, trees, [seed, part])
-    )
-    return classifier, classifier.parts(training.features, ~seen)
+    shared: tuple[Training, Sequence[str], Array, int, int], part: int
+) -> tuple[Regression, Trees, Array, Array]:
+    """With the regression's log odds and the trees' correction, for the pairs of this part."""
+    training, linear, values, count, seed = shared
+    seen, judged = training.seen_by(part), np.flatnonzero(training.part == part)
+    features = {name: training.features[name] for name in linear}
+    own = training._replace(features=features).only(seen)
+    regression = Regression.fit(own, linear)
+    start = regression.log_odds(features)
+    trees = boost(values.compress(seen, 1), own.label, own.weight, start[seen], count, [seed, part])
+    return regression, trees, start[judged], trees.correction(values, start[judged], judged)

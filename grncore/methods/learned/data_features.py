@@ -1,103 +1,110 @@
 """What the expression data alone say about each pair. None of it depends on the prior."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from grncore.methods import consensus
-from grncore.methods import correlation as correlation_method
-from grncore.methods.method import Problem
+from grncore.methods.correlation import signed_correlation
+from grncore.methods.design import TimeSettings
+from grncore.methods.learned.features import Features
+from grncore.methods.method import Problem, Ranking
 from grncore.methods.shared.cells import gene_rows, summarise_cells
 from grncore.methods.shared.delay import TIMELESS
 from grncore.methods.unmeasured import fit_measured
 from grncore.model import Dataset
 from grncore.model.arrays import Array
-from grncore.numerics.profiles import shrunk_profiles, whitened_profiles
+from grncore.numerics.neighbours import Neighbours, nearest_genes
+from grncore.numerics.profiles import shrunk_profiles, unit_rows, whitened_profiles
 from grncore.numerics.ranks import neg_log_rank
-from grncore.numerics.rows import variances
-from grncore.runtime.kernel import kernel
 from grncore.runtime.runner import Run
+
+NEIGHBOURS = 256  # of each gene, among which its nearest examples are found for any prior
+NEIGHBOUR_DIMENSIONS = 256
+ALIKE = 10
+IN_GENE = "_in_gene"  # ends the name of each ingredient's feature
 
 
 @dataclass(frozen=True)
 class DataFeatures:
-    """`neg_log_rank` is −ln of the share of pairs that the consensus ranks as high or higher.
+    """`consensus` is −ln of the share of pairs that the consensus ranks as high or higher.
 
-    It and the `measures` are regulators × genes. `by_regulator` and `by_gene` hold the mean and
-    1/sd of each measure's size. `similarity` is the signed one of the shrunk profiles. `levels`
-    holds each gene's mean and standard deviation, the first as a rank from 0 to 1.
+    It, `correlation` and the consensus's `ingredients` are regulators × genes. `totals` holds the
+    root sum of squares of each ingredient over a gene's regulators. `leading` is the part of the
+    `profiles` by which `neighbours` were found. `level` ranks the genes' means from 0 to 1.
     """
 
-    neg_log_rank: Array
-    similarity: Array
-    measures: dict[str, Array]
-    by_regulator: Array
-    by_gene: Array
+    consensus: Array
+    correlation: Array
+    ingredients: Features
+    totals: Features
     profiles: Array
-    whitened: Array
-    levels: Array
-    regulator_rows: Array
+    leading: Array
+    neighbours: Neighbours
+    level: Array
 
-    def block(self, genes: Array, regulators: Array) -> Iterator[tuple[str, Array]]:
-        """Arrays of genes × regulators: each measure, and its z-scores by regulator and by gene."""
-        sizes = zip(self.measures, self.by_regulator[..., regulators], self.by_gene, strict=True)
-        for name, (mean, scale), (gene_mean, gene_scale) in sizes:
-            values = _sizes(self.measures[name], regulators, genes)
-            yield name, values
-            yield f"{name}_in_regulator", (values - mean) * scale
-            yield f"{name}_in_gene", (values - gene_mean[genes, None]) * gene_scale[genes, None]
-
-
-@kernel
-def _sizes(measure: Array, regulators: Array, genes: Array) -> Array:
-    values = np.empty((len(genes), len(regulators)), np.float32)
-    for column, regulator in enumerate(regulators):
-        for place, gene in enumerate(genes):
-            values[place, column] = abs(measure[np.uint64(regulator), np.uint64(gene)])
-    return values
+    def at(self, regulators: Array, genes: Array) -> Features:
+        """For these pairs: r, the consensus on like genes, and each ingredient within the gene."""
+        starts = regulators * len(self.level)
+        alike = self.neighbours.genes[genes, :ALIKE]
+        weights = self.neighbours.similarity[genes, :ALIKE] ** 2 + np.float32(1e-9)
+        on_alike = np.vecdot(self.consensus.take(starts[:, None] + alike), weights)
+        features = {
+            "correlation": np.abs(self.correlation.take(starts + genes)),
+            "consensus_on_similar_genes": on_alike / weights.sum(axis=1),
+        }
+        for name, values in self.ingredients.items():
+            features[name + IN_GENE] = values.take(starts + genes) / self.totals[name][genes]
+        return features
 
 
 def gene_profiles(dataset: Dataset, run: Run) -> Array:
+    """Rows whose dot products are similarities that read about as correlations do."""
+    dataset = dataset.in_fixed_order
     key = (dataset.measured.fingerprint, "profiles")
     return run.cached(key, lambda: shrunk_profiles(gene_rows(dataset, run)))
 
 
-def data_features(problem: Problem, settings: consensus.ConsensusSettings) -> DataFeatures:
-    dataset, plain = problem.dataset, fit_measured(consensus.fit, problem, settings)
-    profiles = gene_profiles(dataset, problem.run)
-    correlation = fit_measured(correlation_method.fit, problem, TIMELESS).scores
-    ranked = problem.cached(("consensus rank", settings), lambda: neg_log_rank(plain.scores))
-    rows = dataset.regulator_rows
-    similarity = problem.cached(
-        "similarity", lambda: (profiles[rows] * (rows >= 0)[:, None]) @ profiles.T
+def data_features(problem: Problem, consensus: Ranking, key: object) -> DataFeatures:
+    """`key` stands for the settings that made the `consensus`."""
+    ingredients = dict(consensus.evidence)
+    ranks, totals = problem.cached(
+        ("consensus rank", key), lambda: (neg_log_rank(consensus.scores), _totals(ingredients))
     )
-    measures = {"consensus": ranked, "similarity": similarity, "correlation": correlation}
-    measures |= plain.evidence
-    moments = problem.cached(
-        ("moments", settings), lambda: (_moments(measures, axis=1), _moments(measures, axis=0))
+    correlation = fit_measured(_correlate, problem, TIMELESS).scores
+    of_genes = problem.run.cached(
+        (problem.dataset.measured.fingerprint, "similar genes"),
+        lambda: (*_similar_genes(problem), _level(problem)),
     )
-    whitened, levels = problem.run.cached(
-        (dataset.measured.fingerprint, "whitened profiles"),
-        lambda: (whitened_profiles(gene_rows(dataset, problem.run)), _levels(problem)),
-    )
-    return DataFeatures(ranked, similarity, measures, *moments, profiles, whitened, levels, rows)
+    return DataFeatures(ranks, correlation, ingredients, totals, *of_genes)
 
 
-def _levels(problem: Problem) -> Array:
-    if (dataset := problem.dataset).many_cells:
-        cells = summarise_cells(dataset, problem.run)
-        means, spreads = cells.means, cells.spreads
+def _correlate(problem: Problem, timing: TimeSettings) -> Ranking:
+    return Ranking(signed_correlation(problem, timing))
+
+
+def _totals(ingredients: Features) -> Features:
+    return {
+        name: np.sqrt(np.einsum("ij,ij->j", values, values)) + np.float32(1e-9)
+        for name, values in ingredients.items()
+    }
+
+
+def _similar_genes(problem: Problem) -> tuple[Array, Array, Neighbours]:
+    profiles = whitened_profiles(gene_rows(problem.dataset, problem.run))
+    leading = unit_rows(profiles[:, -NEIGHBOUR_DIMENSIONS:])
+    found = problem.run.map_targets(
+        "Finding similar genes", _nearest_block, leading, len(leading), operations=len(leading) * 64
+    )
+    return profiles, leading, Neighbours(*found)
+
+
+def _nearest_block(profiles: Array, genes: Array) -> Neighbours:
+    return nearest_genes(profiles, genes, min(NEIGHBOURS, len(profiles) - 1))
+
+
+def _level(problem: Problem) -> Array:
+    if problem.dataset.many_cells:
+        means = summarise_cells(problem.dataset, problem.run).means
     else:
-        means, spreads = dataset.expression.mean(axis=1), variances(dataset.expression) ** 0.5
-    ranks = np.searchsorted(np.sort(means), means) / len(means)
-    return np.array([ranks, spreads], np.float32)
-
-
-def _moments(measures: dict[str, Array], axis: int) -> Array:
-    """Measures × (mean, 1/sd) × what is left of the axes. Equal values get a scale of 0."""
-    moments = []
-    for values in map(np.abs, measures.values()):
-        spread, varies = values.std(axis), np.ptp(values, axis) > 1e-12
-        moments.append((values.mean(axis), 1 / np.where(varies, spread, np.inf)))
-    return np.array(moments, np.float32)
+        means = problem.dataset.expression.mean(axis=1)
+    return (np.searchsorted(np.sort(means), means) / len(means)).astype(np.float32)

@@ -7,7 +7,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from grncore.methods.learned.features import Features
+from grncore.methods.method import Problem
 from grncore.model.arrays import Array
+from grncore.numerics.twins import twin_groups
 
 FOLDS = 12
 
@@ -16,41 +19,78 @@ FOLDS = 12
 class Examples:
     """`regulators` are the rows of those with a known target. They are the columns everywhere here.
 
-    `genes` lists the examples in random order, and `place` is each gene's index there, or -1.
-    `labels` is examples × regulators and holds each edge's strength, at most 1. Every gene has a
-    `fold`, drawn without a look at the prior, so that no model can tell an example by its fold.
+    `labels` is all genes × regulators, and holds each edge's strength, at most 1. `genes` lists the
+    examples in random order. Every gene has a `fold`, drawn without a look at the prior, so that no
+    model can tell an example by its fold. `own_gene` is each regulator's, or -1 if not measured.
     """
 
     regulators: Array
+    own_gene: Array
     genes: Array
-    place: Array
     fold: Array
     labels: sparse.csr_array
 
     @classmethod
-    def of(cls, strength: sparse.csc_array, seed: int) -> Self:
+    def of(cls, problem: Problem, strength: sparse.csc_array) -> Self:
         regulators = np.flatnonzero(strength.count_nonzero(axis=1))
-        by_gene = strength[regulators].T.tocsr()
-        order = np.random.default_rng(seed).permutation(by_gene.shape[0])
-        genes = order[np.diff(by_gene.indptr)[order] > 0]
-        place = np.full(len(order), -1)
-        place[genes] = np.arange(len(genes))
-        labels = (by_gene[genes] / by_gene.max()).astype(np.float32)
-        return cls(regulators, genes, place, np.argsort(order) % FOLDS, labels)
+        labels = (strength[regulators].T.tocsr() / strength.max()).astype(np.float32)
+        order = np.random.default_rng(problem.seed).permutation(labels.shape[0])
+        genes = order[np.diff(labels.indptr)[order] > 0]
+        own_gene = problem.dataset.regulator_rows[regulators]
+        return cls(regulators, own_gene, genes, np.argsort(order) % FOLDS, labels)
 
     def known(self, genes: Array) -> Array:
-        """The labels of any genes, as genes × regulators."""
-        place = self.place[genes]
-        return self.dense_labels[place] * (place >= 0)[:, None]
+        """The labels of these genes, as genes × regulators."""
+        return self.labels[genes].toarray()
 
     @cached_property
-    def dense_labels(self) -> Array:
-        return self.labels.toarray(order="C")
+    def is_example(self) -> Array:
+        return np.diff(self.labels.indptr) > 0
+
+    @cached_property
+    def column_of_gene(self) -> Array:
+        """Each gene's place among the regulators, or -1."""
+        columns, measured = np.full(len(self.fold), -1), self.own_gene >= 0
+        columns[self.own_gene[measured]] = np.flatnonzero(measured)
+        return columns
+
+    @cached_property
+    def group(self) -> Array:
+        """For each regulator, the number of the group that it forms with its twins."""
+        genes, columns = self.labels.tocoo().coords
+        return twin_groups(columns, genes)
+
+    @cached_property
+    def members(self) -> sparse.csr_array:
+        """Regulators × groups of twins, in columns that add up to 1."""
+        shares = 1 / np.bincount(self.group)[self.group].astype(np.float32)
+        return sparse.csr_array((shares, (np.arange(len(shares)), self.group)))
+
+    @cached_property
+    def group_labels(self) -> sparse.csr_array:
+        """Genes × groups of twins. Whatever reads a gene's other regulators reads these."""
+        return self.labels @ self.members
+
+    def for_each_twin(self, of_groups: Features) -> Features:
+        """From features of genes × groups to those of genes × regulators."""
+        return {name: values.take(self.group, axis=1) for name, values in of_groups.items()}
+
+    @cached_property
+    def regulating(self) -> sparse.csr_array:
+        """Regulators × regulators: row r holds the labels of r's targets among them."""
+        measured = sparse.diags_array((self.own_gene >= 0).astype(np.float32))
+        return (measured @ self.labels[self.own_gene]).T.tocsr()
+
+    @cached_property
+    def mutual(self) -> sparse.csr_array:
+        """The same, for the edges whose reverse is listed too."""
+        return self.regulating.minimum(self.regulating.T)
 
     @cached_property
     def edges(self) -> tuple[Array, Array]:
         """Each entry of `labels.data`, as an index into all regulators × all genes."""
-        return self.regulators[self.labels.indices], self.genes.repeat(np.diff(self.labels.indptr))
+        genes, columns = self.labels.tocoo().coords
+        return self.regulators[columns], genes
 
     def outside_each_fold(self, values: Array | float) -> Array:
         """Folds × regulators: the sum of each edge's value × strength, over the other folds.
@@ -63,10 +103,6 @@ class Examples:
         return ((1 - np.eye(FOLDS)) @ inside).astype(np.float32)
 
     @cached_property
-    def degree(self) -> Array:
+    def regulon_size(self) -> Array:
         """Folds × regulators: the size of each regulon outside the fold."""
         return self.outside_each_fold(1)
-
-    def rough_degree(self, genes: Array) -> Array:
-        """In steps of about 1.4 times: from a finer size, trees would learn each fold by heart."""
-        return np.round(2 * np.log2(self.degree + 0.5))[self.fold[genes]]

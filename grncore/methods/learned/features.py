@@ -14,5 +14,6 @@ def as_matrix(features: Features, names: Iterable[str]) -> Array:
     return np.array([features[name] for name in names], np.float32)
 
 
-def of_pairs(features: Features, chosen: Array | tuple[Array, ...]) -> Features:
-    return {name: values[chosen] for name, values in features.items()}
+def apart_from_each(values: Array, digits: int = 3) -> Array:
+    """Each row's sum without each of its entries. Rounding clears the trace of that entry."""
+    return (values.sum(axis=1, keepdims=True) - values).round(digits)

@@ -1,140 +1,115 @@
 """How far each gene is like a regulator's known targets, judged without the gene's own labels."""
 
-from dataclasses import dataclass
-from itertools import pairwise
-
 import numpy as np
+from scipy import sparse
 
 from grncore.methods.learned.data_features import DataFeatures
 from grncore.methods.learned.examples import Examples
+from grncore.methods.learned.features import Features, apart_from_each
+from grncore.methods.learned.trust import Ranks, judged_genes
 from grncore.methods.method import Problem
 from grncore.model.arrays import Array, digest
 from grncore.numerics.left_out_ridge import ProfileRidge
-from grncore.numerics.resemblance import fit_ridge, invert_kernel, resemblances, to_kernel
-from grncore.numerics.standardise import standardise
+from grncore.numerics.neighbours import Neighbours, nearest_among, ridge_weights
 
-NEAREST = 8
-RIDGE_EXAMPLES = 3000  # the cost is cubic, so more are split into parts whose fits are averaged
-
-
-@dataclass(frozen=True)
-class KernelRidge:
-    """From the examples' `profiles` to their labels. `left_out` predicts each from the others."""
-
-    profiles: Array
-    bounds: Array
-    weights: Array
-    left_out: Array
-
-    def predict(self, similarity: Array, place: Array) -> Array:
-        kernel = to_kernel(similarity)
-        total = np.zeros((len(place), self.weights.shape[1]), np.float32)
-        for start, end in pairwise(self.bounds):
-            part = kernel[:, start:end] @ self.weights[start:end]
-            inside = (start <= place) & (place < end)
-            part[inside] = self.left_out[place[inside]]
-            total += part
-        return total / (len(self.bounds) - 1)
-
-
-def fit_kernel_ridge(problem: Problem, data: DataFeatures, examples: Examples) -> KernelRidge:
-    profiles = data.profiles[examples.genes]
-    count = -(-len(profiles) // RIDGE_EXAMPLES)
-    bounds = np.linspace(0, len(profiles), count + 1).astype(int)
-    parts = [slice(*ends) for ends in pairwise(bounds)]
-    inverses = problem.cached(  # most edits of a prior leave it the same genes
-        ("kernel inverses", digest(examples.genes)),
-        lambda: problem.run.map("Learning the regulons", _invert_part, profiles, parts),
-    )
-    fits = map(fit_ridge, inverses, (examples.dense_labels[part] for part in parts))
-    weights, left_out = (np.concatenate(arrays) for arrays in zip(*fits, strict=True))
-    return KernelRidge(profiles, bounds, weights, left_out)
-
-
-def _invert_part(profiles: Array, part: slice) -> tuple[Array, Array]:
-    return invert_kernel(profiles[part])
+NEAREST = 32  # examples in a gene's kernel regression
+VOTERS = 8
 
 
 class Likeness:
-    """All that the data say about a pair, given the regulator's other known targets."""
+    """Two regressions from the genes' profiles to their regulators: a linear and a local one."""
 
-    def __init__(
-        self, data: DataFeatures, examples: Examples, kernel: KernelRidge, linear: ProfileRidge
-    ) -> None:
-        self.data, self.examples, self.kernel, self.linear = data, examples, kernel, linear
-        similarity = data.similarity[examples.edges]
-        self.signs = np.sign(similarity)
-        per_edge = (data.neg_log_rank[examples.edges] - 1, self.signs, np.abs(similarity))
-        sums = np.array([examples.outside_each_fold(values) for values in per_edge])
-        # How well, and in which direction, each regulator's own expression follows its regulon.
-        self.following = sums / (examples.degree + 2)
+    def __init__(self, problem: Problem, data: DataFeatures, examples: Examples) -> None:
+        self.data, self.examples = data, examples
+        # Most edits of a prior, and its shuffles, leave it the same genes.
+        self.ridge, self.nearest, self.weights = problem.cached(
+            ("likeness", digest(examples.is_example)), lambda: _prepare(problem, data, examples)
+        )
+        self.coefficients = self.ridge.coefficients(data.profiles, examples.labels)
+        # Targets that a regulator represses would cancel those that it activates.
+        self.signed = examples.labels.copy()
+        self.signed.data *= np.where(data.correlation[examples.edges] < 0, -1, 1)
+        self.signed_coefficients = self.ridge.coefficients(data.profiles, self.signed)
+        backing = examples.outside_each_fold(data.consensus[examples.edges] - 1)
+        self.backing = backing / (examples.regulon_size + 2)
 
-    def block(self, genes: Array, known: Array) -> tuple[dict[str, Array], Array]:
-        """Features as arrays of genes × regulators, and how much each pair looks like an edge."""
-        data, examples, place = self.data, self.examples, self.examples.place[genes]
-        similarity = data.profiles[genes] @ self.kernel.profiles.T
-        ridge = self.kernel.predict(similarity, place)
-        linear = self.linear.predict(data.whitened[genes], known, place >= 0)
-        greatest, least, mean, signed, vote = resemblances(
-            similarity, place, examples.labels, self.signs
-        )
-        degree = examples.degree[examples.fold[genes]]
-        rate = (degree + 1) / len(examples.genes)
-        usual = similarity.sum(axis=1) - np.where(
-            place >= 0, similarity[range(len(place)), place], 0
-        )
-        usual /= len(examples.genes) - (place >= 0) + 1e-6
-        rank, direction, closeness = self.following[:, examples.fold[genes]]
-        to_regulator = data.similarity[np.ix_(examples.regulators, genes)].T
-        measures = dict(data.block(genes, examples.regulators))
-        best = greatest.max(axis=1, keepdims=True)
-        consensus = measures.pop("consensus")
-        features = {
-            "kernel_ridge": np.arcsinh(20 * ridge),
-            "linear_ridge": linear / np.sqrt(rate),
-            "nearest_target": greatest,
-            "vote_share": np.sqrt(vote / (vote.sum(axis=1, keepdims=True) + np.float32(0.1))),
-            "kernel_below_best": ridge - ridge.max(axis=1, keepdims=True),
-            "linear_per_target": np.arcsinh(linear / rate),
-            "linear_of_gene": linear.sum(axis=1, keepdims=True),
-            "nearest_below_best": greatest - best,
-            "mean_above_usual": (mean - usual[:, None]) * np.sqrt(degree),
-            "signed_mean": np.abs(signed),
-            "expression_level": data.levels[0, genes, None],
+    def by_kernel(self, genes: Array) -> Array:
+        return (self.weights[genes] @ self.examples.labels).toarray()
+
+    def by_line(self, genes: Array, known: Array) -> Array:
+        return self.ridge.predict(self.coefficients, self.data.profiles, genes, known)
+
+    def ranks(self) -> Ranks:
+        genes = judged_genes(self.examples)
+        left_out = self.by_kernel(genes) + self.by_line(genes, self.examples.known(genes))
+        return Ranks.of(self.data, self.examples, genes, left_out)
+
+    def block(self, genes: Array, known: Array) -> Features:
+        """Features of genes × regulators."""
+        data, examples, fold = self.data, self.examples, self.examples.fold[genes]
+        kernel, linear = self.by_kernel(genes), self.by_line(genes, known)
+        own_signs = self.signed[genes].toarray()
+        signed = self.ridge.predict(self.signed_coefficients, data.profiles, genes, own_signs)
+        usual_spread = np.sqrt((examples.regulon_size + 1) / len(examples.genes))[fold]
+        consensus = data.consensus.take(genes, axis=1).T.take(examples.regulators, axis=1)
+        explained = apart_from_each((known * consensus) @ examples.members, digits=2)
+        return {
+            "kernel_ridge": np.arcsinh(20 * kernel),
+            "kernel_below_best": kernel - kernel.max(axis=1, keepdims=True),
+            "linear_ridge": linear / usual_spread,
+            "signed_ridge": np.abs(signed) / usual_spread,
             "consensus": consensus,
-            "kernel_in_gene": standardise(ridge),
-            "kernel_per_target": ridge / np.sqrt(degree + 1),
-            "linear_rate": linear + rate,
-            "signed_in_gene": standardise(np.abs(signed)),
-            "most_opposite": least,
-            "mean_similarity": mean,
-            "best_of_gene": best,
-            "regulon_consensus": rank,
-            "regulon_closeness": closeness,
-            "direction_agrees": direction * to_regulator,
-            "expression_spread": data.levels[1, genes, None],
-            **measures,
-            **self._nearest_votes(similarity, place, known),
+            "consensus_of_regulon": self.backing[fold],
+            "expected_regulators": linear.sum(axis=1, keepdims=True),
+            "nearest_example": np.abs(self.nearest.similarity[genes, :1]),
+            "expression_level": data.level[genes, None],
+            **examples.for_each_twin(self._votes(genes) | {"explained_by_others": explained}),
         }
-        return features, 100 * np.abs(ridge) + np.exp(np.minimum(consensus, 8)) / 50
 
-    def _nearest_votes(self, similarity: Array, place: Array, known: Array) -> dict[str, Array]:
-        """The nearest examples vote, each by how far it shares the gene's other regulators.
+    def _votes(self, genes: Array) -> Features:
+        """What the nearest examples say of each group of twins.
 
-        Gives the votes' sum, the strongest vote, and how near those examples are.
+        In "shared_votes" each counts by how far it shares the gene's other regulators.
         """
-        count, is_example = min(NEAREST, similarity.shape[1]), place >= 0
-        similarity[is_example, place[is_example]] = -1
-        nearest = np.argpartition(similarity, -count, axis=1)[:, -count:]
-        nearness = np.maximum(np.take_along_axis(similarity, nearest, axis=1), 0)
-        votes = self.examples.labels[nearest.ravel()].tocoo()
-        voter, pair = votes.row, (votes.row // count, votes.col)
-        both = votes.data * known[pair]
-        shared, theirs = (np.bincount(voter, each)[voter] - each for each in (both, votes.data))
-        own = known.sum(axis=1)[pair[0]] - known[pair]
-        strength = votes.data * (shared + 0.3) / np.sqrt((own + 1) * (theirs + 1))
-        total, strongest, near = np.zeros_like(known), np.zeros_like(known), nearness.ravel()[voter]
-        np.add.at(total, pair, strength * near**3)
-        np.maximum.at(strongest, pair, strength * near)
-        crowding = (nearness**3).sum(axis=1, keepdims=True)
-        return {"shared_votes": total, "best_shared_vote": strongest, "crowding": crowding}
+        labels = self.examples.group_labels
+        known = labels[genes].toarray()
+        nearest = self.nearest.of(genes)
+        votes = labels[nearest.genes.ravel()].tocoo()
+        gene, place = np.divmod(votes.row, nearest.genes.shape[1])
+        pair = gene * known.shape[1] + votes.col
+        nearness, own_label = np.abs(nearest.similarity).take(votes.row), known.take(pair)
+        shared, theirs = (
+            np.bincount(votes.row, each)[votes.row] - each
+            for each in (votes.data * own_label, votes.data)
+        )
+        own = known.sum(axis=1)[gene] - own_label
+        overlap = ((shared + 0.3) / np.sqrt((own + 1) * (theirs + 1))).astype(np.float32)
+
+        greatest, plain, by_overlap = np.zeros((3, *known.shape), np.float32)
+        np.maximum.at(greatest.ravel(), pair, votes.data * nearness)
+        vote = votes.data * nearness**2 * (place < VOTERS)
+        np.add.at(plain.ravel(), pair, vote)
+        np.add.at(by_overlap.ravel(), pair, vote * nearness * overlap)
+        return {
+            "nearest_target": greatest,
+            "vote_share": np.sqrt(plain / (plain.sum(axis=1, keepdims=True) + np.float32(0.1))),
+            "shared_votes": by_overlap,
+        }
+
+
+def _prepare(
+    problem: Problem, data: DataFeatures, examples: Examples
+) -> tuple[ProfileRidge, Neighbours, sparse.csr_array]:
+    """All that depends only on which genes are examples."""
+    nearest = nearest_among(data.neighbours, examples.is_example, NEAREST)
+    genes, operations = len(data.leading), NEAREST * data.leading.shape[1] * 100
+    weights = problem.run.map_targets(
+        "Learning the regulons", _weigh_block, (data.leading, nearest), genes, operations=operations
+    )
+    ridge = ProfileRidge.fit(data.profiles, examples.is_example)
+    return ridge, nearest, nearest.matrix(weights, genes)
+
+
+def _weigh_block(shared: tuple[Array, Neighbours], genes: Array) -> Array:
+    profiles, nearest = shared
+    return ridge_weights(profiles, nearest.of(genes))

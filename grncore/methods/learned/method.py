@@ -8,7 +8,7 @@ Cross-validation then chooses a point on the way from the data alone to the prio
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy import sparse
 
 from grncore.methods import consensus
 from grncore.methods.learned.data_features import data_features
@@ -41,50 +41,54 @@ def fit(problem: Problem, given: LearnedSettings) -> Ranking:
     settings = consensus.ConsensusSettings(
         **{name: value for name, value in vars(given).items() if name != "weight"}
     )
-    plain, data = fit_measured(consensus.fit, problem, settings), data_features(problem, settings)
+    plain = fit_measured(consensus.fit, problem, settings)
+    data = data_features(problem, plain, settings)
     # The app's network, its audit and its hold-outs ask about the same priors.
     key = (settings, problem.prior.fingerprint)
     parts = problem.cached(("learned", key), lambda: learn(problem, data))
     weight = parts.weight if given.weight is None else given.weight
     by_consensus, by_both, by_shape = shares(weight)
 
-    blended = blend(weight, data.neg_log_rank, parts.both, parts.shape)
-    from_prior = np.float32(by_shape + by_both * (parts.kind != "broad")) * parts.shape
-    evidence = {
-        "support": parts.support,
-        "from_prior": from_prior,
-        "from_data": blended - from_prior,
-    }
+    blended = blend(weight, data.consensus, parts.both, parts.shape)
     # The consensus orders what `neg_log_rank` rounded into ties.
     log_odds = np.multiply(plain.scores, TIE_BREAK * (weight < 1), dtype=np.float64)
     log_odds += blended
     log_odds -= np.log(len(blended))
-    log_odds[parts.strength.coords] += _lift(parts, weight)
+    lift = _lift(problem.prior.strength, parts, weight)
+    log_odds[lift.coords] += lift.data
 
+    from_prior = np.float32(by_shape + by_both * (parts.kind != "sites")) * parts.shape
+    blended -= from_prior
+    evidence = {"support": parts.support, "from_prior": from_prior, "from_data": blended}
+    if parts.from_sequence is not None:
+        evidence["from_sequence"] = parts.from_sequence
     signs = plain.signs
-    if (
-        parts.kind in ("taught", "broad")
-        and by_consensus < 1
-        and problem.prior.sign.count_nonzero()
-    ):
-        signs = problem.cached(
-            ("learned signs", key), lambda: taught_signs(problem, data, plain.signs)
-        )
+    if parts.trust.fits_data and by_consensus < 1 and problem.prior.sign.count_nonzero():
+        taught = problem.cached(("learned signs", key), lambda: taught_signs(problem, data))
+        evidence["sign_from_targets"] = taught != 0
+        signs = taught if signs is None else np.where(taught != 0, taught, signs)
     return Ranking(
-        expit(log_odds, out=log_odds),
+        _to_scores(log_odds),
         signs,
         evidence | dict(plain.evidence),
-        plain.notices + describe(parts, weight),
+        plain.notices + describe(parts, weight, problem.prior.strength.nnz),
         {"weight": weight},
         proves_signal=parts.trust.by_regulon.z > CHANCE_Z,
     )
 
 
-def _lift(parts: Parts, weight: float) -> Array:
+def _lift(strength: sparse.csc_array, parts: Parts, weight: float) -> sparse.coo_array:
     """What being listed adds to each prior edge's log odds. At weight 1, enough to come first."""
-    strength, by_shape = parts.strength.data, shares(weight)[2]
-    first = np.log(2 * parts.support.size) + strength / strength.max()
-    return min(weight / LISTED, 1) * (1 - by_shape) * parts.listed + by_shape * first
+    by_shape, first = shares(weight)[2], strength / strength.max()
+    first.data += np.log(2 * parts.support.size)
+    return (min(weight / LISTED, 1) * (1 - by_shape) * parts.listed + by_shape * first).tocoo()
+
+
+def _to_scores(log_odds: Array) -> Array:
+    """The logistic function, in place. scipy's takes five times as long."""
+    np.exp(np.negative(log_odds, out=log_odds), out=log_odds)
+    log_odds += 1
+    return np.reciprocal(log_odds, out=log_odds)
 
 
 def _why_unavailable(dataset: Dataset, prior: PriorMatrix) -> str | None:

@@ -1,187 +1,194 @@
-"""The three models that a prior teaches: by its shape, by the data, and by both together."""
+"""The three models that a prior teaches: by its shape, by the data, and by both together.
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+A gene with no other known regulator may be unstudied, and then it hides edges as any other does.
+So the models of the shape and of both have a second form for such genes, which is fitted to all
+pairs without a look at their genes' regulators.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from grncore.methods.learned.classifier import MODELS, Ensemble, Training, train
-from grncore.methods.learned.examples import Examples
-from grncore.methods.learned.features import Features, as_matrix, of_pairs
-from grncore.methods.learned.likeness import Likeness
-from grncore.methods.learned.sampling import Pairs, sample_pairs
-from grncore.methods.learned.shape import Shape
+from grncore.methods.learned.classifier import MODELS, Ensemble, Regression, Training, train
+from grncore.methods.learned.data_features import IN_GENE
+from grncore.methods.learned.features import Features
+from grncore.methods.learned.sampling import Describer
 from grncore.methods.method import Problem
 from grncore.model.arrays import Array
-from grncore.numerics.logistic import Logistic, fit_logistic
 
 LEAST_EDGES = 30  # fewer cannot train a classifier, however true they are
-DATA_TREES, JOINT_TREES = 100, 60
+DATA_TREES, JOINT_TREES = 50, 30
 # A gene that the prior says nothing about is not expected to hide more edges than this.
 UNKNOWN_GENE_EDGES = 1.5
+# The trees refine the pairs that their regressions rank best: this share, or more in a dense prior.
+PROMISING_SHARE, PROMISING_AN_EDGE = 0.1, 5
 
-SHAPE_LINEAR = (
-    "log_regulon_size",
+# The features that speak of sites are left out if the prior has none.
+UNSTUDIED = ("log_regulon_size", "targets_of_gene", "same_targets", "own_sites")
+SHAPE = (
     "other_regulators",
+    "size_of_others",
     "ridge_in_detail",
     "ridge_broadly",
-    "ridge_unscaled",
-    "overlap_of_each",
-    "overlap_cosine",
-    "size_of_others",
-    "reverse",
-    "same_targets",
-    "same_regulators",
-    "two_step_paths",
+    "overlap_with_others",
+    *UNSTUDIED,
 )
-SHAPE_FOR_TREES = (
-    "rough_size",
-    "ridge_per_target",
-    "overlap",
-    "overlap_per_target",
-    "targets_of_gene",
-    "regulators_of_regulator",
-)
-LEADING = ("kernel_ridge", "linear_ridge", "nearest_target", "vote_share")
-DATA_LINEAR = (
+DATA = (
     "log_regulon_size",
-    *LEADING,
+    "kernel_ridge",
     "kernel_below_best",
-    "linear_per_target",
-    "linear_of_gene",
-    "nearest_below_best",
-    "mean_above_usual",
-    "signed_mean",
-    "expression_level",
+    "linear_ridge",
+    "signed_ridge",
+    "nearest_target",
+    "vote_share",
     "consensus",
+    "consensus_of_regulon",
+    "expected_regulators",
+    "nearest_example",
+    "expression_level",
+    "sites_of_similar_genes",
 )
-JOINT_VOTES = ("shared_votes", "best_shared_vote", "crowding")  # they read the gene's regulators
-JOINT_LINEAR = ("log_regulon_size", "by_data", *SHAPE_LINEAR[1:])
-JOINT = (*JOINT_LINEAR, *SHAPE_FOR_TREES, *LEADING, *JOINT_VOTES, "by_data_in_regulon")
+# The trees of the data are also given the consensus's ingredients, which differ with the data.
+DATA_FOR_TREES = ("rough_regulon_size", "correlation", "consensus_on_similar_genes")
+JOINT_FOR_TREES = (
+    "rough_regulon_size",
+    "kernel_ridge",
+    "nearest_target",
+    "shared_votes",
+    "explained_by_others",
+)
+
+
+def can_train(training: Training) -> bool:
+    """Whether there are enough edges, and each classifier would see both kinds of pair."""
+    seen = (training.label[training.seen_by(part)] for part in range(MODELS))
+    has_both_kinds = all(each.any() and not each.all() for each in seen)
+    return has_both_kinds and training.label.sum() >= LEAST_EDGES
 
 
 @dataclass(frozen=True)
-class Describer:
-    """The shape's features, then those of `likeness`, if the data are to be used."""
+class ShapeModel:
+    """`shift` lowers the odds into genes with no other known regulator."""
 
-    examples: Examples
-    shape: Shape
-    likeness: Likeness | None
+    studied: Regression
+    unstudied: Regression
+    shift: float
 
-    @property
-    def operations(self) -> float:
-        """A rough count for one gene; it also keeps a block's features small in memory."""
-        count, regulators = self.examples.labels.shape
-        if self.likeness is None:
-            return regulators * 1000
-        return self.likeness.kernel.profiles.size / 32 + regulators * (count / 32 + 1500)
+    @classmethod
+    def fit(cls, describe: Describer, training: Training) -> Self:
+        examples, features = describe.examples, training.features
+        edges_a_gene = examples.labels.sum() / len(examples.genes)
+        shift = min(0.0, float(np.log(UNKNOWN_GENE_EDGES / edges_a_gene)))
+        unstudied = Regression.fit(training, _present(UNSTUDIED, features))
+        studied = training.only(_is_studied(features))
+        if not can_train(studied):
+            return cls(unstudied, unstudied, 0.0)
+        return cls(Regression.fit(studied, _present(SHAPE, features)), unstudied, shift)
 
-    def __call__(self, genes: Array, known: Array) -> tuple[Features, Array]:
-        """Features of genes × regulators, and how much each pair looks like an edge."""
-        arrays, interest = self.shape.block(genes, known)
-        if self.likeness is not None:
-            more, more_interest = self.likeness.block(genes, known)
-            arrays, interest = arrays | more, interest + more_interest
-        whole = {name: np.broadcast_to(each, known.shape) for name, each in arrays.items()}
-        return whole, 1 + interest
+    def log_odds(self, features: Features) -> Array:
+        unstudied = self.unstudied.log_odds(features) + self.shift
+        return np.where(_is_studied(features), self.studied.log_odds(features), unstudied)
 
 
 class LogOdds(NamedTuple):
-    """By the prior's shape, by the data given the regulons, and by both.
+    """By the data, given the regulons, and by the data and the shape together.
 
-    The last two are absent where the prior could not teach them. No prior edge is judged by a
-    classifier that was trained on its gene, and in `data` no pair is.
+    No prior edge is judged by a classifier that was trained on its gene, and in `data` no pair is.
     """
 
-    shape: Array
-    data: Array | None = None
-    both: Array | None = None
+    data: Array
+    both: Array
 
 
 @dataclass(frozen=True)
-class Models:
-    describe: Describer
-    shape: Logistic
-    data: Ensemble | None = None
-    joint: Ensemble | None = None
+class DataModels:
+    """`joint` is None if too few genes have several regulators."""
 
-    def unconnected_shift(self) -> float:
-        labels = self.describe.examples.labels
-        return min(0.0, float(np.log(UNKNOWN_GENE_EDGES * labels.shape[0] / labels.sum())))
+    data: Ensemble
+    joint: Ensemble | None
+    unstudied: Regression
+    shift: float
 
+    @classmethod
+    def fit(cls, problem: Problem, training: Training, shape: ShapeModel) -> tuple[Self, LogOdds]:
+        """The models, and the training pairs' cross-validated log odds."""
+        features = training.features
+        ingredients = [name for name in features if name.endswith(IN_GENE)]
+        for_trees = (*DATA_FOR_TREES, *ingredients)
+        data, by_data = train(problem, training, _present(DATA, features), for_trees, DATA_TREES)
+        training = training._replace(features=features | {"by_data": by_data})
+        unstudied = Regression.fit(training, ["by_data", *_present(UNSTUDIED, features)])
+        joint, both = None, unstudied.log_odds(training.features) + shape.shift
+        is_studied = _is_studied(features)
+        if can_train(studied := training.only(is_studied)):
+            linear = ["by_data", *_present(SHAPE, features)]
+            joint, both[is_studied] = train(problem, studied, linear, JOINT_FOR_TREES, JOINT_TREES)
+        return cls(data, joint, unstudied, shape.shift), LogOdds(by_data, both)
 
-def fit_models(problem: Problem, describe: Describer) -> tuple[Models, Pairs, LogOdds] | None:
-    """The models, the pairs that trained them, and those pairs' cross-validated log odds."""
-    pairs = sample_pairs(problem, describe.examples, describe, describe.operations)
-    values, fold = pairs.features, describe.examples.fold[pairs.gene]
-    if not _can_train(pairs.label, fold):
-        return None
-    of_shape = as_matrix(values, SHAPE_LINEAR)
-    regression = fit_logistic(of_shape, pairs.label, pairs.weight)
-    models, by_shape = Models(describe, regression), regression.log_odds(of_shape)
-    if describe.likeness is None:
-        return models, pairs, LogOdds(by_shape)
+    def roughly(self, features: Features, part: Array) -> LogOdds:
+        """By the regressions alone."""
+        features = features | {"by_data": self.data.linear_log_odds(features, part)}
+        joint = self.joint and self.joint.linear_log_odds(features, part)
+        return LogOdds(features["by_data"], self._both(features, joint))
 
-    training = Training(_data_features(values), len(DATA_LINEAR), pairs.label, pairs.weight, fold)
-    data, by_data = train(problem, training, DATA_TREES)
-    models, connected = replace(models, data=data), _is_connected(values)
-    both = by_data + models.unconnected_shift()
-    if _can_train(pairs.label[connected], fold[connected]):
-        joined = _joint_features(values, by_data, connected)
-        rest = (pairs.label[connected], pairs.weight[connected], fold[connected])
-        joint, both[connected] = train(
-            problem, Training(joined, len(JOINT_LINEAR), *rest), JOINT_TREES
-        )
-        models = replace(models, joint=joint)
-    return models, pairs, LogOdds(by_shape, by_data, both)
+    def closely(self, features: Features, part: Array, is_edge: Array) -> LogOdds:
+        """With the trees. A new pair gets the mean of all classifiers, which is a little surer."""
 
+        def chosen(by_each: Array) -> Array:
+            return np.where(is_edge, np.choose(part, by_each), by_each.mean(axis=0))
 
-def predict(problem: Problem, models: Models) -> LogOdds:
-    """Each as the examples' regulators × all genes."""
-    genes, operations = len(problem.dataset.genes), models.describe.operations
-    by_gene = problem.run.map_targets(
-        "Ranking all pairs", _predict_block, models, genes, operations=operations
-    )
-    return LogOdds(*(each.T for each in by_gene))
+        by_data = self.data.log_odds(features)
+        features = features | {"by_data": chosen(by_data)}
+        joint = self.joint and chosen(self.joint.log_odds(features))
+        return LogOdds(np.choose(part, by_data), self._both(features, joint))
 
-
-def _predict_block(models: Models, genes: Array) -> tuple[Array, ...]:
-    examples = models.describe.examples
-    known = examples.known(genes)
-    values = {name: each.ravel() for name, each in models.describe(genes, known)[0].items()}
-    by_shape = models.shape.log_odds(as_matrix(values, SHAPE_LINEAR))
-    if models.data is None:
-        return (by_shape.reshape(known.shape),)
-    fold, is_edge = examples.fold[genes].repeat(known.shape[1]), known.ravel() > 0
-    blind, by_all = models.data.log_odds(_data_features(values), fold)
-    by_data = np.where(is_edge, blind, by_all)
-    both, connected = by_data + np.float32(models.unconnected_shift()), _is_connected(values)
-    if models.joint is not None:
-        joined = _joint_features(values, by_data, connected)
-        both[connected] = np.where(
-            is_edge[connected], *models.joint.log_odds(joined, fold[connected])
-        )
-    return tuple(each.reshape(known.shape) for each in (by_shape, blind, both))
+    def _both(self, features: Features, joint: Array | None) -> Array:
+        unstudied = self.unstudied.log_odds(features) + self.shift
+        return unstudied if joint is None else np.where(_is_studied(features), joint, unstudied)
 
 
-def _is_connected(values: Features) -> Array:
-    return values["connected"] > 0
+def predict(
+    problem: Problem, describe: Describer, shape: ShapeModel, models: DataModels | None
+) -> list[Array]:
+    """Log odds as the examples' regulators × all genes: by the shape, then those of `LogOdds`."""
+    blocks = describe.blocks(np.arange(len(problem.dataset.genes)))
+    found = problem.run.map("Ranking all pairs", _predict_block, (describe, shape, models), blocks)
+    return [np.concatenate(each).T for each in zip(*found, strict=True)]
 
 
-def _data_features(values: Features) -> Array:
-    taken = {*SHAPE_LINEAR, *SHAPE_FOR_TREES, *DATA_LINEAR, *JOINT_VOTES, "connected"}
-    others = [name for name in values if name not in taken]
-    return as_matrix(values, [*DATA_LINEAR, "rough_size", *others])
+def _predict_block(
+    shared: tuple[Describer, ShapeModel, DataModels | None], genes: Array
+) -> tuple[Array, ...]:
+    describe, shape, models = shared
+    known, part = describe.examples.known(genes), describe.examples.fold[genes] % MODELS
+    block = describe.block(genes, known)
+    if models is None:
+        return (shape.log_odds(block),)
+    odds = models.roughly(block, part[:, None])
+    places = _promising(describe, odds, block)
+    features = describe.pairs(genes, block, places)
+    refined = models.closely(features, part[places // known.shape[1]], known.take(places) > 0)
+    for rough, close in zip(odds, refined, strict=True):
+        rough.put(places, close)
+    return shape.log_odds(block), *odds
 
 
-def _joint_features(values: Features, by_data: Array, chosen: Array) -> Array:
-    """The shape's features with the data's log odds, and the leading features of likeness."""
-    added = {"by_data": by_data, "by_data_in_regulon": by_data - values["log_regulon_size"]}
-    every = values | added
-    return as_matrix(of_pairs({name: every[name] for name in JOINT}, chosen), JOINT)
+def _promising(describe: Describer, odds: LogOdds, block: Features) -> Array:
+    """The flat indices of the pairs that rank well, overall or within their regulon."""
+    labels = describe.examples.labels
+    density = labels.nnz / np.prod(labels.shape)
+    share = min(max(PROMISING_SHARE, PROMISING_AN_EDGE * density), 1)
+    place = int((1 - share) * odds.both.size)
+    promising = np.zeros(odds.both.shape, bool)
+    for scores in (odds.both, odds.data - block["log_regulon_size"]):
+        promising |= scores >= np.partition(scores, place, axis=None)[place]
+    return np.flatnonzero(promising)
 
 
-def _can_train(label: Array, fold: Array) -> bool:
-    """Whether there are enough edges, and each classifier would see both kinds of pair."""
-    seen = (label[fold % MODELS != part] for part in range(MODELS))
-    return label.sum() >= LEAST_EDGES and all(each.any() and not each.all() for each in seen)
+def _is_studied(features: Features) -> Array:
+    return features["other_regulators"] > 0
+
+
+def _present(names: tuple[str, ...], features: Features) -> list[str]:
+    return [name for name in names if name in features]

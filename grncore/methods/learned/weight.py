@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grncore.methods.learned.sampling import Pairs
+from grncore.methods.learned.classifier import Training
 from grncore.methods.learned.trust import CHANCE_Z
 from grncore.model.arrays import Array
 
@@ -31,20 +31,22 @@ def blend(weight: float, consensus: Array, both: Array, shape: Array) -> Array:
     return total
 
 
-def choose_weight(pairs: Pairs, consensus: Array, both: Array, shape: Array) -> float:
-    """The weight that best finds the prior's edges among `pairs`, from cross-validated scores.
+def choose_weight(
+    training: Training, stands_for: Array, consensus: Array, both: Array, shape: Array
+) -> float:
+    """The weight that best finds the prior's edges in `training`, from cross-validated scores.
 
     Against the consensus, all genes count: the models must not win by favouring unstudied genes,
     where a wrong edge costs little in training. Against the shape, those count for little again:
     it must not win by ruling them out.
     """
-    optimism = FITTED_EDGES / max(pairs.label.sum(), 2 * FITTED_EDGES)
+    optimism = FITTED_EDGES / max(training.label.sum(), 2 * FITTED_EDGES)
     chosen = BOTH
-    for choices, counts in ((TOWARDS_DATA, pairs.stands_for), (TOWARDS_PRIOR, pairs.weight)):
+    for choices, counts in ((TOWARDS_DATA, stands_for), (TOWARDS_PRIOR, training.weight)):
         ranks = [_neg_log_rank(scores, counts) for scores in (consensus, both, shape)]
         best = 0.0
         for weight in choices:
-            area = _average_precision(blend(weight, *ranks), pairs.label, counts)
+            area = _average_precision(blend(weight, *ranks), training.label, counts)
             area *= 1 - weight * optimism
             if area > CLEARLY_BETTER * best:
                 chosen, best = weight, area
@@ -53,14 +55,14 @@ def choose_weight(pairs: Pairs, consensus: Array, both: Array, shape: Array) -> 
     return chosen
 
 
-def unbacked_weight(pairs: Pairs, shape: Array, z: float) -> float:
+def unbacked_weight(label: Array, stands_for: Array, shape: Array, z: float) -> float:
     """For a prior that stands only `z` standard errors above a shuffled one in these data.
 
     The prior may be false, and then its shape would spoil the consensus. Or the data may be silent,
     and then the shape is all there is. The more the shape foretells, the more there is to lose.
     """
-    chance = pairs.stands_for @ pairs.label / pairs.stands_for.sum()
-    foretold = _average_precision(shape, pairs.label, pairs.stands_for) - chance
+    chance = stands_for @ label / stands_for.sum()
+    foretold = _average_precision(shape, label, stands_for) - chance
     needed = np.interp(foretold, TELLING_SHAPE, (CHANCE_Z, 0))
     return 1.0 if z >= needed else LISTED
 
