@@ -28,10 +28,12 @@ PROFILE_COMPONENTS = 50
 
 def first_twins(pairs: pd.DataFrame) -> pd.Series:
     """For each regulator of these edges, the first by name of it and its twins."""
+    if pairs.empty:
+        return pd.Series(dtype="str")
     regulators, names = pd.factorize(pairs["regulator"], sort=True)
-    groups = twin_groups(regulators, pd.factorize(pairs["target"])[0]) if len(pairs) else []
-    _, first, group = np.unique(groups, return_index=True, return_inverse=True)
-    return pd.Series(names[first[group]], names)
+    groups = twin_groups(regulators, pd.factorize(pairs["target"])[0])
+    first = np.unique(groups, return_index=True)[1]
+    return pd.Series(names[first[groups]], names)
 
 
 def link_names(pairs: pd.DataFrame) -> pd.DataFrame:
