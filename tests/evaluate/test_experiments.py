@@ -8,12 +8,14 @@ from scipy.io import savemat
 
 from grncore.evaluate import score
 from grncore.evaluate.experiments import EXPERIMENTS, run_experiment
+from grncore.evaluate.experiments.experiment import Setup
 from grncore.evaluate.experiments.pirgazi import add_noise
 from grncore.evaluate.significance import approximate_null, overall_score, read_null
 from grncore.methods import infer
 from grncore.model import InputError, Pipeline, Study
 from grncore.numerics.ranking_metrics import area_under_roc, average_precision
 from grncore.plots.experiments import experiment_figures, experiment_page
+from grncore.runtime import Rounds
 from tests.toy import linear_data
 
 DATASET, GOLD = linear_data(noise=3, timed=20)
@@ -94,7 +96,16 @@ def test_high_ranked_prior_edges_have_more_signal():
 def test_the_leave_out_set_never_holds_a_prior_edge():
     table = main_table("leave-out", "prior_percent")
     assert table.index.tolist() == [20, 40, 60, 80]
-    assert table["aupr_with_prior"].is_monotonic_decreasing  # fewer edges are left to find
+    setup = Setup(DATASET, GOLD, frozenset(), QUICK, (), (), Rounds(None, ""))
+    prior = setup.draw_prior(0.6, 0)
+    true, given = (
+        each.matrix(DATASET.regulators, DATASET.genes).strength.toarray() > 0
+        for each in (GOLD, prior)
+    )
+    scored = true.any(axis=1)[:, None] & true.any(axis=0) & ~given
+    expected = average_precision(setup.infer("bbsr", prior).scores[scored], true[scored])
+    run = result_of("leave-out").tables["Runs"].query("prior_percent == 60 and repeat == 1")
+    assert run["aupr_with_prior"].item() == pytest.approx(expected)
 
 
 def test_false_edges_sink_the_naive_ranking_below_the_method():
