@@ -9,7 +9,7 @@ import pytest
 
 import grncore
 from grncore.model.pairs import is_listed
-from grncore.plots.report import methods_paragraph
+from grncore.plots.methods_text import methods_paragraph
 
 SMALL = grncore.load_example("small")
 

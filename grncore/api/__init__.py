@@ -13,6 +13,7 @@ from grncore.api.groups import activities, compare, infer_by_group
 from grncore.api.knowledge import compare_priors, gene_names, public_priors
 from grncore.api.loading import load
 from grncore.api.networks import infer, refine, run_pipeline
+from grncore.api.reporting import Report, report
 from grncore.api.saving import save
 from grncore.api.sequence import build_prior
 from grncore.api.targets import new_targets, predict_response

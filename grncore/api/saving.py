@@ -10,6 +10,7 @@ import pandas as pd
 from grncore.analysis.activities.result import Activities
 from grncore.analysis.edge_lists import describe_edges
 from grncore.analysis.groups.networks import GroupDifferences
+from grncore.api.reporting import Report
 from grncore.evaluate import Audit, HoldOut, WeightCurve
 from grncore.evaluate.experiments import ExperimentResult
 from grncore.evaluate.precision import comes_unasked, estimate_for
@@ -30,6 +31,7 @@ FORMATS: dict[type, tuple[str, ...]] = {
     HoldOut: TABLE_FORMATS,
     WeightCurve: TABLE_FORMATS,
     ExperimentResult: (*TABLE_FORMATS, "html"),
+    Report: ("html",),
     Study: (EXTENSION,),
     pd.DataFrame: EDGE_FORMATS,
 }
@@ -87,6 +89,8 @@ def content(result: Any, extension: str, top: int | None, study: Study | None) -
         raise InputError(f"top must be 0 or more, not {top}.")
     if isinstance(result, Study):
         return [project_bytes(Project(result))]
+    if isinstance(result, Report):
+        return [result.html.encode()]
     if extension == "gmt":
         return [gmt_bytes(result.regulons)]
     if extension == "html":

@@ -3,6 +3,7 @@
 A caller that keeps each stage's latest result redoes only the stages that a change reaches.
 """
 
+import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
@@ -33,10 +34,20 @@ T = TypeVar("T")
 Remember = Callable[[Hashable, Hashable, Callable[[], Any]], Any]
 NORMAL, FITTED = "normal", "fitted"
 VARIANTS = (NORMAL, FITTED, *ALGORITHMS)
+EDGES_A_GENE, EDGES_A_PRIOR_EDGE = 1.5, 1.25
+MOST_EDGES_KEPT = 1_000_000
 
 
 def _afresh(name: Hashable, key: Hashable, compute: Callable[[], T]) -> T:
     return compute()
+
+
+def default_top(study: Study) -> int:
+    """The default cut: as dense as known networks are, with room beside the prior."""
+    dataset, prior = study.dataset, study.prior
+    known = prior.matrix(dataset.regulators, dataset.genes).strength.nnz if dataset and prior else 0
+    count = max(EDGES_A_GENE * (len(dataset.genes) if dataset else 1), EDGES_A_PRIOR_EDGE * known)
+    return min(int(round(count, min(0, 1 - math.floor(math.log10(count))))), MOST_EDGES_KEPT)
 
 
 def method_title(method: str) -> str:
@@ -123,7 +134,7 @@ class Plan:
         if variant not in ALGORITHMS:
             return pipeline
         weights = {name: self.pipeline.refinement[name] for name in ALGORITHMS[variant]}
-        return replace(pipeline, algorithm=variant, refinement=weights)
+        return replace(pipeline, algorithm=variant, refinement=weights, keep=self.pipeline.keep)
 
     # Each key stands for all that a stage depends on.
 

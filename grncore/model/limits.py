@@ -3,6 +3,7 @@
 from grncore.model.messages import InputError
 
 MIN_SAMPLES = 3
+FEW_SAMPLES = 30  # fewer can rank regulators by their known targets, but say little of new edges
 MAX_SAMPLES = 50_000  # of a dense matrix: mutual information counts samples in 16 bits
 MAX_VALUES = 650_000_000  # genes × samples, of a dense matrix
 FEW_CELLS = 2000  # more, if most of their values are 0, are summed over in blocks

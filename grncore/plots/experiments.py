@@ -15,7 +15,7 @@ from grncore.evaluate.wording import worded
 from grncore.plots.family import family_figure
 from grncore.plots.lines import add_level, line_figure
 from grncore.plots.look import ALGORITHM_COLOURS, BLUE, GREY, ORANGE, RED, new_figure, plain
-from grncore.plots.pages import html_page
+from grncore.plots.pages import Content, html_page
 from grncore.plots.scores import precision_recall, radar, roc
 
 Tables = Mapping[str, pd.DataFrame]
@@ -77,8 +77,8 @@ def experiment_page(result: ExperimentResult, about: str = "") -> bytes:
     name, table = next(iter(result.tables.items()))
     words = [result.text, *(notice.text for notice in result.notices)]
     table = readable_table(table, result.has_gold)
-    sections = {"": words, **experiment_figures(result), name: table}
-    return html_page(worded(result.title, result.has_gold), sections, about=about)
+    sections: dict[str, Content] = {"": words, **experiment_figures(result), name: table}
+    return html_page(worded(result.title, result.has_gold), sections.items(), about=about)
 
 
 def _shares(tables: Tables) -> Figures:

@@ -22,6 +22,7 @@ from grncore.plots.look import figure_json
 from grncore.plots.scripts import ASSETS, SCRIPTS
 
 Content: TypeAlias = Network | go.Figure | pd.DataFrame | Iterable[str]
+Section: TypeAlias = tuple[str, Content]
 _LIBRARIES = {"graph": "vis-network.js", "figure": "plotly.js"}
 
 
@@ -42,14 +43,15 @@ def network_page(
     about: str = "",
 ) -> bytes:
     """The interactive network alone."""
-    return html_page(
-        title, {"": network}, names, about or provenance_text(None, network.provenance)
-    )
+    sections: list[Section] = [("", network)]
+    if network.no_signal:
+        sections.insert(0, ("Read this first", [network.notices[0].text]))
+    return html_page(title, sections, names, about or provenance_text(None, network.provenance))
 
 
 def html_page(
     title: str,
-    sections: Mapping[str, Content],
+    sections: Iterable[Section],
     names: Mapping[str, str] | None = None,
     about: str = "",
 ) -> bytes:
@@ -57,12 +59,7 @@ def html_page(
 
     A network shows `names` in place of its genes' ids. `about` says what made the page.
     """
-    for content in list(sections.values()):
-        if isinstance(content, Network) and content.no_signal:
-            sections = {"Read this first": [content.notices[0].text], **sections}
-    laid_out = [
-        (heading, *_lay_out(heading, content, names)) for heading, content in sections.items()
-    ]
+    laid_out = [(heading, *_lay_out(heading, content, names)) for heading, content in sections]
     kinds = {kind for _, kind, _ in laid_out}
     modules = "\n".join(_read(path) for path in sorted(ASSETS.glob("*.js")))
     page = jinja2.Template(_read(ASSETS / "page.html"), autoescape=True).render(

@@ -1,44 +1,185 @@
-"""The one-file report: the network, figures, settings, notices and a paragraph of methods."""
+"""The one-file report: the answers first, then their tables and figures, then the methods."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
-from grncore import __version__
-from grncore.evaluate import METRICS, Scores
+from grncore.analysis.activities.result import Activities
+from grncore.analysis.provenance import provenance_text
+from grncore.evaluate import METRICS, SCOPES, Audit, HoldOut, Scores
 from grncore.evaluate.wording import worded
-from grncore.knowledge import ORGANISMS, gene_labels
+from grncore.knowledge import gene_labels
 from grncore.model import Network, Study
-from grncore.model.settings import describe_settings
-from grncore.pipeline import method_of, uses_prior
-from grncore.plots.pages import Content, html_page
-from grncore.refinement import ALGORITHMS, RefinementSettings
-
-LISTED_EDGES = 25
-PREPARATION_STEPS = ("scale", "failed_sample", "file_scales", "batch_removed")
-REFINEMENT_CITATION = (
-    "Nair and Chetty, Post-inference methods of prior knowledge incorporation in gene regulatory "
-    "network inference"
+from grncore.model.limits import FEW_SAMPLES
+from grncore.model.messages import counted
+from grncore.plots.activities import activity_volcano
+from grncore.plots.evaluation import hold_out_figure
+from grncore.plots.methods_text import (
+    HOLD_OUT_METHODS,
+    activity_methods,
+    methods_paragraph,
+    settings_table,
 )
+from grncore.plots.pages import Content, Section, html_page
+from grncore.plots.scores import precision_recall, relatives_pie, roc, score_radar
+
+LISTED_REGULATORS, LISTED_DOUBTFUL, MOST_COMPARISONS = 10, 10, 8
+_EFFECTS = {1: "activates", -1: "represses", 0: ""}
+_HEADINGS = {
+    "regulator": "Regulator",
+    "target": "Target",
+    "effect": "Change",
+    "fdr": "FDR",
+    "targets": "Targets",
+    "drivers": "Targets that show it most",
+    "sign": "Effect",
+    "probability": "Probability",
+    "support": "Support",
+    "why": "Why",
+    "target_description": "The target",
+}
+
+
+class Scored(NamedTuple):
+    """Each variant's scores and curves, by name, and the wrong edges of the network itself."""
+
+    scores: Mapping[str, Scores]
+    curves: Mapping[str, pd.DataFrame]
+    baseline: str
+    featured: str
+    wrong: pd.DataFrame
+    has_gold: bool
+    basis: str
+
+
+class NetworkFindings(NamedTuple):
+    """`held` is the hold-out, or why there is none. `caveats` go with it, `remarks` in Methods."""
+
+    network: Network
+    targets: pd.DataFrame | None
+    held: HoldOut | str | None
+    audit: Audit | None
+    scored: Scored | None
+    caveats: Sequence[str]
+    remarks: Sequence[str]
+
+
+def summary_lines(
+    study: Study, activities: Activities | str | None, findings: NetworkFindings | None
+) -> list[str]:
+    lines = [activities] if isinstance(activities, str) else []
+    if isinstance(activities, Activities):
+        lines += [activities.sentence, *activities.answer.splitlines()]
+    if findings is None:
+        samples = 0 if study.dataset is None else len(study.dataset.samples)
+        if 0 < samples < FEW_SAMPLES:
+            lines.append(f"No network is inferred: {samples} samples say little of new edges.")
+        return lines
+    network, held = findings.network, findings.held
+    if network.no_signal:
+        lines.append(network.notices[0].text)
+    size = f"The network has {counted(network.edge_count, 'edge')}"
+    if network.prior is None:
+        lines.append(f"{size}. No prior was given.")
+    else:
+        new = (~network.edges()["in_prior"]).sum() if network.edge_count else 0
+        lines.append(f"{size}, of which the prior lacks {new:,}.")
+        verdict = held.verdict if isinstance(held, HoldOut) else held
+        lines.append(verdict or "Whether the prior helped was not checked.")
+    lines += findings.caveats
+    if findings.audit is not None:
+        lines.append(findings.audit.summary)
+    return lines
 
 
 def report_page(
-    network: Network, study: Study, findings: Mapping[str, Content] | None = None
+    study: Study, activities: Activities | str | None, findings: NetworkFindings | None
 ) -> bytes:
-    """`findings` are further sections, such as scores and figures, placed below the network."""
-    edges = network.edges(LISTED_EDGES + (len(network.prior.pairs) if network.prior else 0))
-    if "in_prior" in edges:
-        edges = edges[~edges.pop("in_prior")]
-    notices = [notice.text for notice in dict.fromkeys((*study.notices, *network.notices))]
+    labels = gene_labels(study.dataset)
+    sections: list[Section] = [("In short", summary_lines(study, activities, findings))]
+    notices, methods, pipeline, design = list(study.notices), [], None, {}
+    if isinstance(activities, Activities):
+        sections += _regulators(activities)
+        notices += activities.notices
+        methods.append(activity_methods(activities, study))
+        design = {} if activities.design is None else activities.design.keywords
+    if findings is not None:
+        sections += _network(findings, labels)
+        notices += findings.network.notices
+        methods += [methods_paragraph(findings.network, study), *findings.remarks]
+        if isinstance(findings.held, HoldOut):
+            methods.append(HOLD_OUT_METHODS)
+        pipeline = findings.network.provenance
+    sections.append(("Methods", methods))
+    if findings is not None:
+        sections.append(("Settings", settings_table(findings.network)))
+    texts = [notice.text for notice in dict.fromkeys(notices)]
+    sections.append(("Notices", texts or ["Nothing was dropped or decided on the user's behalf."]))
+    return html_page(study.name, sections, labels, provenance_text(study, pipeline, **design))
+
+
+def _regulators(activities: Activities) -> list[Section]:
+    sections: list[Section] = []
+    for name in activities.comparisons[:MOST_COMPARISONS]:
+        effects = activities.comparison(name)
+        columns = ["regulator", "effect", "fdr", "targets", "drivers"]
+        table = _readable(effects.head(LISTED_REGULATORS), columns, activities.symbols)
+        sections.append((f"Leading regulators: {name}", table))
+        if name == activities.comparisons[0] and effects["p"].notna().any():
+            sections.append(("", activity_volcano(activities, name)))
+    return sections
+
+
+def _network(findings: NetworkFindings, labels: Mapping[str, str]) -> list[Section]:
+    sections: list[Section] = []
+    if (targets := findings.targets) is not None and len(targets):
+        columns = ["regulator", "target", "sign", "probability", "why", "target_description"]
+        sections.append(("The best new targets", _readable(targets, columns, labels)))
+        sections.append(("", [targets.attrs.get("note", "")]))
+    sections.append(("The network", findings.network))
+    if isinstance(held := findings.held, HoldOut):
+        sections.append(("Did the prior help?", [held.verdict, held.figures]))
+        sections.append(("", hold_out_figure(held, SCOPES[0])))
+    if findings.scored is not None:
+        sections += _scores(findings.scored).items()
+    if findings.audit is not None and len(doubtful := findings.audit.doubtful):
+        columns = ["regulator", "target", "support", "why"]
+        table = _readable(doubtful.head(LISTED_DOUBTFUL), columns, labels)
+        sections.append(("The most doubtful prior edges", table))
+    return sections
+
+
+def _scores(scored: Scored) -> dict[str, Content]:
+    has_gold = scored.has_gold
     sections: dict[str, Content] = {
-        "Network": network,
-        **(findings or {}),
-        "The best new edges": edges.head(LISTED_EDGES),
-        "Methods": [methods_paragraph(network, study)],
-        "Settings": pd.DataFrame(_settings(network), columns=["Setting", "Value", "Meaning"]),
-        "Notices": notices or ["Nothing was dropped or decided on the user's behalf."],
+        "Scores": [scored.basis],
+        "": score_table(scored.scores, has_gold),
+        worded("Wrong edges, by relative", has_gold): relatives_pie(
+            scored.wrong, has_gold=has_gold
+        ),
     }
-    return html_page(study.name, sections, gene_labels(study.dataset))
+    if len(scored.scores) > 1:
+        sections["Times better than with no prior (Normal)"] = score_radar(
+            scored.scores, scored.baseline, scored.featured, has_gold=has_gold, height=340
+        )
+    curves = {"Precision and recall": precision_recall(scored.curves), "ROC": roc(scored.curves)}
+    return sections | curves
+
+
+def _readable(table: pd.DataFrame, columns: list[str], labels: Mapping[str, str]) -> pd.DataFrame:
+    """Those of the columns that hold anything, with symbols beside ids and headings in words."""
+
+    def named(gene: str) -> str:
+        return gene if labels.get(gene, gene) == gene else f"{labels[gene]} ({gene})"
+
+    table = table.filter(columns).dropna(axis=1, how="all")
+    in_words = {"regulator": named, "target": named, "sign": _EFFECTS.get}
+    for name in table.columns.intersection(list(in_words)):
+        table[name] = table[name].astype(object).map(in_words[name])
+    if "probability" in table:
+        table["probability"] = table["probability"].map("{:.0%}".format, na_action="ignore")
+    return table.rename(columns=_HEADINGS)
 
 
 def score_table(scores: Mapping[str, Scores], has_gold: bool = True) -> pd.DataFrame:
@@ -46,77 +187,3 @@ def score_table(scores: Mapping[str, Scores], has_gold: bool = True) -> pd.DataF
     table = pd.DataFrame(rows, columns=["Result", *METRICS.values()])
     table = table.round(dict.fromkeys(METRICS.values(), 3) | {METRICS["specificity"]: 5})
     return table.rename(columns=lambda name: worded(name, has_gold))
-
-
-def methods_paragraph(network: Network, study: Study) -> str:
-    made, prior = network.provenance, network.prior
-    method, dataset = method_of(made), study.dataset
-    software = f"grncore {__version__}"
-    if method is None or dataset is None:
-        sentences = [f"A network from another tool was read into {software}."]
-    else:
-        values = ", ".join(
-            f"{label} = {value}" for label, value, _ in _declared(method.settings, made.settings)
-        )
-        sentences = [
-            f"A regulatory network over {len(dataset.genes):,} genes and "
-            f"{len(dataset.regulators):,} candidate regulators was inferred from "
-            f"{len(dataset.samples):,} samples in {software}, with the method {method.title} "
-            f"({method.citation}; {values + ', ' if values else ''}seed {made.seed})."
-        ]
-        sentences += [
-            f"In preparation: {notice.text}"
-            for notice in dataset.notices
-            if notice.decision is not None and notice.decision.kind in PREPARATION_STEPS
-        ]
-        if dataset.default_regulators:
-            species = ORGANISMS[str(dataset.organism)].species
-            sentences.append(
-                f"The candidates were the annotated transcription factors of {species}"
-                + (" and the prior's regulators." if prior is not None else ".")
-            )
-    if prior is not None and uses_prior(made):
-        sources = f", from {' and '.join(prior.sources)}" * (len(prior.sources) > 1)
-        non_edges = f" and {len(prior.non_pairs):,} non-edges" * bool(len(prior.non_pairs))
-        sentences.append(f"The prior held {len(prior.pairs):,} edges{non_edges}{sources}.")
-        sentences += [f"It drew on {reference}." for reference in prior.references]
-        if method is not None and method.uses_prior and not made.use_prior:
-            sentences.append("It was not used during inference.")
-    else:
-        sentences.append("No prior was used.")
-    if made.top is not None:
-        sentences.append(f"The ranking was cut to its best {made.top:,} edges.")
-    if made.algorithm is not None:
-        weights = ", ".join(f"{label} = {value}" for label, value, _ in _weights(network))
-        sentences.append(
-            f"The prior was then applied by the {made.algorithm.capitalize()} post-inference "
-            f"algorithm ({REFINEMENT_CITATION}; {weights})."
-        )
-    if made.keep is not None:
-        sentences.append(f"The result was cut to its best {made.keep:,} edges.")
-    return " ".join([*sentences, f"The network has {network.edge_count:,} edges."])
-
-
-def _settings(network: Network) -> list[tuple[str, str, str]]:
-    made = network.provenance
-    method = method_of(made)
-    if method is None:
-        return _weights(network)
-    own = _declared(method.settings, made.settings)
-    return [("Method", method.title, method.summary), *own, *_weights(network)]
-
-
-def _weights(network: Network) -> list[tuple[str, str, str]]:
-    made = network.provenance
-    acting = {name: made.refinement[name] for name in ALGORITHMS.get(made.algorithm or "", ())}
-    return _declared(RefinementSettings, acting)
-
-
-def _declared(settings_type: type, values: Mapping[str, object]) -> list[tuple[str, str, str]]:
-    """The label, value and help of each setting that was not left to the data."""
-    words = {True: "on", False: "off"}
-    return [
-        (entry.label, words[value] if isinstance(value, bool) else f"{value:g}", entry.help)
-        for entry in describe_settings(settings_type)
-        if (value := values.get(entry.name)) is not None
-    ]

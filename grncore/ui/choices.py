@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from grncore.api.variants import VARIANTS
+from grncore.api.variants import MOST_EDGES_KEPT, VARIANTS
 from grncore.methods import METHODS, get_method
 from grncore.model.messages import check_choice
 from grncore.model.pipeline import OUTSIDE
 from grncore.model.settings import build_settings, describe_settings, setting
 from grncore.refinement import RefinementSettings
-
-MOST_EDGES_KEPT = 1_000_000
 
 
 @dataclass(frozen=True)

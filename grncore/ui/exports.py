@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from grncore.analysis.activities.result import Activities
+from grncore.api.reporting import network_findings, write_report
+from grncore.api.variants import Made
 from grncore.evaluate import Audit, HoldOut, PrecisionEstimate
 from grncore.evaluate.paper_test import UNSUPPORTED
 from grncore.knowledge import gene_labels, with_gene_names
+from grncore.model import InputError, Study
 from grncore.model.pairs import PAIR
-from grncore.plots.pages import Content, network_page
-from grncore.plots.report import LISTED_EDGES, report_page, score_table
-from grncore.plots.scores import precision_recall, relatives_pie, roc
+from grncore.plots.pages import network_page
 from grncore.runtime import Run
 from grncore.ui.result import ExploreResult
 from grncore.write import EDGE_FORMATS, table_bytes
@@ -38,7 +40,6 @@ def exports(result: ExploreResult, checks: Checks) -> dict[str, Callable[[], byt
     files["network.html"] = lambda: network_page(
         result.network, study.name, gene_labels(study.dataset), result.made_by
     )
-    files["report.html"] = lambda: report_page(result.network, study, _findings(result, checks))
     if result.network.removed is not None and len(result.network.removed):
         files["removed.tsv"] = partial(table_bytes, result.network.removed, "tsv", result.made_by)
     return files
@@ -54,29 +55,34 @@ def _edge_file(result: ExploreResult, estimate: PrecisionEstimate | None, extens
     return table_bytes(edges, extension, result.made_by)
 
 
-def _findings(result: ExploreResult, checks: Checks) -> dict[str, Content]:
-    request, evaluation = result.request, result.evaluation
-    findings: dict[str, Content] = {}
-    verdict = [getattr(checks.verdict, "verdict", str(checks.verdict))] if checks.verdict else []
-    if verdict := verdict + [FLATTERS] * request.dropped_doubtful:
-        findings["Did the prior help?"] = verdict
-    if result.cut_note:
-        findings["The cut"] = [result.cut_note]
-    if evaluation is not None:
-        curves = request.labelled(evaluation.curves)
-        findings["How it was scored"] = [result.basis]
-        findings["Scores"] = score_table(request.labelled(evaluation.scores))
-        findings["Wrong edges, by relative"] = relatives_pie(evaluation.wrong)
-        if (radar := result.radar(height=360)) is not None:
-            findings["Against Normal"] = radar
-        findings["Precision and recall"], findings["ROC"] = precision_recall(curves), roc(curves)
-    if request.edits:
-        findings["Edits to the prior"] = [f"{edit.description}." for edit in request.edits]
-    if (audit := checks.audit) is not None:
-        findings["The prior"] = [audit.summary]
-        if len(doubted := unsupported(audit)):
-            findings["The least supported prior edges"] = doubted.head(LISTED_EDGES)
-    return findings
+def report_bytes(
+    study: Study,
+    activities: Activities | Callable[[], Activities] | None,
+    result: ExploreResult | None,
+    checks: Checks,
+    regulator: str | None = None,
+) -> bytes:
+    """A check that has not finished is run now, unless the data are large."""
+    found: Activities | str | None
+    try:
+        found = activities() if callable(activities) else activities
+    except InputError as error:
+        found = f"The regulators' activities could not be tested. {error}"
+    findings = None
+    if result is not None:
+        request = result.request
+        findings = network_findings(
+            request,
+            Made(result.network, result.ranking, result.top, result.cut_note, result.evaluation),
+            Run(),
+            regulator or (),
+            held=checks.verdict,
+            audit=checks.audit,
+            checks_prior=not request.is_large,
+            caveats=[FLATTERS] if request.dropped_doubtful else [],
+            edits=[f"The prior was edited: {edit.description}." for edit in request.edits],
+        )
+    return write_report(study, found, findings).html.encode()
 
 
 def unsupported(audit: Audit) -> pd.DataFrame:

@@ -1,31 +1,20 @@
 """What Explore is asked to show: a study and the choices, frozen, with every default filled in."""
 
-import math
 from collections.abc import Hashable
 from dataclasses import asdict, dataclass, replace
 from typing import Self
 
-from grncore.api.variants import FITTED, Plan, possible_variants
+from grncore.api.variants import FITTED, MOST_EDGES_KEPT, Plan, default_top, possible_variants
 from grncore.evaluate.precision import DEPTH_PER_PRIOR_EDGE
 from grncore.evaluate.weight import weight_setting
 from grncore.methods import METHODS, default_method
 from grncore.model import Dataset, Network, Pipeline, Prior, Study
 from grncore.model.pipeline import OUTSIDE
 from grncore.refinement import RefinementSettings
-from grncore.ui.choices import MOST_EDGES_KEPT, Choices, ViewSettings
+from grncore.ui.choices import Choices, ViewSettings
 from grncore.ui.edits import Edit
 
-EDGES_A_GENE = 1.5
-EDGES_A_PRIOR_EDGE = 1.25
 MOST_PAIRS_UNASKED, USUAL_SAMPLES = 5_000_000, 1000
-
-
-def default_top(study: Study) -> int:
-    """The default cut: as dense as known networks are, with room beside the prior."""
-    dataset, prior = study.dataset, study.prior
-    known = prior.matrix(dataset.regulators, dataset.genes).strength.nnz if dataset and prior else 0
-    count = max(EDGES_A_GENE * (len(dataset.genes) if dataset else 1), EDGES_A_PRIOR_EDGE * known)
-    return min(int(round(count, min(0, 1 - math.floor(math.log10(count))))), MOST_EDGES_KEPT)
 
 
 def max_top(study: Study) -> int:

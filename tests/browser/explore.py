@@ -95,7 +95,9 @@ def press(tab, key):
 
 
 def save(tab, file):
-    """The content of a file from the Save menu."""
+    """The content of a file from the Save menu, or of the report."""
+    if file == "report.html":
+        return tab.download(tab.keyed("report").get_by_role("button"))
     press(tab, "menu-download")
     content = tab.download(tab.keyed("download-" + file.replace(".", "-")).get_by_role("button"))
     tab.page.keyboard.press("Escape")

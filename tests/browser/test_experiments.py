@@ -11,7 +11,7 @@ from grncore.model import Pipeline
 
 def test_run_download_and_come_back(open_tab):
     expected = run_experiment("prior-share", load_example("small"), pipeline=Pipeline("bbsr"))
-    tab = open_tab("experiments?example=small").settle()
+    tab = open_tab("experiments?example=small", size=(1024, 768)).settle()
     tab.page.get_by_text("From 0 to 100%").click()
     tab.settle().click("Run").settle()
     assert "the known edges are the gold standard's" in tab.text()
@@ -19,6 +19,7 @@ def test_run_download_and_come_back(open_tab):
 
     radar = tab.keyed("figure-prior-share-basic-and-advanced")
     expect(radar).to_contain_text("Advanced 100%")
+    check_it_is_large_and_its_legend_whole(radar)
     assert b"Advanced 100%" in tab.download(radar.get_by_role("button", name="SVG"))
     report = tab.download(tab.keyed("download-prior-share-html").get_by_role("button").first)
     assert expected.text in report.decode()
@@ -39,13 +40,7 @@ def test_run_download_and_come_back(open_tab):
     assert "unconfirmed ones" in tab.text() and not re.search(r"\b[Ww]rong\b", tab.text())
 
 
-def test_radars_stay_large_and_legends_whole_on_a_narrow_screen(open_tab):
-    tab = open_tab("experiments?example=tiny").settle()
-    tab.page.set_viewport_size({"width": 1024, "height": 768})
-    tab.page.get_by_text("From 0 to 100%").click()
-    tab.settle().click("Run").settle()
-    radar = tab.keyed("figure-prior-share-basic-and-advanced")
-    expect(radar).to_contain_text("Advanced 100%")
+def check_it_is_large_and_its_legend_whole(radar):
     assert radar.locator(".polar .plotbg").bounding_box()["width"] > 150
     frame = radar.bounding_box()
     for entry in radar.locator(".legendtext").all():

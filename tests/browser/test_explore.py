@@ -79,8 +79,9 @@ def test_from_e_coli_to_ten_targets_of_one_regulator_in_five_clicks(open_tab):
     expect(tab.keyed("enrichment")).to_contain_text("SOS response")
 
 
-def test_sliders_redraw_the_views_in_place(open_tab):
-    tab = whole(open_tab("?example=small"))
+def test_search_and_sliders_redraw_the_views_in_place(open_tab):
+    tab = whole(open_tab("?example=small")).settle()
+    search_for_a_neighbourhood_or_a_regulon(tab)
     before = set(drawn(tab, STANDING))
     expect(caption(tab)).to_contain_text(f"{len(before)} edges, all shown.")
     legend = tab.keyed("graph-network").locator(".grn-legend")
@@ -88,7 +89,7 @@ def test_sliders_redraw_the_views_in_place(open_tab):
     opening = camera(tab)
     tab.keyed("graph-network").locator("canvas").click(position={"x": 4, "y": 4})
     tab.page.mouse.wheel(0, -200)
-    tab.page.wait_for_timeout(200)
+    tab.page.wait_for_function("document.querySelector('.grn-graph').graph.steered")
     zoomed, places = camera(tab), graph(tab, "g.network.getPositions()")
     assert zoomed != opening
     pie, radar = figure(tab, PIE, ["values"]), figure(tab, "radar", ["r"])
@@ -121,8 +122,7 @@ def test_sliders_redraw_the_views_in_place(open_tab):
     assert len(drawn(tab, "e.kind === 'prior'")) > half
 
 
-def test_search_shows_a_neighbourhood_or_a_regulon(open_tab):
-    tab = whole(open_tab("?example=small"))
+def search_for_a_neighbourhood_or_a_regulon(tab):
     everything = drawn(tab)
     tab.page.get_by_label("Find a gene").fill("tf05")
     tab.page.keyboard.press("Enter")
@@ -137,6 +137,7 @@ def test_search_shows_a_neighbourhood_or_a_regulon(open_tab):
     assert drawn(tab) == everything
     tab.keyed("graph-network").get_by_role("button", name="Prior").click()
     assert drawn(tab, "e.kind === 'prior'") == [] != drawn(tab)
+    tab.keyed("graph-network").get_by_role("button", name="Prior").click()
 
 
 def test_an_edge_explains_itself_and_can_be_added_dropped_or_forbidden(open_tab):

@@ -15,7 +15,8 @@ SLIDERS = {
 
 
 def test_every_lesson_answers_its_slider_in_sight_on_a_small_laptop(open_tab):
-    tab = open_tab("learn").settle()
+    tab = open_tab("learn", size=(1024, 768)).settle()
+    check_the_family_tree_is_legible(tab)
     tab.page.set_viewport_size({"width": 1280, "height": 650})
     conclusion = tab.page.get_by_test_id("stAlertContentSuccess")
     for title, slider in SLIDERS.items():
@@ -35,9 +36,7 @@ def overlap(one, other):
     return all(min(one[b], other[b]) - max(one[a], other[a]) > 1 for a, b in ends)
 
 
-def test_the_family_tree_is_legible_on_a_narrow_screen(open_tab):
-    tab = open_tab("learn").settle()
-    tab.page.set_viewport_size({"width": 1024, "height": 768})
+def check_the_family_tree_is_legible(tab):
     tab.slide("learn-kept", 1).settle()
     tree = tab.keyed("figure-family")
     for relative in RELATIVES:

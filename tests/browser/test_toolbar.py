@@ -148,7 +148,9 @@ def test_hostile_names_stay_text_in_every_view_and_export(open_tab, tmp_path):
     assert drawn_offline(report) == shown
     expect(report.locator(".grn-figure [data-drawn]")).to_have_count(4)
     expect(report.locator("body")).to_contain_text(
-        re.compile("Did the prior help.*Greenfield.*Nair and Chetty.*Settings.*Notices", re.S)
+        re.compile(
+            "In short.*best new targets.*Greenfield.*Nair and Chetty.*Settings.*Notices", re.S
+        )
     )
     assert names & set(report.locator("td").all_inner_texts())
     assert report.locator("img, a[href]").count() == 0

@@ -16,7 +16,7 @@ from benchmarks.knowledge import expression
 from grncore.evaluate.prior_fit import hidden_auroc
 from grncore.knowledge import download
 from grncore.knowledge.public_priors import PUBLIC_PRIORS
-from grncore.plots.report import methods_paragraph
+from grncore.plots.methods_text import methods_paragraph
 from tests.knowledge.publisher import publishing
 from tests.knowledge.studies import pairs, symbols, texts
 

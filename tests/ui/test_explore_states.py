@@ -15,7 +15,7 @@ from grncore.model.pairs import PAIR
 from grncore.ui.choices import Choices
 from grncore.ui.explore.chosen import choose_view
 from grncore.ui.explore.views import VIEWS
-from grncore.ui.exports import Checks, exports
+from grncore.ui.exports import Checks, exports, report_bytes
 from grncore.ui.session import Session
 from grncore.ui.work import History
 from tests.read.helpers import read_network
@@ -54,6 +54,7 @@ def test_the_page_and_its_exports(case):
         session.history = History(replace(session.work, choices=Choices.from_flat(choices)))
     files = {name: make() for name, make in exports(explore(session), Checks()).items()}
     assert files["network.tsv"].count(b"\n") == 1 + session.result.network.edge_count
+    assert b"In short" in report_bytes(session.study, None, session.result, Checks())
     assert session.pin()
     app = AppTest.from_function(script, default_timeout=60)
     app.session_state["session"] = session

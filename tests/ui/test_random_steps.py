@@ -16,7 +16,7 @@ from grncore.ui.choices import Choices
 from grncore.ui.data.draft import UploadDraft
 from grncore.ui.data.summary import study_counts
 from grncore.ui.edits import Edit
-from grncore.ui.exports import FLATTERS, Checks, exports
+from grncore.ui.exports import FLATTERS, Checks, exports, report_bytes
 from grncore.ui.session import Session
 from grncore.ui.unsaved import UnsavedWork
 from tests.ui.asking import edit, explore, refused, settle
@@ -168,7 +168,7 @@ def check_views_and_exports(session, state, with_pages):
     assert moves == {pair: sign for pair, sign in signs(shown).items() if pair[0] == "tfA"}
     if with_pages:
         assert set(nx.read_graphml(io.BytesIO(files["network.graphml"]())).edges) == kinds.keys()
-        report = files["report.html"]().decode()
+        report = report_bytes(session.study, None, result, Checks(verdict="-")).decode()
         for page in (report, files["network.html"]().decode()):
             start = re.search(r'\{"about": ', page).start()
             assert drawn(json.JSONDecoder().raw_decode(page, start)[0]) == kinds

@@ -9,6 +9,7 @@ from grncore.knowledge.public_priors import priors_for
 from grncore.methods.inference import why_too_large
 from grncore.model import Dataset, Study
 from grncore.model.design import are_cells
+from grncore.model.limits import FEW_SAMPLES
 from grncore.model.messages import counted
 from grncore.ui.data.details import BUILDER, open_part
 from grncore.ui.data.draft import UploadDraft
@@ -21,7 +22,6 @@ from grncore.ui.session import Session
 from grncore.ui.text import literal, show_error
 from grncore.ui.work import is_from_example
 
-FEW_SAMPLES = 30  # fewer can rank regulators by their known targets, but say little of new edges
 FEW_GROUPS, MANY_SAMPLES = 6, 100  # more of either are a compendium rather than one experiment
 _BUTTONS = {"regulators": "Find the regulators", "explore": "Explore the network"}
 

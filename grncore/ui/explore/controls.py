@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from grncore.api.variants import NORMAL, method_title
+from grncore.api.variants import NORMAL, default_top, method_title
 from grncore.evaluate.weight import weight_setting
 from grncore.methods import METHODS, why_unavailable
 from grncore.model import Dataset
@@ -15,7 +15,7 @@ from grncore.ui.choices import ViewSettings
 from grncore.ui.explore.editing import show_editor
 from grncore.ui.explore.suggestion import show_suggestion
 from grncore.ui.pins import changed_settings
-from grncore.ui.request import ExploreRequest, default_top, max_top, offered_methods
+from grncore.ui.request import ExploreRequest, max_top, offered_methods
 from grncore.ui.session import Session
 from grncore.ui.text import literal
 from grncore.ui.widgets import CHANGED, controlled, label_of, log_steps, settings_widgets

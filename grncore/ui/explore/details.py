@@ -13,6 +13,7 @@ from grncore.ui.explore.chosen import go_to_targets
 from grncore.ui.explore.controls import TOOLS
 from grncore.ui.explore.editing import edit_buttons
 from grncore.ui.explore.perturb import show_response
+from grncore.ui.explore.sites import show_sites
 from grncore.ui.explore.tables import show_edges
 from grncore.ui.figures import show_figure
 from grncore.ui.request import ExploreRequest
@@ -98,6 +99,7 @@ def _edge(session: Session, result: ExploreResult, regulator: str, target: str) 
     if said == "edge" and request.prior is not None:
         (sources,) = sources_of(request.prior, pd.DataFrame([(regulator, target)], columns=PAIR))
         st.caption(literal(f"Source: {sources}."))
+        show_sites(request.prior, regulator, target, session.label)
     if regulator in network.regulators and target in network.genes:
         _evidence(result, network.regulators.index(regulator), network.genes.index(target))
         edit_buttons(

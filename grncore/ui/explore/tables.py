@@ -40,6 +40,8 @@ _WITH_REASONS = {
     "sign": Wrapped("Effect"),
     "probability": Wrapped("Probability", "That this new edge is real.", ".0%"),
     "why": Wrapped("Why"),
+    "site": Wrapped("Site", "Where the regulator's motif or peak lies."),
+    "site_sequence": Wrapped("Its sequence"),
     "target_description": Wrapped("The target"),
 }
 

@@ -59,6 +59,7 @@ def show_new_targets(
         table = new_targets(study, result.network, chosen, top=top, progress=run.report)
         ranked = table.merge(result.edges.filter([*PAIR, "rank"]), on=PAIR, how="left")
         columns = [*PAIR, "probability", "sign", "rank", "why", "target_description"]
+        columns += ["site", "site_sequence"]
         return ranked.filter(columns), table.attrs.get("note", "")
 
     found = in_background("targets", (result, tuple(chosen), top), work, patience=1)

@@ -1,4 +1,4 @@
-"""The buttons beside the title: pin, downloads, the code and the link."""
+"""The buttons beside the title: the report, pin, downloads, the code and the link."""
 
 import sys
 from typing import Any
@@ -10,6 +10,7 @@ from grncore.ui.downloads import download_button
 from grncore.ui.explore.checks import finished_checks
 from grncore.ui.exports import exports
 from grncore.ui.pins import MOST_PINS
+from grncore.ui.report import report_button
 from grncore.ui.reproduce import PROJECT_FILE, command_line, python_code
 from grncore.ui.result import ExploreResult
 from grncore.ui.session import Session
@@ -26,17 +27,12 @@ _GROUPS = {
         "network.graphml": ("GraphML", "The network with each edge's score and evidence."),
         "network.sif": ("SIF", "The bare list of interactions."),
     },
-    "Offline pages": {
-        "network.html": ("Network", "The interactive network as one HTML file."),
-        "report.html": (
-            "Report",
-            "Figures, settings, notices and a methods paragraph in one file.",
-        ),
-    },
+    "Offline page": {"network.html": ("HTML", "The interactive network as one file.")},
 }
 
 
 def show_actions(session: Session, result: ExploreResult) -> None:
+    report_button(session, None)
     st.button(
         f"Pin ({len(session.pins)})" if session.pins else "Pin",
         key="pin",
