@@ -28,6 +28,7 @@ from grncore.model.pipeline import OUTSIDE
 from grncore.pipeline import infers_with_prior, run_pipeline
 from grncore.refinement import ALGORITHMS
 from grncore.runtime import Progress, Run
+from grncore.runtime.cache import SHARED_CACHE
 
 T = TypeVar("T")
 # Given a stage's name, all that it depends on, and how to work it out, this gives its result.
@@ -45,7 +46,12 @@ def _afresh(name: Hashable, key: Hashable, compute: Callable[[], T]) -> T:
 def default_top(study: Study) -> int:
     """The default cut: as dense as known networks are, with room beside the prior."""
     dataset, prior = study.dataset, study.prior
-    known = prior.matrix(dataset.regulators, dataset.genes).strength.nnz if dataset and prior else 0
+    known = 0
+    if dataset and prior:
+        axes = (dataset.regulators, dataset.genes)
+        known = SHARED_CACHE.get_or_compute(
+            ("known edges", axes, prior.fingerprint), lambda: prior.matrix(*axes).strength.nnz
+        )
     count = max(EDGES_A_GENE * (len(dataset.genes) if dataset else 1), EDGES_A_PRIOR_EDGE * known)
     return min(int(round(count, min(0, 1 - math.floor(math.log10(count))))), MOST_EDGES_KEPT)
 

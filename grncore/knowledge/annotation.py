@@ -1,5 +1,7 @@
 """What a data set's genes are: their symbols, their descriptions, and which are regulators."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,7 @@ from grncore.runtime.cache import SHARED_CACHE
 
 GENE_COLUMNS = ("regulator", "target", "gene")
 ANNOTATED_ID = "annotated_id"
+_NAMES: WeakKeyDictionary[Dataset | Contrasts, pd.DataFrame] = WeakKeyDictionary()
 
 
 def file_column(dataset: Dataset | Contrasts, column: str) -> pd.Series:
@@ -59,6 +62,12 @@ def gene_names(dataset: Dataset | Contrasts) -> pd.DataFrame:
 
     A gene with no known symbol has its id as one.
     """
+    if dataset not in _NAMES:  # the app asks several times for each move of a slider
+        _NAMES[dataset] = _look_up_names(dataset)
+    return _NAMES[dataset].copy()
+
+
+def _look_up_names(dataset: Dataset | Contrasts) -> pd.DataFrame:
     table = pd.DataFrame({name: file_column(dataset, name) for name in ("symbol", "description")})
     if dataset.organism is not None:
         known = catalogue(dataset.organism).genes.reindex(catalogue_rows(dataset))

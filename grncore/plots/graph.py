@@ -127,10 +127,13 @@ def with_genes(
     """
     fills, legend = ({}, []) if colour_by is None else _fills(colour_by.dropna())
     parts = {"name": names or {}, "note": notes or {}, "fill": fills}
-    about = (
-        (gene, {k: of[gene] for k, of in parts.items() if gene in of}) for gene in view["genes"]
-    )
-    return {**view, "about": [entry for entry in about if entry[1]], "fills": legend}
+    described = set().union(*parts.values())
+    about = [
+        (gene, {part: values[gene] for part, values in parts.items() if gene in values})
+        for gene in view["genes"]
+        if gene in described
+    ]
+    return {**view, "about": about, "fills": legend}
 
 
 def _fills(values: pd.Series) -> tuple[dict[str, str], list[tuple[str, str]]]:

@@ -124,18 +124,24 @@ def select_changed(
     weights: sparse.csc_array,
     select: Callable[[Array], tuple[Array, ...]],
 ) -> Selections:
-    """Selections for all targets, redoing only those whose prior weights differ from last time."""
+    """Selections for all targets, redoing only those whose prior weights no recent fit had.
+
+    Two fits are remembered, since the app goes back and forth between a prior and a half of it.
+    """
     cache, key = problem.run.cache, problem.cache_key(("selections", key))
-    if (last := cache.get(key)) is None:
-        selections = Selections(*select(np.arange(weights.shape[1])))
-    else:
-        last_weights, selections = last
-        changed = np.diff((weights != last_weights).tocsc().indptr) > 0
-        if changed.any():
-            kept = ~changed[selections.target]
-            columns = zip(selections, select(np.flatnonzero(changed)), strict=True)
-            selections = Selections(*(np.concatenate([old[kept], new]) for old, new in columns))
-    cache.put(key, (weights, selections))
+    recent, parts = cache.get(key) or [], []
+    missing = np.ones(weights.shape[1], bool)
+    for earlier_weights, earlier in recent:
+        same = missing & (np.diff((weights != earlier_weights).tocsc().indptr) == 0)
+        if same.all():
+            return earlier
+        rows = same[earlier.target]
+        parts.append(tuple(column[rows] for column in earlier))
+        missing &= ~same
+    if missing.any():
+        parts.append(select(np.flatnonzero(missing)))
+    selections = Selections(*map(np.concatenate, zip(*parts, strict=True)))
+    cache.put(key, [(weights, selections), *recent[:1]])
     return selections
 
 
