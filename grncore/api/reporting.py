@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from grncore import evaluate
 from grncore.analysis.activities.result import Activities
-from grncore.api.groups import activities as find_activities
 from grncore.api.inputs import OnProgress, common_parameters
 from grncore.api.networks import run_pipeline
 from grncore.api.targets import new_targets
@@ -94,8 +93,6 @@ def report(
     run = Run(threads, executor, progress)
     running = {"threads": threads, "executor": executor, "progress": progress}
     if network is None and activities is None:
-        if study.prior is not None and (study.dataset or study.contrasts):
-            activities = find_activities(study, **running)  # type: ignore[arg-type]
         if suits_a_network(study) or activities is None:
             network = run_pipeline(Pipeline(), study, **running)  # type: ignore[arg-type]
     if network is None:

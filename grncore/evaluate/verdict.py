@@ -89,11 +89,7 @@ class Comparison:
         return Finding("helped", NO_PRIOR, "Yes, the prior helped")
 
     def _without_gain(self) -> Finding:
-        times = self.mean[WITH_PRIOR] / self.mean[CHANCE]
-        if self.beats(CHANCE) and times >= NEAR_CHANCE:
-            headline = f"No clear gain, though its edges are found at {times:.1f} times chance"
-            return Finding("unclear", NO_PRIOR, headline)
-        if times < NEAR_CHANCE:
+        if self.mean[WITH_PRIOR] < NEAR_CHANCE * self.mean[CHANCE]:
             return Finding("at chance", CHANCE, "No, its edges are found hardly better than chance")
         return Finding("unclear", NO_PRIOR, "No clear gain")
 
@@ -106,7 +102,8 @@ class Comparison:
         )
         if finding.outcome == "unused":
             return f"{text}{self.confirmed[CHANCE]} by chance."
-        controls = dict.fromkeys((NO_PRIOR, finding.decided_by))
+        other = CHANCE if finding.outcome == "unclear" else finding.decided_by
+        controls = dict.fromkeys((NO_PRIOR, other))
         text += " and ".join(f"{self.confirmed[name]} {_IN_WORDS[name]}" for name in controls)
         return f"{text}{self._reservation(finding)}."
 
@@ -119,8 +116,8 @@ class Comparison:
         if finding.outcome == "harmed":
             return "" if more < 0 else "; the harm is further down the list"
         if self.gain_over(rival) > LEAST_GAIN * self.mean[rival]:
-            tries = len(self.pooled)
-            return f", but the gain varied too much over {tries} random halves to rule out luck"
+            gain = ", but the gain" if more > 0 else "; a gain further down the list"
+            return f"{gain} varied too much over {len(self.pooled)} tries to rule out luck"
         return ", but further down the list the gain is lost" if more > 0 else ""
 
     def figures(self, finding: Finding, what: str) -> str:

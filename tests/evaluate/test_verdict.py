@@ -35,7 +35,7 @@ def compared(spread=0, **areas):
     [
         ({}, "helped", "no prior", "Yes"),
         ({"no prior": 0.9}, "harmed", "no prior", "harm"),
-        ({"no prior": 0.7}, "unclear", "no prior", "14.0 times chance"),
+        ({"no prior": 0.7}, "unclear", "no prior", "No clear gain"),
         ({"no prior": 0.7, "chance": 0.7}, "at chance", "chance", "hardly better than chance"),
         ({"shuffled prior": 0.69}, "degree only", "shuffled prior", "a shuffled prior would"),
         ({"out-degree alone": 0.7}, "degree only", "out-degree alone", "counting each regulator"),
@@ -59,8 +59,9 @@ def test_no_clear_gain_beside_a_doubled_count_says_why():
     comparison = compared(np.array([-0.15, 0.15, -0.1, 0.1, 0]), **{"with the prior": 0.2})
     finding = comparison.finding(prior_is_used=True)
     assert finding.headline.startswith("No clear gain")
-    assert "20 of the best 100 new edges, against 10 with no prior, but the gain varied" in (
-        comparison.counts(finding)
+    assert (
+        "20 of the best 100 new edges, against 10 with no prior and 5 by chance, but the gain varied"
+        in (comparison.counts(finding))
     )
 
 

@@ -3,7 +3,7 @@
 import { markChanges, unpackEdges } from "./graph_edges.js";
 import { fillCanvas, freePlace } from "./graph_layout.js";
 import { captionOf, changesOf, legendOf } from "./graph_legend.js";
-import { choosePart, edgeId } from "./graph_parts.js";
+import { choosePart, edgeId, stands } from "./graph_parts.js";
 import { OPTIONS, edgeStyle, nodeId, nodeStyle } from "./graph_style.js";
 import { saveSvg } from "./graph_svg.js";
 
@@ -288,6 +288,8 @@ export class Graph {
       this.draw();
     };
     this.find(".grn-legend").replaceChildren(...legendOf(this, toggle));
+    const isAll = this.part.drawn.filter(stands).length === this.view.total;
+    this.find("[name=more]").hidden = isAll && !this.whole;
     this.find("[name=more]").ariaPressed = String(this.whole);
     this.find(".grn-changes").replaceChildren(...changesOf(this));
     this.find(".grn-caption").textContent = captionOf(this);
