@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from grncore import evaluate
 from grncore.analysis.activities.result import Activities
@@ -91,10 +91,9 @@ def report(
     >>> grncore.save(grncore.report(study, grncore.infer(study).top(150)), "report.html")
     """
     run = Run(threads, executor, progress)
-    running = {"threads": threads, "executor": executor, "progress": progress}
+    running: dict[str, Any] = {"threads": threads, "executor": executor, "progress": progress}
     if network is None and activities is None:
-        if suits_a_network(study) or activities is None:
-            network = run_pipeline(Pipeline(), study, **running)  # type: ignore[arg-type]
+        network = run_pipeline(Pipeline(), study, **running)
     if network is None:
         return write_report(study, activities, None)
     if network.provenance == network.provenance.inference and network.provenance.method != OUTSIDE:

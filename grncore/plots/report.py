@@ -1,7 +1,7 @@
 """The one-file report: the answers first, then their tables and figures, then the methods."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -98,7 +98,8 @@ def report_page(
 ) -> bytes:
     labels = gene_labels(study.dataset)
     sections: list[Section] = [("In short", summary_lines(study, activities, findings))]
-    notices, methods, pipeline, design = list(study.notices), [], None, {}
+    notices, methods, pipeline = list(study.notices), [], None
+    design: Mapping[str, Any] = {}
     if isinstance(activities, Activities):
         sections += _regulators(activities)
         notices += activities.notices

@@ -83,7 +83,7 @@ def radar(
     values: pd.DataFrame,
     lines: Mapping[str, Mapping[str, Any]],
     *,
-    baseline: tuple[str, Mapping[str, str] | None] = ("Normal", None),
+    baseline: tuple[str, Mapping[str, Any] | None] = ("Normal", None),
     hover: Mapping[str, Sequence[str]] | None = None,
     beside: Sequence[str] = (),
     has_gold: bool = True,

@@ -29,7 +29,7 @@ def report_button(
         checks = finished_checks(session, result)
     else:
         result = None
-    regulator = request and chosen_regulator(session, request.data.regulators)
+    regulator = chosen_regulator(session, request.data.regulators) if request else None
 
     def content() -> bytes:
         shown = result

@@ -59,10 +59,9 @@ def test_no_clear_gain_beside_a_doubled_count_says_why():
     comparison = compared(np.array([-0.15, 0.15, -0.1, 0.1, 0]), **{"with the prior": 0.2})
     finding = comparison.finding(prior_is_used=True)
     assert finding.headline.startswith("No clear gain")
-    assert (
-        "20 of the best 100 new edges, against 10 with no prior and 5 by chance, but the gain varied"
-        in (comparison.counts(finding))
-    )
+    counts = comparison.counts(finding)
+    assert "20 of the best 100 new edges, against 10 with no prior and 5 by chance" in counts
+    assert "but the gain varied too much" in counts
 
 
 def test_a_real_and_a_random_prior_get_different_verdicts():
