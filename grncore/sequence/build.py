@@ -69,7 +69,7 @@ def from_promoters(
     if annotation is not None:
         annotated = read_annotation(annotation, log.about(annotation.name), run)
     genes, territory = read_promoters(promoters, annotated, log, run)
-    names = GeneNames(genes)
+    names = GeneNames(genes, are_all=annotated is not None)
     chosen, credit = _choose_motifs(motifs, motif_genes, names, log)
     return replace(from_territory(territory, chosen, names, log, run), references=credit)
 
@@ -97,10 +97,16 @@ def _choose_motifs(
     if isinstance(title, str) and title in motif_files.jaspar_sets():
         log, motifs = log.about("JASPAR"), motif_files.jaspar_sets()[title]
         log.note(f"Used the set {title} of {JASPAR}. {JASPAR.terms}")
+        if file is not None:
+            motifs = [motif._replace(regulators=_vouched(motif, names)) for motif in motifs]
         return motif_files.with_regulators(motifs, names, table, log), (JASPAR,)
     assert file is not None
     log = log.about(file.name)
     return motif_files.with_regulators(motif_files.read_motifs(file, log), names, table, log), ()
+
+
+def _vouched(motif: Motif, names: GeneNames) -> tuple[str, ...]:
+    return tuple(gene for name in motif.name.split("::") for gene in names.vouched_for(name))
 
 
 def from_territory(

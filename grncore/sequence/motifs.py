@@ -61,7 +61,7 @@ def fitting_jaspar_set(names: GeneNames) -> str:
             "No set of JASPAR's motifs fits these genes, which have names like "
             f"{name_some(names.genes['symbol'])}. Give a file of motifs for this organism, as from "
             "CIS-BP or PlantTFDB, or an annotation that has gene symbols. Or name a set as the "
-            f"motifs: {', '.join(jaspar_sets())}."
+            f"motifs: {', '.join(sorted(jaspar_sets()))}."
         )
     return best
 
@@ -136,7 +136,7 @@ def with_regulators(
     listed = {} if table is None else _listed_genes(motifs, names, table, log.about(table.name))
     named = []
     for motif in motifs:
-        genes = listed.get(motif.id) or listed.get(motif.name)
+        genes = listed.get(motif.id) or listed.get(motif.name) or motif.regulators
         genes = genes or names.named_by_motif(motif.name) or names.named_by_motif(motif.id)
         named.append(motif._replace(regulators=tuple(genes)))
     nameless = [motif.name or motif.id for motif in named if not motif.regulators]
@@ -146,7 +146,10 @@ def with_regulators(
             f"the genes like {name_some(names.genes['symbol'])}. If they are of this organism, "
             "give a table with each motif and its gene."
         )
-    log.drop("motif", nameless, "whose name is no gene's")
+    are_most = len(nameless) > len(motifs) / 2
+    advice = "A table with each motif and its gene would bring them in." if are_most else ""
+    of = len(motifs) if are_most else None
+    log.drop("motif", nameless, "whose name is no gene's", of=of, advice=advice)
     return [motif for motif in named if motif.regulators]
 
 
@@ -163,8 +166,10 @@ def _listed_genes(
         ids = name_some(motif.id for motif in motifs)
         raise log.error(f"None of its columns has the motifs' names, such as {ids}.")
 
+    find = names.vouched_for if table.width == 2 else names.find
+
     def genes_in(cell: str | None) -> list[str]:
-        return [gene for name in re.split(r"::|[;,|\s]+", cell or "") for gene in names.find(name)]
+        return [gene for name in re.split(r"::|[;,|\s]+", cell or "") for gene in find(name)]
 
     found = [[genes_in(column[row]) for row in rows] for column in columns if column is not keys]
     genes = max(found, key=lambda column: sum(map(bool, column)), default=[])

@@ -8,18 +8,18 @@ import pandas as pd
 
 from grncore.knowledge.genes import catalogue
 from grncore.knowledge.keys import name_key
-from grncore.knowledge.organisms import recognise
+from grncore.knowledge.organisms import Organism, recognise, resembled
 
 
 class GeneNames:
-    """`genes` has id, symbol and aliases.
+    """`genes` has id, symbol and aliases. They may be all of a genome's, or only some.
 
     If they are of an organism that grncore knows, its other names count too, and so do its genes
     that the table lacks: promoters of a few genes rarely include their regulators'.
     """
 
-    def __init__(self, genes: pd.DataFrame) -> None:
-        self.genes = genes
+    def __init__(self, genes: pd.DataFrame, *, are_all: bool = True) -> None:
+        self.genes, self.are_all = genes, are_all
         ids = genes["id"].tolist()
         self.symbols = dict(zip(ids, genes["symbol"], strict=True))
         own = [*zip(genes["symbol"], ids, strict=True), *zip(ids, ids, strict=True)]
@@ -42,6 +42,14 @@ class GeneNames:
             return [gene]
         return [self._exact[key + copy] for copy in "ab" if key + copy in self._exact]
 
+    def vouched_for(self, name: str) -> list[str]:
+        """As `find`, for a name that the user says is a gene's. It may be one of those not here."""
+        found = self.find(name)
+        if found or self.are_all or not name_key(name):
+            return found
+        self.symbols[name] = name
+        return [name]
+
     def named_by_motif(self, name: str) -> list[str]:
         """From FOS::JUN, Gata2(Zf)/K562/Homer, AHR_HUMAN.H11MO.0.B, V$MYOD1_01 and the like."""
         name = re.sub(r"^.*BestGuess:|^[A-Z]\$|/.*", "", name)
@@ -60,22 +68,25 @@ class GeneNames:
         return []
 
     @cached_property
-    def organism(self) -> str | None:
-        known = recognise(self.genes["id"].tolist()) or recognise(self.genes["symbol"].tolist())
-        return known.name if known else None
+    def organism(self) -> Organism | None:
+        choose = recognise if self.are_all else resembled  # a few symbols name no one species
+        return choose(self.genes["id"].tolist()) or choose(self.genes["symbol"].tolist())
 
     @cached_property
     def _id_of_row(self) -> dict[int, str]:
         assert self.organism is not None
-        known, ids = catalogue(self.organism), self.genes["id"].tolist()
+        known, ids = catalogue(self.organism.name), self.genes["id"].tolist()
         by_symbol = known.identify(self.genes["symbol"].tolist())
         return dict(zip([*by_symbol, *known.identify(ids)], ids + ids, strict=True))
 
     def _from_catalogue(self, name: str) -> str | None:
         if self.organism is None:
             return None
-        known = catalogue(self.organism)
+        known = catalogue(self.organism.name)
         [row], _ = known.find([name])
+        if row < 0 and self.organism.relative:  # TP63's motif is that of the mouse's Trp63
+            [other], _ = catalogue(self.organism.relative).find([name])
+            row = other if other < 0 else known.from_relative[other]
         if row < 0:
             return None
         symbol = known.genes["symbol"].iat[row]

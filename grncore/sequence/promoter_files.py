@@ -62,7 +62,7 @@ def read_promoters(
     share = 1 / links.groupby("gene")["gene"].transform("size").to_numpy()
     log.note(
         f"Read promoters of {counted(links['gene'].nunique(), 'gene')}. The gene of "
-        f"{headers[0][:60]!r} is {ids[0]}."
+        f"{' '.join(headers[0].split())[:80]!r} is {ids[0]}."
     )
     return genes, lay_out(pieces, regions, links, len(genes), lambda link, _: share[link])
 

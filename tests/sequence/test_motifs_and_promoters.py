@@ -146,3 +146,13 @@ def test_an_annotation_turns_transcripts_into_genes(files):
 def test_a_genome_is_not_taken_for_promoters(files):
     with pytest.raises(InputError, match="If this is a genome"):
         grncore.build_prior(promoters=files["genome"])
+
+
+def test_a_regulator_need_not_be_among_the_promoters_if_the_user_names_it(files):
+    promoters = promoters_under("gene{n}")
+    table = pd.DataFrame({"motif": ["M0"], "gene": ["Omega"]})
+    prior = grncore.build_prior(promoters=promoters, motifs=files["motifs"], motif_genes=table)
+    assert prior.edges.loc[0, ["regulator", "target"]].tolist() == ["Omega", "gene7"]
+    assert any(notice.warning and "2 of 3 motifs" in notice.text for notice in prior.notices)
+    by_set = grncore.build_prior(promoters=promoters, motifs="pombe")
+    assert "ste11" in set(by_set.edges["regulator"])

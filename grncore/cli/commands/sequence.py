@@ -27,7 +27,9 @@ def build_prior(
         str | None, option("FILE", "Each motif's gene, where its name does not say.")
     ] = None,
     peaks: Annotated[list[str] | None, option("FILE...", _PEAKS)] = None,
-    more_peaks: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more_peaks: Annotated[
+        list[str] | None, typer.Argument(hidden=True, metavar="MORE_PEAKS")
+    ] = None,
     layout: Annotated[str, option("auto|bacterial|compact|large", _LAYOUT)] = "auto",
     all_genes: Annotated[
         bool, typer.Option("--all-genes", help="Also search genes that code for no protein.")
