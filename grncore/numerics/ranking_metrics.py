@@ -17,7 +17,6 @@ import numpy as np
 from scipy.special import digamma
 
 from grncore.model.arrays import Array
-from grncore.runtime.kernel import kernel
 
 
 @dataclass(frozen=True)
@@ -96,13 +95,16 @@ def average_precision_by_row(scores: Array, truth: Array, scored: Array) -> Arra
     return sums[counts > 0] / counts[counts > 0]
 
 
-@kernel
 def _above_and_tied(ordered: Array, lengths: Array, rows: Array, values: Array) -> Array:
-    """For each value, how many of its row are higher, and equal. Sorted rows lie end to end."""
+    """For each value, how many of its row are higher, and equal.
+
+    Sorted rows lie end to end in `ordered`, and `rows` is ascending.
+    """
     ends, counts = np.cumsum(lengths), np.empty((2, len(values)), np.int64)
-    for at, row in enumerate(rows):
-        own = ordered[ends[row] - lengths[row] : ends[row]]
-        below, through = np.searchsorted(own, values[at]), np.searchsorted(own, values[at], "right")
+    starts = np.searchsorted(rows, np.arange(len(lengths) + 1))
+    for row in np.flatnonzero(np.diff(starts)):
+        own, at = ordered[ends[row] - lengths[row] : ends[row]], slice(starts[row], starts[row + 1])
+        below, through = own.searchsorted(values[at]), own.searchsorted(values[at], "right")
         counts[0, at], counts[1, at] = len(own) - through, through - below
     return counts
 
