@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import grncore
+import grncore.pipeline
 from grncore.model.pairs import is_listed
 from grncore.plots.methods_text import methods_paragraph
 
@@ -45,7 +46,13 @@ def test_the_methods_paragraph_tells_the_steps_in_their_order():
 
 def test_a_normal_network_is_cut_by_fits_that_have_no_prior_either(monkeypatch):
     network = normal()
-    monkeypatch.setattr("grncore.pipeline.infer", lambda *_, **__: pytest.fail("used the prior"))
+    infer = grncore.pipeline.infer
+
+    def only_learned(*given, method, **how):
+        assert method == "learned", "it alone says how much of the truth the prior holds"
+        return infer(*given, method=method, **how)
+
+    monkeypatch.setattr("grncore.pipeline.infer", only_learned)
     assert grncore.precision_cut(SMALL, network, 0.3).new_edges > 0
 
 

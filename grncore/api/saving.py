@@ -13,7 +13,7 @@ from grncore.analysis.groups.networks import GroupDifferences
 from grncore.api.reporting import Report
 from grncore.evaluate import Audit, HoldOut, WeightCurve
 from grncore.evaluate.experiments import ExperimentResult
-from grncore.evaluate.precision import comes_unasked, estimate_for
+from grncore.evaluate.precision import estimate_for, runs_automatically
 from grncore.knowledge import with_gene_names
 from grncore.model import Dataset, InputError, Network, Prior, Study
 from grncore.model.binding import as_written
@@ -115,7 +115,7 @@ def content(result: Any, extension: str, top: int | None, study: Study | None) -
 
 def _with_reasons(network: Network, top: int | None, dataset: Dataset | None) -> pd.DataFrame:
     estimate = None
-    if dataset is not None and comes_unasked(dataset, network):
+    if dataset is not None and runs_automatically(dataset, network):
         estimate = estimate_for(dataset, network)
     return describe_edges(network, network.matrix.best(top), dataset, estimate)
 

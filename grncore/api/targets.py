@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from grncore.analysis import knockouts
-from grncore.analysis.edge_lists import best_edges, describe_edges
-from grncore.api.inputs import OnProgress, common_parameters, data_or_network, need_dataset
+from grncore.analysis.edge_lists import best_new_edges, describe_edges
+from grncore.api.inputs import LOGGER, OnProgress, common_parameters, data_or_network, need_dataset
 from grncore.evaluate.precision import can_estimate, estimate_for
-from grncore.knowledge.annotation import with_gene_names
 from grncore.model import Network, Study
 from grncore.model.pairs import flat_indices_of
 from grncore.pipeline import run_pipeline
@@ -32,8 +31,8 @@ def new_targets(
 ) -> pd.DataFrame:
     """List the best edges that the prior lacks, each with its probability, sign and reason.
 
-    The list comes from the method's whole ranking, wherever the network was cut. Edges that Basic
-    or Advanced removed are left out.
+    The list comes from the method's whole ranking, wherever the network was cut. Known non-edges,
+    and edges that Basic or Advanced removed, are left out. Motif matches and peaks are listed.
 
     Parameters
     ----------
@@ -50,8 +49,10 @@ def new_targets(
     Returns
     -------
     DataFrame
-        Best first, with the columns of `Network.edges`, and ``probability`` (if there is a prior to
-        estimate it from), ``why`` and ``resembles``.
+        The most probable first, with the columns of `Network.edges`, and ``probability`` (if there
+        is a prior to estimate it from), ``why`` and ``resembles``. ``attrs["note"]`` says what the
+        probabilities rest on. They are NaN, and it says why, if the prior is from motifs or peaks,
+        or if the data add nothing to it; the order is then the score's.
 
     Examples
     --------
@@ -64,26 +65,29 @@ def new_targets(
     data, ranking = data_or_network(study, made.method), network
     if made != made.inference:
         ranking = run_pipeline(made.inference, data, network.prior, run)
-    removed = (
-        np.zeros(0, int) if network.removed is None else flat_indices_of(network.removed, ranking)
-    )
+    ruled_out = np.zeros(0, int)
+    if network.removed is not None:
+        ruled_out = flat_indices_of(network.removed, ranking)
+    elif network.prior is None and study.prior is not None:
+        ruled_out = flat_indices_of(study.prior.non_pairs, ranking)
     chosen = [regulators] if isinstance(regulators, str) else list(regulators)
     matched = study_matcher(study, Inputs()).match(chosen)
     chosen = [matched.get(name, name) for name in chosen]
-    best = best_edges(ranking, top and top + len(removed), regulators=chosen, new_only=True)
-    best = best[~pd.Index(best).isin(removed)][:top]
     estimate = estimate_for(data, ranking, run) if can_estimate(data, ranking.prior) else None
-    return with_gene_names(describe_edges(ranking, best, study.dataset, estimate), study.dataset)
+    best = best_new_edges(ranking, top, chosen, estimate, ruled_out)
+    table = describe_edges(ranking, best, study.dataset, estimate)
+    return table if estimate is None else _with_note(table, estimate.basis)
 
 
 def predict_response(
     study: Study, network: Network, regulator: str, *, kind: str = "knockout"
 ) -> pd.DataFrame:
-    """Predict which genes respond when a regulator is knocked out or overexpressed.
+    """Predict how each gene responds when a regulator is knocked out or overexpressed.
 
-    The regulator is held at its lowest or highest measured level, and the change is followed
-    along the network's edges for up to three steps. An edge's sign gives the direction. Its size is
-    the target's correlation with the regulator or, if that is more, with its other targets.
+    The regulator is held at its lowest or highest level, and the change is followed along the
+    network's edges, whose signs give the direction. Genes that vary together with those targets
+    follow them, and the mean response to the study's other perturbations is added. Samples in which
+    this regulator was perturbed only check the result.
 
     Parameters
     ----------
@@ -99,8 +103,9 @@ def predict_response(
     Returns
     -------
     DataFrame
-        A row for each gene that is reached, the largest change first: gene, change (in the data's
-        units), change_in_sd, direct, and steps. The change is NaN if no sign is known.
+        A row for each gene, the largest change first: gene, change (in the data's units),
+        change_in_sd, direct, and steps (0 if no edges lead to it). The change is NaN for a direct
+        target without a sign. ``attrs["note"]`` says how far to trust it, and is logged.
 
     Examples
     --------
@@ -109,4 +114,11 @@ def predict_response(
     >>> list(response.columns)
     ['gene', 'change', 'change_in_sd', 'direct', 'steps']
     """
-    return knockouts.predict_response(network, need_dataset(study), regulator, kind)
+    table, trust = knockouts.predict_response(network, need_dataset(study), regulator, kind)
+    return _with_note(table, trust)
+
+
+def _with_note(table: pd.DataFrame, note: str) -> pd.DataFrame:
+    table.attrs["note"] = note
+    LOGGER.info("%s", note)
+    return table

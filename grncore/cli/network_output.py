@@ -5,7 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from grncore.analysis.edge_lists import best_edges, describe_edges, only, with_room_for_new
+from grncore.analysis.edge_lists import (
+    best_edges,
+    best_new_edges,
+    describe_edges,
+    only,
+    with_room_for_new,
+)
 from grncore.analysis.groups.labels import make_groups
 from grncore.analysis.groups.networks import edges_by_group
 from grncore.api.evaluation import score
@@ -18,8 +24,8 @@ from grncore.evaluate.precision import (
     PrecisionEstimate,
     can_estimate,
     check_precision,
-    comes_unasked,
     estimate_for,
+    runs_automatically,
 )
 from grncore.model import Network, Pipeline, Study
 from grncore.model.arrays import Array
@@ -73,10 +79,14 @@ def chosen_edges(
     data = data_or_network(study, network.provenance.method)
     is_list = selection.new_only or bool(selection.regulators)
     explained = (selection.top is not None or is_list) and output.extension not in _DRAWINGS
-    has_probability = can_estimate(data, network.prior) if is_list else comes_unasked(data, network)
+    has_probability = (
+        can_estimate(data, network.prior) if is_list else runs_automatically(data, network)
+    )
     estimate = None
     if selection.min_precision or (explained and has_probability):
         estimate = estimate_for(data, network, Run(**running))
+        if not selection.min_precision:  # the cut's own text says it
+            LOGGER.info("%s", estimate.basis)
     best = _choose(selection, study, network, estimate)
     if network.removed is not None:
         counts = f"{network.edge_count:,}", f"{len(network.removed):,}"
@@ -101,7 +111,9 @@ def _choose(
         cut = estimate.cut(network, selection.min_precision)
         (LOGGER.info if cut.new_edges else LOGGER.warning)("%s", cut.text)
         network = network.top(cut.top)
-    best = best_edges(network, top, regulators=regulators, new_only=selection.new_only)
+    if selection.new_only:
+        return best_new_edges(network, top, regulators, estimate)
+    best = best_edges(network, top, regulators=regulators)
     if top is None or selection.strict_top:
         return best
     return with_room_for_new(network, best, regulators)

@@ -1,29 +1,39 @@
-"""From where left-out prior edges rank to the probability that a new edge is right.
+"""From where the prior's own edges rank to the probability that a new edge is right.
 
-An edge's depth is the number of new pairs that rank as high. At each depth,
+Each prior edge is judged without itself, and so ranks as a true edge that the prior lacks would.
+Its depth is the number of new pairs that rank as high. At each depth,
 
-    probability = left-out edges for each new pair × missing true edges for each known one
+    probability = prior edges for each new pair × true edges that are missing for each prior edge
 
-The last factor cannot be measured. As many true edges are taken to be missing as the prior holds,
-or fewer where that would make the best new edges more than certain.
+The last factor follows from the share of the truth that the prior holds. Towards the top of a good
+ranking nearly every pair is true, so the share of pairs that the prior lists levels off there, at
+just that share (Elkan and Noto 2008). Where it does not level off, it only gives a lower bound, and
+the estimate lies between that and a complete prior.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, logsumexp, softmax
 
 from grncore.model.arrays import Array
 
-FIRST_DEPTHS = 8  # the first estimate is over this many new pairs, and each later one over more
-GROWTH = 1.5
+FIRST_BIN, GROWTH = 4, 1.25  # the first bin has this many pairs, and later ones ever more
 MOST_PROBABLE = 0.99
-MOST_MISSING = 4.0  # for each known edge, so that a few cannot stand for many
+SHARES = expit(np.linspace(-3.5, 6, 96))  # of the truth, that a prior may hold
+POWERS = np.geomspace(1.5, 8, 6)  # of the rank, as which the odds of a true edge may fall
+MIDPOINTS = 80  # ranks, at which those odds may be even
+TOP_EDGES = 0.6  # the share of the prior's edges that shows where it levels off
+FULL_BIN = 150  # no bin counts as more pairs, since the shape of the fall is only rough
+COMPARED_EDGES = 0.3
+CLEAR_Z = 3.0
+# What a curve pays for a bend, and for falling more slowly than the least of POWERS.
+BEND_COST, FLATNESS_COST = 4.0, 6.0
 
 
 @dataclass(frozen=True, eq=False)
 class DepthCurve:
-    """The probability at each of `depths`. One left-out edge stands for `per_edge` missing ones."""
+    """The probability at each of `depths`. One prior edge stands for `per_edge` missing ones."""
 
     depths: Array
     probabilities: Array
@@ -33,42 +43,73 @@ class DepthCurve:
         return np.interp(np.log(np.maximum(depths, 1)), np.log(self.depths), self.probabilities)
 
 
-def fit_curves(
-    depths: Sequence[Array], missing: tuple[int, int], pairs: int, repeats: float
-) -> list[DepthCurve]:
-    """Curves for genes without a known regulator, and with one. A depth of `pairs` is a miss.
+def missing_edges(depths: Array, has_others: Array) -> tuple[float, float]:
+    """For each prior edge, how many true ones are missing singly, and with all of their gene's.
 
-    `missing` is a first guess at how many true edges of each kind the prior lacks. On average an
-    edge was left out `repeats` times.
+    `depths` is 2 × prior edges: among the new pairs into genes without a known regulator, and with
+    one. `has_others` marks the edges whose gene has another. A prior that is nearly complete for
+    the genes that it knows lists a greater share of their best pairs than of all.
     """
-    from scipy.optimize import isotonic_regression
-
-    steps = int(np.log(max(pairs / FIRST_DEPTHS, 1)) / np.log(GROWTH)) + 2
-    borders = np.append(0, FIRST_DEPTHS * GROWTH ** np.arange(steps)).round()
-    widths, middles = np.diff(borders), (borders[:-1] + borders[1:]) / 2
-    # Leaving an edge out again tells little more, so a count is only as sure as that of one round.
-    rounds = max(repeats, 1)
-    found = np.array([np.searchsorted(np.sort(own[own < pairs]), borders) for own in depths])
-    found, counts = found / rounds, np.array([max(len(own), 1) for own in depths]) / rounds
-    surely_found = found[:, 1:] * np.exp(-1 / np.sqrt(found[:, 1:].clip(1)))
-    thickest = (surely_found / borders[1:]).max(axis=1)
-    most = counts / thickest.clip(min(repeats, 1) / MOST_MISSING)
-    factors = _missing_edges(*missing, most[0], most[1]) / counts
-    curves = []
-    for own, factor in zip(found, factors.tolist(), strict=True):
-        right = np.minimum(own * factor, MOST_PROBABLE * borders)
-        shares = isotonic_regression(np.diff(right) / widths, weights=widths, increasing=False).x
-        curves.append(DepthCurve(middles, shares.clip(0, MOST_PROBABLE), factor))
-    return curves
+    order = np.argsort(depths.sum(axis=0), kind="stable")
+    share = _listed_share(depths.sum(axis=0)[order] + np.arange(len(order)))
+    best = order[: max(int(COMPARED_EDGES * len(order)), 1)]
+    listed = np.array([len(best), has_others[best].sum()])
+    pairs = listed + np.array([depths[:, best[-1]].sum(), depths[1, best[-1]]]) + 1
+    overall, among_known = (listed + 0.5) / pairs
+    known_share = share
+    if among_known > overall + CLEAR_Z * np.sqrt(overall * (1 - overall) / pairs[1]):
+        known_share = max(min(share * among_known / overall, MOST_PROBABLE), share)
+    return 1 / known_share - 1, 1 / share - 1 / known_share
 
 
-def _missing_edges(unknown: float, known: float, most_unknown: float, most_known: float) -> Array:
-    """Into genes without a known regulator and with one, from a guess and a limit for each.
+def _listed_share(ranks: Array) -> float:
+    """The posterior median, over the ways in which true edges may thin out down the ranking."""
+    borders, middles = _bins(float(np.quantile(ranks, TOP_EDGES)))
+    listed, sizes = np.diff(np.searchsorted(ranks, borders)), np.diff(borders)
+    midpoints = np.linspace(-1, np.log(borders[-1]) + 2, MIDPOINTS)
+    true = expit(POWERS[:, None, None] * (midpoints[:, None] - np.log(middles)))
+    chance = SHARES[:, None, None] * true.reshape(-1, len(middles))
+    weights = 1 / (1 + sizes / FULL_BIN)
+    fit = np.log(chance) @ (weights * listed) + np.log1p(-chance) @ (weights * (sizes - listed))
+    beforehand = np.log(SHARES * (1 - SHARES))  # even from 0 to 1
+    posterior = softmax(beforehand + logsumexp(fit, axis=1))
+    return float(np.interp(0.5, posterior.cumsum() - posterior / 2, SHARES))
 
-    A prior that misses little about the genes that it knows may miss all the more about the others.
-    One that misses little even there is nearly complete throughout.
+
+def fit_curve(depths: Array, stands_for: Array, pairs: int) -> DepthCurve:
+    """Each prior edge `stands_for` so many missing ones at its depth. `pairs` deep is a miss.
+
+    The log odds fall smoothly with the log of the depth, and fit each bin's Poisson count.
     """
-    if unknown > most_unknown:
-        return np.array([most_unknown, min(known * most_unknown / unknown, most_known)])
-    spare = max(known - most_known, 0)
-    return np.array([min(unknown + spare, most_unknown), known - spare])
+    from scipy.optimize import minimize
+
+    (borders, middles), ranked = _bins(pairs), depths < pairs
+    missing = np.histogram(depths[ranked], borders, weights=stands_for[ranked])[0]
+    if not missing.any():
+        return DepthCurve(middles, np.zeros(len(middles)), 0.0)
+    per_edge = float(stands_for @ stands_for / stands_for.sum())
+    found, if_all_true = missing / per_edge, np.diff(borders) / per_edge
+
+    def cost(steps: Array) -> tuple[float, Array]:
+        """`steps` has the first bin's log odds, and then the fall to each next bin's."""
+        log_odds = steps.cumsum()
+        probability, bends = expit(log_odds), np.diff(steps[1:])
+        misfit = if_all_true @ probability + found @ np.logaddexp(0, -log_odds)
+        by_bin = (if_all_true * probability - found) * (1 - probability)
+        gradient = by_bin[::-1].cumsum()[::-1]
+        gradient[1:] -= 2 * BEND_COST * np.diff(bends, prepend=0, append=0)
+        too_flat = np.maximum(steps[1:] + POWERS[0] * np.log(GROWTH), 0)
+        gradient[1:] += 2 * FLATNESS_COST * too_flat
+        return misfit + BEND_COST * bends @ bends + FLATNESS_COST * too_flat @ too_flat, gradient
+
+    start = np.append(0, np.full(len(middles) - 1, -0.3))
+    bounds = [(None, None)] + [(None, 0)] * (len(middles) - 1)
+    steps = minimize(cost, start, jac=True, bounds=bounds, options={"maxcor": 50}).x
+    return DepthCurve(middles, expit(steps.cumsum()).clip(max=MOST_PROBABLE), per_edge)
+
+
+def _bins(deepest: float) -> tuple[Array, Array]:
+    """The borders and the middles of bins that grow with the depth, and reach it."""
+    count = int(np.ceil(np.log(max(deepest / FIRST_BIN, GROWTH)) / np.log(GROWTH))) + 1
+    borders = np.append(0, FIRST_BIN * GROWTH ** np.arange(count)).round()
+    return borders, (borders[:-1] + borders[1:]) / 2

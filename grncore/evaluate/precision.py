@@ -1,33 +1,49 @@
 """How likely each new edge is to be right, and where to cut, for any method.
 
-A prior edge that is left out of the prior ranks as a true edge that the prior lacks would. So where
-left-out edges lie thick among the new pairs, the missing true edges do too. `calibration.py` turns
-that into probabilities. Genes with a known regulator and genes without are treated apart, since a
-prior may be complete for the first and still miss everything about the second.
+A prior edge that is judged without itself ranks as a true edge that the prior lacks would. So where
+such edges lie thick among the new pairs, the missing true edges do too. `calibration.py` turns that
+into probabilities. Genes with a known regulator and genes without are treated apart, since a prior
+may be complete for the first and still miss everything about the second.
+
+How many edges are missing is a fact about the prior, not about a method. It is read from `learned`,
+whose best pairs are the most surely true.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grncore.evaluate.calibration import DepthCurve, fit_curves
-from grncore.evaluate.splits import KnownEdges
-from grncore.model import Dataset, InputError, Network, Pipeline, Prior
+from grncore.evaluate.calibration import DepthCurve, fit_curve, missing_edges
+from grncore.evaluate.splits import KnownEdges, assign_folds
+from grncore.methods.learned.weight import BOTH
+from grncore.model import Dataset, InputError, Network, Pipeline, Prior, ScoreMatrix
 from grncore.model.arrays import Array
+from grncore.model.binding import CURATED
 from grncore.model.messages import counted
 from grncore.model.pairs import flat_indices_of
 from grncore.model.pipeline import OUTSIDE
 from grncore.pipeline import run_pipeline, starting_point, uses_prior, with_method
 from grncore.runtime import Run
 
-KINDS = (False, True)  # whether a gene has a known regulator
 FOLDS = 4
 ENOUGH_LEFT_OUT = 800  # edges over all fits, so that a large prior needs one fold alone
-SMALL_PAIRS = 10_000  # with fewer, a second set of folds costs next to nothing
 DEPTH_PER_PRIOR_EDGE = 50  # no cut goes deeper
 MOST_EDGES = 2_000_000
+LEAST_GAIN = 1.15  # of data and prior together over the prior's pattern, in average precision
+LEAST_LEAD = 1.05  # or else of the data alone over it
+CHANCE_Z = 2.0
+FROM_SEQUENCE = (
+    "The prior lists motif matches or peaks. Finding more of those says nothing of how likely "
+    "regulation is."
+)
+NO_SIGNAL = "These data cannot support new edges."
+UNRELATED = "The data find the prior's own edges no better than by chance, so it is no yardstick."
+DATA_ADD_NOTHING = (
+    "The data add little to what the prior's own pattern foretells, so a number would mostly say "
+    "which genes are well studied."
+)
 
 
 @dataclass(frozen=True)
@@ -63,22 +79,42 @@ class Cut:
 
 @dataclass(frozen=True, eq=False)
 class PrecisionEstimate:
-    """`curves` has one for each of KINDS."""
+    """`curves` has one for each kind of gene, and the prior holds this `share` of the true edges.
 
-    curves: Sequence[DepthCurve]
+    Where no probability can be believed, there are no curves, and `withheld` says why.
+    """
+
     prior: Prior
+    curves: Sequence[DepthCurve] = ()
+    share: float = math.nan
+    withheld: str = ""
+
+    @property
+    def basis(self) -> str:
+        """What the probabilities rest on, or why there are none."""
+        if self.withheld:
+            return f"No probabilities are given. {self.withheld}"
+        return (
+            f"Probabilities rest on the prior's own edges, taken as right and as about "
+            f"{self.share:.0%} of the true edges like them. They are too high where even the best "
+            "pairs are often false."
+        )
 
     def probability(self, network: Network, flat_indices: Array) -> Array:
         """For pairs outside the prior, in the network that was made from the whole prior."""
         return self._probability_and_variance(network, flat_indices)[0]
 
+    def kinds_of_genes(self, network: Network) -> tuple[Array, Array]:
+        """Masks of the genes without a known regulator, and with one."""
+        return _kinds_of_genes(network, self.prior)
+
     def _probability_and_variance(self, network: Network, flat_indices: Array) -> Array:
-        kinds = _has_regulator(network, self.prior)[flat_indices % len(network.genes)]
-        result = np.zeros((2, len(flat_indices)))
-        for kind, curve in zip(KINDS, self.curves, strict=True):
-            scores = network.matrix.at(flat_indices[kinds == kind])
-            probability = curve.probability(_depths(network, self.prior, kind, scores))
-            result[:, kinds == kind] = probability, probability * curve.per_edge
+        result = np.full((2, len(flat_indices)), np.nan)
+        for genes, curve in zip(self.kinds_of_genes(network), self.curves, strict=False):
+            chosen = genes[flat_indices % len(genes)]
+            scores = network.matrix.at(flat_indices[chosen])
+            probability = curve.probability(_depths(network, self.prior, genes, scores))
+            result[:, chosen] = probability, probability * curve.per_edge
         return result
 
     def cut(self, network: Network, precision: float = 0.5) -> Cut:
@@ -88,13 +124,15 @@ class PrecisionEstimate:
         best = network.matrix.best(min(DEPTH_PER_PRIOR_EDGE * len(known), MOST_EDGES))
         places = np.flatnonzero(~np.isin(best, known))
         right, variance = self._probability_and_variance(network, best[places]).cumsum(axis=1)
-        # Less half a standard error; and far less where it is large, so luck alone keeps nothing.
+        # Less a standard error; and far less where it is large, so luck alone keeps nothing.
         error = np.sqrt(variance)
-        surely_right = np.minimum(right - error / 2, 2 * (right - 2 * error))
+        surely_right = np.minimum(right - error, 2 * (right - 2 * error))
         reached = surely_right / np.arange(1, len(places) + 1)
         new = int(np.flatnonzero(reached >= precision).max(initial=-1)) + 1
         top = int(np.append(places, len(best))[new])
-        if new:
+        if self.withheld:
+            text = "No new edge reaches a precision that can be believed."
+        elif new:
             text = (
                 f"{top:,} edges are kept. Of the {counted(new, 'new edge')} among them, an "
                 f"estimated {precision:.0%} or more are right."
@@ -104,13 +142,7 @@ class PrecisionEstimate:
                 f"No new edge reaches an estimated precision of {precision:.0%}; the best reach "
                 f"{reached.max(initial=0):.0%}."
             )
-        return Cut(top, new, precision, f"{text} {CAVEAT}")
-
-
-CAVEAT = (
-    "The estimate takes the prior's edges as right, and as at most half of the true ones. It is "
-    "too high for a prior that is nearly complete."
-)
+        return Cut(top, new, precision, f"{text} {self.basis}")
 
 
 def check_precision(precision: float) -> None:
@@ -127,26 +159,73 @@ def estimate_precision(
     run: Run | None = None,
 ) -> PrecisionEstimate:
     """`ranking` is the pipeline's uncut network from the whole prior, if that is at hand."""
-    pipeline = with_method(pipeline or Pipeline(), data, prior).uncut
+    pipeline, run = with_method(pipeline or Pipeline(), data, prior).uncut, run or Run()
     known = KnownEdges.of(data, prior, FOLDS)
-    if uses_prior(pipeline):
-        depths, repeats = _by_refitting(known, pipeline, run or Run())
+    if set(prior.source_kinds.values()) - {CURATED}:
+        return PrecisionEstimate(prior, withheld=FROM_SEQUENCE)
+    is_learned = pipeline.method == "learned" and pipeline.use_prior and not pipeline.algorithm
+    if is_learned:
+        yardstick = ranking = ranking or run_pipeline(pipeline, data, prior, run)
+    if not is_learned or yardstick.provenance.settings["weight"] < BOTH:
+        method = "learned" if isinstance(data, Dataset) else OUTSIDE
+        settings = {**pipeline.settings, "weight": None} if is_learned else {}
+        yardstick = run_pipeline(Pipeline(method, settings, seed=pipeline.seed), data, prior, run)
+
+    edges = flat_indices_of(known.pairs, data)
+    has_others = np.bincount(known.columns)[known.columns] > 1
+    by_data = _own_depths(_rescored(yardstick, "support"), prior, edges)
+    if withheld := _why_withheld(yardstick, prior, edges, by_data.sum(axis=0)):
+        return PrecisionEstimate(prior, withheld=withheld)
+    singly, with_gene = missing_edges(by_data, has_others)
+
+    if uses_prior(pipeline) and not is_learned:
+        depths, left_out = _by_refitting(known, pipeline, run)
+        has_others = has_others[left_out]
     else:
         ranking = ranking or run_pipeline(pipeline, data, prior, run)
-        scores = ranking.matrix.at(flat_indices_of(known.pairs, ranking))
-        depths, repeats = [_depths(ranking, prior, kind, scores) for kind in KINDS], 1
-    # Genes with one known edge tell how many missing edges lead to genes with none (Good-Turing).
-    sole = int(np.count_nonzero(np.bincount(known.columns) == 1))
-    pairs = len(data.regulators) * len(data.genes)
-    curves = fit_curves(depths, (sole, len(known.pairs) - sole), pairs, repeats)
-    return PrecisionEstimate(curves, prior)
+        depths = _own_depths(_rescored(ranking, "from_data", "from_prior"), prior, edges)
+    # An edge that is missing with all of its gene's ranks with no help from those.
+    unaided = by_data[0] if is_learned else depths[0]
+    into_unknown = np.append(depths[0, ~has_others], unaided)
+    stand_for = np.repeat([singly, with_gene], [np.sum(~has_others), len(unaided)])
+    scale, pairs = len(edges) / len(has_others), len(data.regulators) * len(data.genes)
+    curves = (
+        fit_curve(into_unknown, scale * stand_for, pairs),
+        fit_curve(depths[1, has_others], np.full(has_others.sum(), scale * singly), pairs),
+    )
+    return PrecisionEstimate(prior, curves, 1 / (1 + singly + with_gene))
+
+
+def _why_withheld(yardstick: Network, prior: Prior, edges: Array, by_data: Array) -> str:
+    """`by_data` has the depths of the prior's `edges` by the data alone."""
+    if "from_sequence" in yardstick.evidence:
+        return FROM_SEQUENCE
+    if yardstick.no_signal:
+        return NO_SIGNAL
+    new_pairs = len(yardstick.regulators) * len(yardstick.genes) - len(edges)
+    beaten = 1 - np.minimum(by_data / max(new_pairs, 1), 1)
+    if "support" not in yardstick.evidence:  # an outside network, which may list only its best
+        return "" if np.count_nonzero(beaten) >= FOLDS else UNRELATED
+    if (beaten.mean() - 0.5) * np.sqrt(12 * len(edges)) < CHANCE_Z:
+        return UNRELATED
+    by_pattern, by_both = (
+        _average_precision(_own_depths(_rescored(yardstick, *parts), prior, edges).sum(axis=0))
+        for parts in (["from_prior"], ["from_prior", "from_data"])
+    )
+    data_lead = _average_precision(by_data) >= LEAST_LEAD * by_pattern
+    return "" if data_lead or by_both >= LEAST_GAIN * by_pattern else DATA_ADD_NOTHING
+
+
+def _average_precision(depths: Array) -> float:
+    found = np.searchsorted(np.sort(depths), depths, "right")
+    return float(np.mean(found / (found + depths)))
 
 
 def can_estimate(data: Dataset | Network, prior: Prior | None) -> bool:
     return prior is not None and prior.usable(data)["target"].nunique() >= FOLDS
 
 
-def comes_unasked(data: Dataset | Network, network: Network) -> bool:
+def runs_automatically(data: Dataset | Network, network: Network) -> bool:
     """Whether any table of this network's edges gets probabilities.
 
     The papers' methods would take several times as long, so theirs have to be asked for.
@@ -157,48 +236,55 @@ def comes_unasked(data: Dataset | Network, network: Network) -> bool:
     return is_cheap and is_ranking and can_estimate(data, network.prior)
 
 
-def _by_refitting(known: KnownEdges, pipeline: Pipeline, run: Run) -> tuple[list[Array], float]:
-    """The depths of the edges left out of each kind of gene, and how often an edge was left out."""
+def _rescored(network: Network, *parts: str) -> Network:
+    """By the sum of this evidence of `learned`, which judges each edge without itself.
+
+    Any other network that comes here ignores the prior, and stays as it is.
+    """
+    if parts[0] not in network.evidence:
+        return network
+    scores = np.add(network.evidence[parts[0]], 1, dtype=np.float64)  # 0 is no edge
+    for part in parts[1:]:
+        scores += network.evidence[part]
+    return replace(network, matrix=ScoreMatrix.whole(scores))
+
+
+def _own_depths(network: Network, prior: Prior, edges: Array) -> Array:
+    """2 × `edges`: their depths among the new pairs into each kind of gene."""
+    scores, kinds = network.matrix.at(edges), _kinds_of_genes(network, prior)
+    return np.array([_depths(network, prior, genes, scores) for genes in kinds])
+
+
+def _by_refitting(known: KnownEdges, pipeline: Pipeline, run: Run) -> tuple[Array, Array]:
+    """The `_own_depths` of edges in networks that were made without them, and which edges."""
     source = starting_point(pipeline, known.data, run)
-    random, edges = np.random.default_rng(pipeline.seed), len(known.pairs)
+    folds = assign_folds(known.links, FOLDS, np.random.default_rng(pipeline.seed))
+    fits = min(math.ceil(FOLDS * ENOUGH_LEFT_OUT / len(folds)), folds.max() + 1)
+    parts = [np.flatnonzero(folds == fold) for fold in range(fits)]
+
+    def depths_of(left_out: Array, own: Run) -> Array:
+        hidden = np.isin(np.arange(len(folds)), left_out)
+        network = run_pipeline(pipeline, source, known.without(hidden), own)
+        return _own_depths(network, known.prior, flat_indices_of(known.pairs[hidden], network))
+
     pairs = len(known.data.regulators) * len(known.data.genes)
-    fits = min(math.ceil(FOLDS * ENOUGH_LEFT_OUT / edges), FOLDS * (1 + (pairs < SMALL_PAIRS)))
-    folds = [_folds(known.columns, random) for _ in range(math.ceil(fits / FOLDS))]
-    parts = [fold == part for fold in folds for part in range(FOLDS)][:fits]
-
-    def depths_of(hidden: Array, own: Run) -> list[Array]:
-        shown = known.without(hidden)
-        network = run_pipeline(pipeline, source, shown, own)
-        left_out = flat_indices_of(known.pairs[hidden], network)
-        kinds = _has_regulator(network, shown)[left_out % len(network.genes)]
-        scores = network.matrix.at(left_out)
-        return [_depths(network, known.prior, kind, scores[kinds == kind]) for kind in KINDS]
-
     by_fit = run.map_fits("Estimating precision", depths_of, parts, pairs=pairs)
-    return list(map(np.concatenate, zip(*by_fit, strict=True))), float(np.sum(parts) / edges)
+    return np.hstack(by_fit), np.concatenate(parts)
 
 
-def _folds(targets: Array, random: np.random.Generator) -> Array:
-    """A third of the genes lose all their edges at once, and the others as few as can be."""
-    distinct, target = np.unique(targets, return_inverse=True)
-    place = random.permutation(len(distinct))[target]
-    one_by_one = np.argsort(np.lexsort((random.random(len(place)), place)))
-    return np.where(place % 3 == 0, place, one_by_one) % FOLDS
-
-
-def _has_regulator(network: Network, prior: Prior) -> Array:
-    """For each gene, whether a prior edge leads to it."""
+def _kinds_of_genes(network: Network, prior: Prior) -> tuple[Array, Array]:
     known = prior.numbered.flat_indices(network)[0]
-    return np.bincount(known[known >= 0] % len(network.genes), minlength=len(network.genes)) > 0
+    counts = np.bincount(known[known >= 0] % len(network.genes), minlength=len(network.genes))
+    return counts == 0, counts > 0
 
 
-def _depths(network: Network, prior: Prior, kind: bool, scores: Array) -> Array:
-    """How many pairs outside the prior, into genes of this kind, score as high as each of these.
+def _depths(network: Network, prior: Prior, genes: Array, scores: Array) -> Array:
+    """How many pairs outside the prior, into the marked genes, score as high as each of these.
 
     What is no edge at all comes after every pair.
     """
-    matrix, known = network.matrix, prior.numbered.flat_indices(network)[0]
-    genes, known = _has_regulator(network, prior) == kind, known[known >= 0]
+    matrix, known = network.matrix, np.concatenate(prior.numbered.flat_indices(network))
+    known = known[known >= 0]
     among = matrix.beside_values(np.tile(genes, matrix.shape[0]))
     among &= matrix.values >= scores.min(initial=np.inf)
     every, listed = (
@@ -215,7 +301,9 @@ def estimate_for(
     if network.prior is None:
         raise InputError("Precision is estimated on hidden prior edges, so it needs a prior.")
     made = network.provenance
-    ranking = network if made == made.uncut else None
+    # learned's evidence holds its whole ranking, wherever it was cut.
+    is_whole = made == made.uncut or ("from_data" in network.evidence and not made.algorithm)
+    ranking = network if is_whole else None
     return estimate_precision(data, network.prior, made, ranking=ranking, run=run)
 
 

@@ -56,6 +56,11 @@ class ScoreMatrix:
         """The entries of a flat array that go with `values`."""
         return for_each_pair if self.flat_indices is None else for_each_pair[self.flat_indices]
 
+    def into(self, genes: Array) -> Self:
+        """With a score of 0 for every pair whose gene is not marked."""
+        kept = self.beside_values(np.tile(genes, self.shape[0]))
+        return type(self)(self.shape, self.values * kept, self.flat_indices)
+
     def edges(self) -> Array:
         """The edges' flat indices, ascending."""
         return self._indices_of(np.flatnonzero(self.values > 0))

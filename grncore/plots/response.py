@@ -21,7 +21,7 @@ def response_bars(response: pd.DataFrame) -> go.Figure:
             marker={"color": colour},
             hovertemplate="%{x:+.2f}<extra></extra>",
         )
-        for direct, name, colour in ((True, "Direct target", BLUE), (False, "Downstream", SKY))
+        for direct, name, colour in ((True, "Direct target", BLUE), (False, "Other gene", SKY))
         if len(genes := largest[largest["direct"] == direct])
     ]
     return new_figure(

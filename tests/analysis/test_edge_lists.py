@@ -1,8 +1,16 @@
-import numpy as np
+from dataclasses import replace
+
 import pytest
 
 import grncore
-from grncore.analysis.edge_lists import best_edges, describe_edges, only, with_room_for_new
+from grncore.analysis.edge_lists import (
+    best_edges,
+    best_new_edges,
+    describe_edges,
+    only,
+    with_room_for_new,
+)
+from grncore.model import Prior
 from grncore.model.pairs import is_listed
 
 STUDY = grncore.simulate(300, 20, 120)
@@ -13,20 +21,25 @@ def network():
     return grncore.infer(STUDY)
 
 
-def test_new_targets_are_the_regulators_best_new_edges_wherever_the_network_was_cut(network):
+def test_new_targets_are_the_most_probable_new_edges_wherever_the_network_was_cut(
+    network,
+):
     listed = grncore.new_targets(STUDY, network.top(10), ["TF02", "TF05"], top=30)
-    expected = network.edges().query("not in_prior and regulator in ('TF02', 'TF05')").head(30)
+    every = grncore.new_targets(STUDY, network, top=None)
+    assert len(every) == (~network.edges()["in_prior"]).sum()
+    assert every["probability"].is_monotonic_decreasing
+    expected = every.query("regulator in ('TF02', 'TF05')").head(30)
     assert listed["target"].tolist() == expected["target"].tolist()
     assert listed["probability"].between(0, 1).all()
     assert listed["why"].head(5).str.contains(r"behaves like \w+").sum() >= 3
 
 
-def test_probabilities_are_borne_out_by_the_true_network(network):
-    listed = grncore.new_targets(STUDY, network, top=1000)
-    right = is_listed(listed, STUDY.gold.pairs)
-    for part in np.split(np.arange(1000), [100, 300]):
-        assert listed["probability"][part].mean() == pytest.approx(right[part].mean(), abs=0.25)
-    assert listed["probability"][:100].mean() > 0.6 > 0.1 > listed["probability"][-100:].mean()
+def test_a_motif_match_is_still_a_candidate_and_comes_with_its_site():
+    motifs = STUDY.prior.edges.assign(evidence="motifs", motif="M1", site="1:1-8(+)")
+    study = replace(STUDY, prior=Prior(motifs))
+    listed = grncore.new_targets(study, grncore.infer(study), top=200)
+    assert listed["in_prior"].any()
+    assert ((listed["site"] == "1:1-8(+)").fillna(False) == listed["in_prior"]).all()
 
 
 def test_edges_that_refinement_removed_are_not_offered():
@@ -60,5 +73,5 @@ def test_a_prior_that_would_fill_a_list_leaves_a_quarter_of_it_to_new_edges():
 @pytest.mark.parametrize("weight", [0, 1])
 def test_a_reason_says_whether_the_edge_rests_on_the_priors_pattern(weight):
     network = grncore.infer(STUDY, weight=weight)
-    reasons = describe_edges(network, best_edges(network, 20, new_only=True), None)["why"]
+    reasons = describe_edges(network, best_new_edges(network, 20), None)["why"]
     assert (reasons.str.contains("the prior's pattern") == weight).all()

@@ -161,7 +161,7 @@ def check_views_and_exports(session, state, with_pages):
     sif = files["network.sif"]().decode().splitlines()
     assert {tuple(line.split("\t")[::2]) for line in sif} == kinds.keys()
 
-    response = predict_response(result.network, session.study.dataset, "tfA").query("direct")
+    response = predict_response(result.network, session.study.dataset, "tfA").table.query("direct")
     moves = {
         ("tfA", row.gene): (row.change < 0) - (row.change > 0) for row in response.itertuples()
     }
