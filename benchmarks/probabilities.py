@@ -39,8 +39,8 @@ def part_of(gold: Prior, share: float, by: str, seed: int) -> Prior:
 
 
 def stated_and_right(study: Study, prior: Prior, method: str) -> pd.DataFrame:
-    assert study.gold is not None
     study = replace(study, prior=prior)
+    assert study.gold is not None
     network = grncore.infer(study, method=method)
     listed = grncore.new_targets(study, network, top=3 * len(study.gold.pairs))
     return pd.DataFrame(

@@ -12,9 +12,10 @@ the estimate lies between that and a complete prior.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logsumexp, softmax
+from scipy.special import expit, logit, logsumexp, softmax
 
 from grncore.model.arrays import Array
 
@@ -43,15 +44,28 @@ class DepthCurve:
         return np.interp(np.log(np.maximum(depths, 1)), np.log(self.depths), self.probabilities)
 
 
-def missing_edges(depths: Array, has_others: Array) -> tuple[float, float]:
-    """For each prior edge, how many true ones are missing singly, and with all of their gene's.
+class Missing(NamedTuple):
+    """For each prior edge, how many true ones are missing `singly`, and `with_gene`: along with
+    all others into their gene. `error` is the standard error of the logarithm of their sum."""
+
+    singly: float
+    with_gene: float
+    error: float
+
+    @property
+    def listed_share(self) -> float:
+        return 1 / (1 + self.singly + self.with_gene)
+
+
+def missing_edges(depths: Array, has_others: Array) -> Missing:
+    """From the prior's edges in a ranking that does not look at a gene's known regulators.
 
     `depths` is 2 × prior edges: among the new pairs into genes without a known regulator, and with
     one. `has_others` marks the edges whose gene has another. A prior that is nearly complete for
     the genes that it knows lists a greater share of their best pairs than of all.
     """
     order = np.argsort(depths.sum(axis=0), kind="stable")
-    share = _listed_share(depths.sum(axis=0)[order] + np.arange(len(order)))
+    low, share, high = _listed_share(depths.sum(axis=0)[order] + np.arange(len(order)))
     best = order[: max(int(COMPARED_EDGES * len(order)), 1)]
     listed = np.array([len(best), has_others[best].sum()])
     pairs = listed + np.array([depths[:, best[-1]].sum(), depths[1, best[-1]]]) + 1
@@ -59,11 +73,15 @@ def missing_edges(depths: Array, has_others: Array) -> tuple[float, float]:
     known_share = share
     if among_known > overall + CLEAR_Z * np.sqrt(overall * (1 - overall) / pairs[1]):
         known_share = max(min(share * among_known / overall, MOST_PROBABLE), share)
-    return 1 / known_share - 1, 1 / share - 1 / known_share
+    error = float(logit(high) - logit(low)) / 2
+    return Missing(1 / known_share - 1, 1 / share - 1 / known_share, error)
 
 
-def _listed_share(ranks: Array) -> float:
-    """The posterior median, over the ways in which true edges may thin out down the ranking."""
+def _listed_share(ranks: Array) -> list[float]:
+    """The posterior median, between one standard error either way.
+
+    It is taken over the ways in which true edges may thin out down the ranking.
+    """
     borders, middles = _bins(float(np.quantile(ranks, TOP_EDGES)))
     listed, sizes = np.diff(np.searchsorted(ranks, borders)), np.diff(borders)
     midpoints = np.linspace(-1, np.log(borders[-1]) + 2, MIDPOINTS)
@@ -73,7 +91,7 @@ def _listed_share(ranks: Array) -> float:
     fit = np.log(chance) @ (weights * listed) + np.log1p(-chance) @ (weights * (sizes - listed))
     beforehand = np.log(SHARES * (1 - SHARES))  # even from 0 to 1
     posterior = softmax(beforehand + logsumexp(fit, axis=1))
-    return float(np.interp(0.5, posterior.cumsum() - posterior / 2, SHARES))
+    return list(np.interp([0.16, 0.5, 0.84], posterior.cumsum() - posterior / 2, SHARES))
 
 
 def fit_curve(depths: Array, stands_for: Array, pairs: int) -> DepthCurve:

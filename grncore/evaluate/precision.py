@@ -34,6 +34,7 @@ MOST_EDGES = 2_000_000
 LEAST_GAIN = 1.15  # of data and prior together over the prior's pattern, in average precision
 LEAST_LEAD = 1.05  # or else of the data alone over it
 CHANCE_Z = 2.0
+SURE = 0.95  # a probability that hardly moves with the prior's share
 FROM_SEQUENCE = (
     "The prior lists motif matches or peaks. Finding more of those says nothing of how likely "
     "regulation is."
@@ -87,6 +88,7 @@ class PrecisionEstimate:
     prior: Prior
     curves: Sequence[DepthCurve] = ()
     share: float = math.nan
+    share_error: float = 0.0  # of its log odds
     withheld: str = ""
 
     @property
@@ -123,9 +125,11 @@ class PrecisionEstimate:
         known = self.prior.numbered.flat_indices(network)[0]
         best = network.matrix.best(min(DEPTH_PER_PRIOR_EDGE * len(known), MOST_EDGES))
         places = np.flatnonzero(~np.isin(best, known))
-        right, variance = self._probability_and_variance(network, best[places]).cumsum(axis=1)
-        # Less a standard error; and far less where it is large, so luck alone keeps nothing.
-        error = np.sqrt(variance)
+        probability, variance = self._probability_and_variance(network, best[places])
+        right = probability.cumsum()
+        by_share = np.cumsum(probability * (probability < SURE))
+        # Less a standard error; and far less where it is large, so that luck alone keeps nothing.
+        error = np.sqrt(variance.cumsum() + (self.share_error * by_share) ** 2)
         surely_right = np.minimum(right - error, 2 * (right - 2 * error))
         reached = surely_right / np.arange(1, len(places) + 1)
         new = int(np.flatnonzero(reached >= precision).max(initial=-1)) + 1
@@ -176,7 +180,7 @@ def estimate_precision(
     by_data = _own_depths(_rescored(yardstick, "support"), prior, edges)
     if withheld := _why_withheld(yardstick, prior, edges, by_data.sum(axis=0)):
         return PrecisionEstimate(prior, withheld=withheld)
-    singly, with_gene = missing_edges(by_data, has_others)
+    missing = missing_edges(by_data, has_others)
 
     if uses_prior(pipeline) and not is_learned:
         depths, left_out = _by_refitting(known, pipeline, run)
@@ -187,13 +191,15 @@ def estimate_precision(
     # An edge that is missing with all of its gene's ranks with no help from those.
     unaided = by_data[0] if is_learned else depths[0]
     into_unknown = np.append(depths[0, ~has_others], unaided)
-    stand_for = np.repeat([singly, with_gene], [np.sum(~has_others), len(unaided)])
+    stand_for = np.repeat(
+        [missing.singly, missing.with_gene], [int(np.sum(~has_others)), len(unaided)]
+    )
     scale, pairs = len(edges) / len(has_others), len(data.regulators) * len(data.genes)
     curves = (
         fit_curve(into_unknown, scale * stand_for, pairs),
-        fit_curve(depths[1, has_others], np.full(has_others.sum(), scale * singly), pairs),
+        fit_curve(depths[1, has_others], np.full(has_others.sum(), scale * missing.singly), pairs),
     )
-    return PrecisionEstimate(prior, curves, 1 / (1 + singly + with_gene))
+    return PrecisionEstimate(prior, curves, float(missing.listed_share), missing.error)
 
 
 def _why_withheld(yardstick: Network, prior: Prior, edges: Array, by_data: Array) -> str:

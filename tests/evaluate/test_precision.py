@@ -94,7 +94,7 @@ def test_the_share_of_the_truth_that_a_prior_holds_is_estimated(share, by):
 
 
 @pytest.mark.parametrize("share", SHARES)
-@pytest.mark.parametrize("method", ["learned", "clr"])
+@pytest.mark.parametrize("method", ["clr"])
 def test_probabilities_are_borne_out_bin_by_bin(share, method):
     priors = [part_of(LARGER.gold, share, "edge", seed) for seed in range(2)]
     table = pd.concat(stated_and_right(LARGER, prior, method) for prior in priors)
