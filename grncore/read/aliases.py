@@ -7,11 +7,9 @@ from grncore.read.names import clean_name
 from grncore.read.source import File
 from grncore.read.table import Table
 from grncore.read.table_reader import read_table
-from grncore.read.vocabulary import MISSING, has_role
+from grncore.read.vocabulary import MISSING, SYMBOL, SYNONYM, has_role
 
 _MOST_UNNAMED_COLUMNS = 10
-_SYMBOLS = re.compile("(gene|hgnc|mgi|approved|official(gene)?)?symbols?|(external)?genename")
-_SYNONYMS = re.compile("(gene)?(synonym|alias)(e?s)?|(alias|prev(ious)?)symbols?|(old)?locus(tag)?")
 _ASSIGNMENT = "geneassignment"  # Affymetrix: "NM_000546 // TP53 // tumor protein p53 // … /// …"
 _SEPARATOR = re.compile(r"\s*///\s*|\|")
 _SYNONYM_SEPARATOR = re.compile(r"\s*(?:///|[|,;])\s*")
@@ -41,7 +39,7 @@ def _name_columns(table: Table) -> list[int]:
     start = int(table.width > 2 and table.header is not None and not table.header[0])
     columns = list(range(start, table.width))
     symbols = [
-        c for c in columns if _SYMBOLS.fullmatch(table.keys[c]) or table.keys[c] == _ASSIGNMENT
+        c for c in columns if SYMBOL.fullmatch(table.keys[c]) or table.keys[c] == _ASSIGNMENT
     ]
     if len(columns) > _MOST_UNNAMED_COLUMNS:
         columns = [c for c in columns if c in symbols or _names_genes(table.keys[c])]
@@ -58,14 +56,14 @@ def _name_columns(table: Table) -> list[int]:
 
 
 def _names_genes(key: str) -> bool:
-    return has_role(key, "gene") or _SYNONYMS.fullmatch(key) is not None
+    return has_role(key, "gene") or SYNONYM.fullmatch(key) is not None
 
 
 def _cell_names(table: Table, column: int) -> list[list[str]]:
     """The names in each cell. NA or --- on several rows stands for none."""
     cells, key = table.names(column), table.keys[column]
     counts = cells.value_counts()
-    separator = _SYNONYM_SEPARATOR if _SYNONYMS.fullmatch(key) else _SEPARATOR
+    separator = _SYNONYM_SEPARATOR if SYNONYM.fullmatch(key) else _SEPARATOR
 
     def split(cell: str) -> list[str]:
         if not cell.strip("-") or (cell.casefold() in MISSING and counts[cell] > 1):

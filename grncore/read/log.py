@@ -1,10 +1,13 @@
 """Notices and errors that name the file that they are about."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from grncore.model import InputError, Notice, name_some
+from grncore.model.arrays import Array
 from grncore.model.messages import Decision, Dropped, counted
 
 LOUD_SHARE = 0.05  # losing more of a file than this is a warning
@@ -12,11 +15,15 @@ LOUD_SHARE = 0.05  # losing more of a file than this is a warning
 
 @dataclass(frozen=True)
 class Log:
-    """Messages start with `name`. Where that stands for joined files, `file` is the first one."""
+    """Messages start with `name`. Where that stands for joined files, `file` is the first one.
+
+    `kept` are the samples and genes that the user asked to keep.
+    """
 
     name: str
     notices: list[Notice] = field(default_factory=list)
     file: str | None = None
+    kept: frozenset[str] = frozenset()
 
     def note(
         self,
@@ -49,7 +56,23 @@ class Log:
         amount = f"{count:,} of {counted(of, kind)}" if of else counted(count, kind)
         text = f"Left out {amount} {reason}: {name_some(dropped.names)}. {advice}".strip()
         warning = of is not None and count > LOUD_SHARE * of
-        self.notices.append(Notice(self._about_file(text), warning, self._file, dropped, decision))
+        self.note(text, warning=warning, decision=decision, dropped=dropped)
+
+    def set_aside(
+        self, kind: str, names: Sequence[str] | Array, marked: Array, reason: str, of: int | None = None
+    ) -> Array:
+        """Leave out the marked samples or genes, but for those that the user keeps. Says which.
+
+        They are listed, together with the reading option that brings them back.
+        """
+        places = [at for at in np.flatnonzero(marked).tolist() if names[at] not in self.kept]
+        left_out = tuple(names[at] for at in places)
+        if kind in ("sample", "column"):
+            undo = Decision("failed_sample", "keep_samples", left_out)
+        else:
+            undo = Decision("rare_genes", "keep_genes", left_out)
+        self.drop(kind, left_out, reason, of=of, decision=undo)
+        return np.isin(np.arange(len(names)), places)
 
     def error(self, text: str, *, option: str | None = None) -> InputError:
         return InputError(self._about_file(text), self._file, option)
@@ -73,4 +96,4 @@ class Log:
 
     def about(self, name: str) -> "Log":
         """A log for another file, whose notices join this one's."""
-        return Log(name, self.notices)
+        return Log(name, self.notices, kept=self.kept)

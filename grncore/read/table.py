@@ -75,7 +75,7 @@ class Table:
         skipped = {self._column(name, "skip_columns") for name in names}
         if len(skipped) == self.width:
             raise self.log.error("All of its columns are left out.", option="skip_columns")
-        self.log.note(f"Left out as chosen: {name_some(map(self.title, sorted(skipped)))}.")
+        self.log.drop("column", map(self.title, sorted(skipped)), "as chosen")
         return self.columns([column for column in range(self.width) if column not in skipped])
 
     def find(self, role: str, taken: Sequence[int | None] = ()) -> int | None:

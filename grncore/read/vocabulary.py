@@ -42,6 +42,36 @@ ANNOTATION = re.compile(
     "chr(om(osome)?)?|(gene|tx)?(start|end|stop)(position)?|strand|width|gc(content)?"
     "|(gene|effective|transcript)?length|description|family|total|g(weight|order)"
 )
+SYMBOL = re.compile(
+    "(pr|approved|official)?(gene|hgnc|hugo|mgi)?symbols?|(external)?gene(short)?names?"
+    "|featurename|gene"
+)
+SYNONYM = re.compile("(gene)?(synonym|alias)(e?s)?|(alias|prev(ious)?)symbols?|(old)?locus(tag)?")
+DESCRIPTION = re.compile("(gene)?(description|title)|product")
+_OF_GENES = re.compile(f"{ANNOTATION.pattern}|sum|rank|index|copies")
+_OF_SAMPLES = re.compile(
+    "time(points?|in[a-z]+|[a-z]?|min|hrs?|hours?|days?)|hours?|minutes?|days?|weeks?|series"
+    f"|replicate|experiment|batch|group|class|label|condition|treatment|dose|subject|{PSEUDOTIME.pattern}"
+)
+# What is measured, in the order of preference, where a table has several numbers for a sample.
+MEASURES = (
+    "((raw|read|expected|est)[ ._]?)?counts?|(num)?reads|raw[ ._]?frags",
+    "n?tpm",
+    "cpm",
+    "[fr]pkm",
+    "lfq[ ._]?intensity",
+    "(avg[ ._]?)?signal|intensity|abundance",
+    "values?|(rna|gene)?expr(ession)?(level|value)?",
+)
+# Case and punctuation matter in these, so they are for a column's title as it is written.
+_IDENTIFIER = re.compile(r".*([a-z]ID|[\W_](ID|[Ii]d))")
+_SAMPLE_FACT = re.compile(
+    r"RIN|[Aa]ge|[Ss]ex|BMI|PMI|(?i:lib(rary)?.?size|size.?factor|n_?(count|feature|gene|umi)s?(_\w+)?"
+    r"|(percent|pct)[._]\w+|total_counts|seurat_clusters|louvain|leiden|(umap|tsne|pc)_\d)"
+)
+SUMMARY = re.compile(
+    r"(?i)(.*[\W_])?(row)?(means?|median|average|avg|stdev|variance)(?![\W_]signal)([\W_].*)?"
+)
 NUMBERED_NAME = re.compile(r"(gene|node|protein)(\d+|[a-z])")
 _ANY_LABEL = re.compile(
     "|".join(pattern for patterns in COLUMN_ROLES.values() for pattern in patterns)
@@ -82,6 +112,23 @@ def is_label(text: str) -> bool:
     """Whether this is one of the usual names of a column."""
     key = label_key(text)
     return len(key) > 1 and _ANY_LABEL.fullmatch(key) is not None
+
+
+def names_genes(key: str) -> bool:
+    """Whether a column with this key holds genes' ids or symbols."""
+    return key == "accession" or has_role(key, "gene") or SYMBOL.fullmatch(key) is not None
+
+
+def is_annotation(title: str) -> bool:
+    """Whether a column of this name most often describes the genes."""
+    key = label_key(title)
+    named = _OF_GENES.fullmatch(key) or SUMMARY.fullmatch(title) or _IDENTIFIER.fullmatch(title)
+    return bool(named) or has_role(key, "gene")
+
+
+def is_sample_fact(title: str) -> bool:
+    """Whether a column of this name describes the samples, in a table with a row for each."""
+    return bool(_OF_SAMPLES.fullmatch(label_key(title)) or _SAMPLE_FACT.fullmatch(title))
 
 
 def has_role(key: str, role: str) -> bool:

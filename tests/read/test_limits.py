@@ -15,7 +15,6 @@ from grncore.model import limits
 from grncore.prepare import load
 from grncore.project import archive as project
 from grncore.read import unpack, workbook
-from grncore.read.expression.hdf5 import HDF5_MAGIC
 from tests.read.helpers import EXPRESSION, read_network, refused, study, upload
 from tests.read.test_tables import zipped
 
@@ -119,4 +118,4 @@ def test_an_outside_network_past_the_limit_is_refused():
 def test_without_anndata_an_h5ad_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "anndata", None)
     with refused("x.h5ad: .*pip install anndata"):
-        load(upload(HDF5_MAGIC, "x.h5ad"))
+        load(upload(b"\x89HDF\r\n\x1a\n", "x.h5ad"))

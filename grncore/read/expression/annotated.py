@@ -12,17 +12,13 @@ from scipy import sparse
 from grncore.model import name_some
 from grncore.model.disk_matrix import DiskMatrix
 from grncore.model.limits import check_expression_size
-from grncore.read.expression.clues import Clues
-from grncore.read.expression.gene_names import filled_from, names_genes, with_usual_titles
 from grncore.read.expression.measurements import Measurements
 from grncore.read.log import Log
 from grncore.read.names import clean_name, number_repeats
 from grncore.read.source import File
-from grncore.read.vocabulary import label_key
 
 MOST_HELD_VALUES = 100_000_000  # which take 800 MB
 _MOST_DIMENSIONS = 100  # of an embedding; anything wider is a second data set
-_FEATURE_KINDS = ("feature_type", "feature_types")
 
 
 def choose_layer(offered: list[str], file: File, log: Log) -> str:
@@ -38,7 +34,7 @@ def choose_layer(offered: list[str], file: File, log: Log) -> str:
     return layer
 
 
-def from_anndata(cells: Any, file: File, log: Log, clues: Clues) -> Measurements:
+def from_anndata(cells: Any, file: File, log: Log) -> Measurements:
     holders = {"X": cells.X, **{k: v for k, v in cells.layers.items() if k}, "raw": cells.raw}
     layer = choose_layer([name for name, held in holders.items() if held is not None], file, log)
     matrix, var = (cells.raw.X, cells.raw.var) if layer == "raw" else (holders[layer], cells.var)
@@ -48,11 +44,9 @@ def from_anndata(cells: Any, file: File, log: Log, clues: Clues) -> Measurements
             return left_on_disk(matrix.group, len(var), file) or matrix.to_memory()
         return matrix.copy() if sparse.issparse(matrix) else np.asarray(matrix)
 
-    logged = layer == "X" and "log1p" in cells.uns
     is_sparse = sparse.issparse(matrix) or hasattr(matrix, "to_memory")
-    return from_cells(
-        read, var, cells.obs, dict(cells.obsm), file, log, clues, logged=logged, is_sparse=is_sparse
-    )
+    found = from_cells(read, var, cells.obs, dict(cells.obsm), file, log, is_sparse=is_sparse)
+    return replace(found, unit="log" if layer == "X" and "log1p" in cells.uns else None)
 
 
 def left_on_disk(item: Any, genes: int, file: File) -> DiskMatrix | None:
@@ -75,9 +69,7 @@ def from_cells(
     obsm: Mapping[str, Any],
     file: File,
     log: Log,
-    clues: Clues,
     *,
-    logged: bool = False,
     is_sparse: bool = False,
 ) -> Measurements:
     """`read` gives cells × genes, if that size is allowed, or a `DiskMatrix` of genes × cells.
@@ -105,19 +97,24 @@ def from_cells(
     if unknown := [name for name in file.skip_columns if name not in {*var, *obs}]:
         raise log.error(f"It has no column {unknown[0]!r}.", option="skip_columns")
     var, obs = (t.drop(columns=list(file.skip_columns), errors="ignore") for t in (var, obs))
-    genes, annotations = _gene_names(var, file, log, clues)
     found = Measurements(
         file,
-        genes,
+        [clean_name(str(name)) for name in var.index],
         [clean_name(str(name)) for name in obs.index],
         _as_float32(matrix, log),
         sample_table=obs.reset_index(drop=True),
-        gene_table=with_usual_titles(annotations),
+        gene_table=var.reset_index(drop=True),
         embeddings=_embeddings(obsm),
-        unit="log" if logged else None,
         single_cell=True,
+        gene_title=str(var.index.name or "id"),
     )
-    return _genes_alone(found, annotations, log)
+    if (chosen := file.columns.get("gene")) and chosen not in var:
+        raise log.error(f"It has no column {chosen!r} of genes, only {name_some(var)}.", option="gene")
+    # Cell Ranger counts antibodies, guides and peaks in the same matrix.
+    for kinds in var.filter(["feature_type", "feature_types"]).to_numpy().T[:1]:
+        if (others := kinds != "Gene Expression").sum() < len(var):
+            return found.without_genes(log.set_aside("feature", found.genes, others, "that are not genes"))
+    return found
 
 
 def _plain(table: pd.DataFrame) -> pd.DataFrame:
@@ -147,33 +144,3 @@ def _embeddings(obsm: Mapping[str, Any]) -> dict[str, Any]:
         for name, points in arrays.items()
         if points.ndim == 2 and points.dtype.kind in "iuf" and points.shape[1] <= _MOST_DIMENSIONS
     }
-
-
-def _gene_names(
-    var: pd.DataFrame, file: File, log: Log, clues: Clues
-) -> tuple[list[str], pd.DataFrame]:
-    """The index, unless a column of names is chosen or matches the other files; and the rest."""
-    if (chosen := file.columns.get("gene")) and chosen not in var.columns:
-        only = name_some(var.columns)
-        raise log.error(f"It has no column {chosen!r} of genes, only {only}.", option="gene")
-    titles = [chosen] if chosen else [t for t in var if names_genes(label_key(t))]
-    columns = [var.index, *(var[title] for title in titles)]
-    names = [[clean_name(str(name)) for name in column] for column in columns]
-    annotations = var.reset_index(drop=True)
-    if not (best := 1 if chosen else clues.best_column(names)):
-        return names[0], annotations
-    if not chosen:
-        log.note(f"Gene names are from {titles[best - 1]}, as they match the other files.")
-    annotations = annotations.assign(**{str(var.index.name or "id"): names[0]})
-    return filled_from([names[best], names[0]]), annotations
-
-
-def _genes_alone(found: Measurements, annotations: pd.DataFrame, log: Log) -> Measurements:
-    """Cell Ranger counts antibodies, guides and peaks in the same matrix."""
-    kinds = next((annotations[title] for title in _FEATURE_KINDS if title in annotations), None)
-    if kinds is None or not 0 < (kept := (kinds == "Gene Expression").to_numpy()).sum() < len(kept):
-        return found
-    names = np.array(found.genes, object)
-    log.drop("feature", names[~kept], "that are not genes")
-    table = None if found.gene_table is None else found.gene_table[kept]
-    return replace(found, genes=names[kept].tolist(), values=found.values[kept], gene_table=table)

@@ -1,6 +1,6 @@
 """What the other files show of where an expression file's genes and samples are."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -13,10 +13,14 @@ from grncore.read.questions import OtherFiles, question
 
 @dataclass(frozen=True)
 class Clues(OtherFiles):
-    """The keys of the names in the other files."""
+    """The keys of the names in the other files.
+
+    `known_share` says how many of some names are genes of a known organism.
+    """
 
     genes: set[str] = field(default_factory=set)
     samples: Set[str] = frozenset()
+    known_share: Callable[[list[str]], float] = field(default=lambda _: 0)
     several_files: bool = False
 
     @question
@@ -30,7 +34,7 @@ class Clues(OtherFiles):
 
     @question
     def best_column(self, columns: list[list[str]]) -> int:
-        return best_column(columns, self.genes)
+        return best_column(columns, self.genes) if self.genes else 0
 
     @question
     def are_mostly_genes(self, names: pd.Index) -> bool:

@@ -7,37 +7,23 @@ import pandas as pd
 
 from grncore.model.arrays import Array
 from grncore.read.expression.clues import Clues
-from grncore.read.expression.misfits import find_misfits, spaced_rows
+from grncore.read.expression.misfits import find_misfits, follows, is_total, spaced_rows
 from grncore.read.expression.orientation import are_row_numbers
+from grncore.read.expression.statistics import find_statistics
 from grncore.read.table import Table
-from grncore.read.vocabulary import ANNOTATION, has_role, is_label, label_key
+from grncore.read.vocabulary import (
+    ANNOTATION,
+    MEASURES,
+    SUMMARY,
+    has_role,
+    is_annotation,
+    is_label,
+    is_sample_fact,
+)
 
-_DESIGN_LABEL = re.compile(
-    "time(points?|in[a-z]+|[a-z]?|min|hrs?|hours?|days?)|hours?|minutes?|days?|weeks?|series"
-    "|replicate|experiment|batch|pseudotime|group|class|label|condition|treatment|dose|subject"
-)
-_SAMPLE_FACT = re.compile(
-    "RIN|[Aa]ge|[Ss]ex|BMI|PMI|(?i:lib(rary)?.?size|size.?factor|n_?(count|feature|gene|umi)s?(_\\w+)?"
-    "|(percent|pct)[._]\\w+|total_counts|seurat_clusters|louvain|leiden|(umap|tsne|pc)_\\d)"
-)
-_IDENTIFIER = re.compile(r".*([a-z]ID|[\W_](ID|[Ii]d))")
-_SUMMARY = re.compile("(row)?(mean|median|average|sum|stdev|variance)|rank|index|copies")
-_MEASURE = re.compile(
-    r"(?:^|[\W_])((?:(?:raw|read|expected)[\W_]?)?counts?|[tc]pm|[fr]pkm)(?:[\W_]|$)", re.IGNORECASE
-)
 _NUMBER_LIKE = re.compile(r"[-−(]?\d[\d.,\s]*[-)%]?")
-
-
-def is_annotation(title: str) -> bool:
-    """Whether a column of this name describes the genes."""
-    key = label_key(title)
-    named = ANNOTATION.fullmatch(key) or _SUMMARY.fullmatch(key) or _IDENTIFIER.fullmatch(title)
-    return bool(named) or has_role(key, "gene")
-
-
-def is_sample_fact(title: str) -> bool:
-    """Whether a column of this name describes the samples, in a table with a row for each."""
-    return bool(_DESIGN_LABEL.fullmatch(label_key(title)) or _SAMPLE_FACT.fullmatch(title))
+_MEASURES = [re.compile(rf"(?i)(?:^|[\W_])(?:{words})(?:[\W_]|$)") for words in MEASURES]
+_DESIGN_ROLES = "time series replicate experiment batch knockout overexpression perturbed"
 
 
 def is_word(cell: str) -> bool:
@@ -56,78 +42,101 @@ def word_columns(table: Table, values: Array, is_text: Array) -> set[int]:
     return found
 
 
-def is_design_label(key: str) -> bool:
-    roles = "time series replicate experiment batch knockout overexpression perturbed"
-    return len(key) > 3 and any(has_role(key, role) for role in roles.split())
-
-
-def name_columns(
-    table: Table, values: Array, words: set[int], clues: Clues
-) -> dict[int, list[str]]:
-    """The columns that name the rows, with their names. The first is what the other files use."""
+def name_column(table: Table, values: Array, words: set[int], clues: Clues) -> int | None:
+    """The first column that names the rows, if one does."""
     for role in ("gene", "sample"):
         if role in table.file.columns:
-            return {c: _names(table, c, clues) for c in [table.find(role)] if c is not None}
-    first, key = values[0], table.keys[0]
-    whole = bool(np.isfinite(first).all() and (first == first.round()).all())
-    unnamed = table.header is not None and not table.header[0]
-    numbered = unnamed and whole and are_row_numbers(pd.Index(first), clues)
-    named = (unnamed or (whole and _are_identifiers(table, values, words, clues))) and not numbered
-    labelled = [c for c, key in enumerate(table.keys[:9]) if _names_rows(key)]
-    candidates = sorted({*words, *labelled, *([0] if named else [])})
-    names = {column: _names(table, column, clues) for column in candidates}
-    usable = [c for c in candidates if c in labelled or 2 * len(set(names[c])) > len(table)]
-    counter = whole and first[0] <= 1 and (np.diff(first) == 1).all()
-    if counter and usable[:1] == [0] and len(usable) > 1:
-        usable.pop(0)
-    usable = [c for c in usable if not is_design_label(table.keys[c])]
-    if not usable:
-        numbered_samples = table.width > 1 and table.keys[1].isdecimal()
-        return {0: names[0]} if 0 in words and (numbered_samples or not is_label(key)) else {}
-    usable.sort(key=lambda column: ANNOTATION.fullmatch(table.keys[column]) is not None)
-    best = usable.pop(clues.best_column([names[column] for column in usable]))
-    others = [column for column in usable if not ANNOTATION.fullmatch(table.keys[column])]
-    return {column: names[column] for column in (best, *others)}
+            return table.find(role)
+    keys = table.keys
+    labelled = {c for c, key in enumerate(keys[:9]) if has_role(key, "gene") or has_role(key, "sample")}
+    numbered = {0} if 0 not in words and _first_holds_ids(table, values, words, clues) else set()
+    usable = [
+        column
+        for column in sorted(words | labelled | numbered)
+        if column in labelled or 2 * len(table.names(column).categories) > len(table)
+        if not (len(keys[column]) > 3 and any(has_role(keys[column], r) for r in _DESIGN_ROLES.split()))
+    ]
+    if len(usable) > 1 and values[0, 0] <= 1 and (np.diff(values[0]) == 1).all():
+        usable = [column for column in usable if column > 0]  # it only counts the rows
+    if not usable and 0 in words and (keys[1][:1].isdecimal() or not is_label(keys[0])):
+        return 0
+    return min(usable, key=lambda column: bool(ANNOTATION.fullmatch(keys[column])), default=None)
 
 
-def _names(table: Table, column: int, clues: Clues) -> list[str]:
-    return clues.plain_names(np.asarray(table.names(column)).tolist())
-
-
-def _names_rows(key: str) -> bool:
-    return has_role(key, "gene") or has_role(key, "sample")
-
-
-def _are_identifiers(table: Table, values: Array, words: set[int], clues: Clues) -> bool:
-    """Whether a first column of whole numbers names the rows, as Entrez ids do."""
+def _first_holds_ids(table: Table, values: Array, words: set[int], clues: Clues) -> bool:
+    """Whether a first column of numbers names the rows, as Entrez ids do."""
     first = values[0]
-    if first.min() <= 0 or is_sample_fact(table.title(0)) or len(table) <= 5:
+    is_whole = bool(np.isfinite(first).all() and (first == first.round()).all())
+    if table.header is not None and not table.header[0]:
+        return not (is_whole and are_row_numbers(pd.Index(first), clues))
+    if not is_whole or first.min() <= 0 or is_sample_fact(table.title(0)) or len(table) <= 5:
         return False
     names = table.names(0).categories
     if len(names) < 0.9 * len(table):
         return False
     if (values[1:9] % 1 > 0).any() or table.width == 2 or clues.are_mostly_genes(names):
         return True
-    return 0 in misfit_columns(values, [c for c in range(min(table.width, 30)) if c not in words])
+    numeric = [column for column in range(min(table.width, 30)) if column not in words]
+    return len(table) > table.width and 0 in _misfits(values, numeric)
 
 
-def other_measures(table: Table, columns: list[int]) -> set[int]:
-    """Where each sample has its counts and also its TPM or FPKM, the columns that repeat it."""
-    by_measure: dict[str, dict[str, int]] = {}
-    for column in columns:
-        if match := _MEASURE.search(title := table.title(column)):
-            measure = "count" if "count" in match[1].lower() else match[1].lower()
-            by_measure.setdefault(measure, {})[_MEASURE.sub("", title)] = column
-    best = min(by_measure, key=["count", "tpm", "cpm", "fpkm", "rpkm"].index, default="")
-    return {
-        column
-        for measure, samples in by_measure.items()
-        if measure != best and samples.keys() == by_measure[best].keys()
-        for column in samples.values()
-    }
+def sample_columns(
+    table: Table, numeric: list[int], values: Array, is_text: Array, clues: Clues
+) -> list[int]:
+    """Those of these columns that are samples. The others are set aside, and listed.
+
+    A column's name only raises the doubt, which its values or the sample table can lift.
+    """
+    if not table.file.is_stored or table.header is None:
+        return numeric
+    titles = [table.title(column) for column in range(table.width)]
+    repeats = _other_measures(titles, numeric)
+    statistics = set(find_statistics(titles))
+    named = {column for column in numeric if is_annotation(titles[column])}
+    plain = [column for column in numeric if column not in {*repeats, *statistics, *named}]
+
+    def describes_genes(column: int) -> bool:
+        if SUMMARY.fullmatch(titles[column]):
+            return len(plain) > 1
+        if table.keys[column] in ("total", "sum"):
+            return is_total(values[column], values[plain])
+        if table.keys[column] in ("start", "end") and (values[column] % 1 > 0).any():
+            return False
+        return not follows(values[column], values[plain[:20]])
+
+    annotation = set(filter(describes_genes, named))
+    if with_text := [column for column in plain if is_text[column, 1:].any()]:
+        annotation |= _misfits(values, plain) & set(with_text)  # 1p36 among positions is no typo
+    usual = {column for column in annotation if is_label(titles[column])}
+    for columns, reason, of in (
+        (repeats, "that measure the samples in another way", None),
+        (usual, "that describe the genes", None),
+        (annotation | statistics, "of ids or statistics, not of samples", 0),
+    ):
+        doubted = [c for c in columns & set(numeric) if not clues.are_mostly_samples([titles[c]])]
+        marked = np.isin(np.arange(table.width), doubted)
+        left_out = table.log.set_aside("column", titles, marked, reason, of)
+        numeric = [column for column in numeric if not left_out[column]]
+    return numeric
 
 
-def misfit_columns(values: Array, columns: list[int]) -> set[int]:
+def _other_measures(titles: list[str], columns: list[int]) -> set[int]:
+    """Where each sample has its counts, TPM or signal, its further columns, such as wt_conf_lo."""
+    for measure in _MEASURES:
+        samples = {measure.sub("", titles[c]): c for c in columns if measure.search(titles[c])}
+        if len(samples) < 2 or "" in samples or 2 * len(samples) > len(columns):
+            continue
+        names = "|".join(map(re.escape, sorted(samples, key=len, reverse=True)))
+        own_name = re.compile(rf"^(?:{names})[\W_]|[\W_](?:{names})$")
+        kinds: dict[str, set[int]] = {}
+        for column in set(columns) - set(samples.values()):
+            kinds.setdefault(own_name.sub("", titles[column], 1), set()).add(column)
+        if found := [own for own in kinds.values() if len(own) == len(samples)]:
+            return set().union(*found)
+    return set()
+
+
+def _misfits(values: Array, columns: list[int]) -> set[int]:
     """Those of these columns whose numbers do not look like a sample's beside the others."""
     reasons = find_misfits(values[:, spaced_rows(values.shape[1])][columns].T)
     return {column for column, reason in zip(columns, reasons, strict=True) if reason}

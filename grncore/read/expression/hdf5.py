@@ -13,58 +13,46 @@ from scipy import sparse
 
 from grncore.model.input_files import note_input
 from grncore.read.expression.annotated import choose_layer, from_anndata, from_cells, left_on_disk
-from grncore.read.expression.clues import Clues
 from grncore.read.expression.measurements import Measurements
 from grncore.read.log import Log
 from grncore.read.source import File, Upload, local_path
 from grncore.read.unpack import check_bytes, refusing_damage
 
-HDF5_MAGIC = b"\x89HDF\r\n\x1a\n"
 MAX_HDF5_BYTES = 4_000_000_000
 _MATRICES = ("X", "layers/", "raw/X", "obsp/", "varp/", "matrix/data", "matrix/indices")
 _LOOM_GENES = ("Gene", "var_names", "gene_name", "GeneName", "gene_names", "Accession")
 _LOOM_CELLS = ("CellID", "obs_names", "cell_names", "CellName", "cell_id")
 
 
-def hdf5_path(file: File) -> Path | None:
-    """Where the file is, if it is HDF5 on disk, so that only the parts in use need be read."""
-    if file.is_stored and not isinstance(file.source, Upload):
-        with suppress(OSError):  # the reader of bytes says why
-            if (path := local_path(file.source)).is_file():
-                with note_input(path).open("rb") as stream:
-                    return path if stream.read(len(HDF5_MAGIC)) == HDF5_MAGIC else None
-    return None
-
-
-def from_hdf5(data: bytes | Path, file: File, log: Log, clues: Clues) -> Measurements:
+def from_hdf5(source: Path | io.BytesIO, file: File, log: Log) -> Measurements:
+    """Of a file on disk, only the parts in use are read."""
     try:
         import anndata
         import h5py
     except ImportError:
         raise log.error("Reading HDF5 files needs anndata: pip install anndata") from None
-    source = io.BytesIO(data) if isinstance(data, bytes) else data
     with (
         refusing_damage(log, "HDF5 file"),
         warnings.catch_warnings(action="ignore"),
         h5py.File(source) as content,
     ):
         sizes = _sizes(content, log)
-        if isinstance(data, Path) and (
+        if isinstance(source, Path) and (
             "encoding-type" in content.attrs or "matrix/indptr" in sizes
         ):
             # Only one of its matrices is used, and that is checked if it is to be held.
             sizes = {name: size for name, size in sizes.items() if not name.startswith(_MATRICES)}
         check_bytes(sum(sizes.values()), log, MAX_HDF5_BYTES)
         if "row_attrs" in content:
-            return _from_loom(content, file, log, clues)
+            return _from_loom(content, file, log)
         groups = [item for item in content.values() if isinstance(item, h5py.Group)]
         if counts := [group for group in groups if "barcodes" in group and "indptr" in group]:
-            return _from_cell_ranger(counts, file, log, clues)
+            return _from_cell_ranger(counts, file, log)
         if "obs" not in content:
             raise log.error("This HDF5 file is not AnnData, loom or a Cell Ranger matrix.")
         if "encoding-type" not in content.attrs:  # before anndata 0.8, the parts depend on uns
-            return from_anndata(anndata.read_h5ad(source), file, log, clues)
-        return _from_h5ad(content, file, log, clues)
+            return from_anndata(anndata.read_h5ad(source), file, log)
+        return _from_h5ad(content, file, log)
 
 
 def _sizes(content: Any, log: Log) -> dict[str, int]:
@@ -99,7 +87,7 @@ def _reader(
     return read
 
 
-def _from_h5ad(content: Any, file: File, log: Log, clues: Clues) -> Measurements:
+def _from_h5ad(content: Any, file: File, log: Log) -> Measurements:
     """Only the parts that are used are read, so that no odd entry elsewhere can stop it."""
     from anndata.io import read_elem
 
@@ -110,20 +98,13 @@ def _from_h5ad(content: Any, file: File, log: Log, clues: Clues) -> Measurements
     var = read_elem(content["raw/var" if layer == "raw" else "var"])
     arrays = {k: item[()] for k, item in content.get("obsm", {}).items() if hasattr(item, "shape")}
     item = content[paths[layer]]
-    return from_cells(
-        _reader(item, lambda: read_elem(item), len(var), file, log),
-        var,
-        read_elem(content["obs"]),
-        arrays,
-        file,
-        log,
-        clues,
-        logged=layer == "X" and "uns/log1p" in content,
-        is_sparse=not hasattr(item, "shape"),
-    )
+    read = _reader(item, lambda: read_elem(item), len(var), file, log)
+    obs = read_elem(content["obs"])
+    found = from_cells(read, var, obs, arrays, file, log, is_sparse=not hasattr(item, "shape"))
+    return replace(found, unit="log" if layer == "X" and "uns/log1p" in content else None)
 
 
-def _from_cell_ranger(groups: list[Any], file: File, log: Log, clues: Clues) -> Measurements:
+def _from_cell_ranger(groups: list[Any], file: File, log: Log) -> Measurements:
     """Version 3 has one group with features. Before it, each genome had a group of its own."""
     matrices = {group.name.lstrip("/"): group for group in groups}
     group = groups[0] if len(groups) == 1 else matrices[choose_layer(list(matrices), file, log)]
@@ -139,17 +120,17 @@ def _from_cell_ranger(groups: list[Any], file: File, log: Log, clues: Clues) -> 
         return sparse.csr_array(parts, shape=(len(obs), len(var)))
 
     reader = _reader(group, read, len(var), file, log)
-    found = from_cells(reader, var.set_index("symbol"), obs, {}, file, log, clues, is_sparse=True)
+    found = from_cells(reader, var.set_index("symbol"), obs, {}, file, log, is_sparse=True)
     return replace(found, unit="counts")
 
 
-def _from_loom(content: Any, file: File, log: Log, clues: Clues) -> Measurements:
+def _from_loom(content: Any, file: File, log: Log) -> Measurements:
     layers = {"X": content["matrix"], **content.get("layers", {})}
     matrix = layers[choose_layer(list(layers), file, log)]
     var = _attributes(content["row_attrs"], _LOOM_GENES, log)
     obs = _attributes(content["col_attrs"], _LOOM_CELLS, log)
     arrays = {name: item[()] for name, item in content["col_attrs"].items() if item.ndim == 2}
-    return from_cells(lambda: matrix[()].T, var, obs, arrays, file, log, clues)
+    return from_cells(lambda: matrix[()].T, var, obs, arrays, file, log)
 
 
 def _attributes(group: Any, usual_names: tuple[str, ...], log: Log) -> pd.DataFrame:

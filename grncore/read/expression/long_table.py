@@ -8,68 +8,70 @@ import pandas as pd
 from grncore.model import name_some
 from grncore.model.arrays import Array
 from grncore.model.limits import check_expression_size
-from grncore.read.expression.clues import Clues
-from grncore.read.expression.gene_names import names_genes
 from grncore.read.expression.measurements import Measurements
 from grncore.read.metadata import typed_frame
 from grncore.read.table import Table
+from grncore.read.vocabulary import LONG_SAMPLE, MEASURES, names_genes
 
-_SAMPLE = re.compile("variable|(depmap|model)id|cellline(name)?|tissue|condition")
-_VALUES = (
-    "(raw|read)?counts?",
-    "values?|(rna|gene)?expr(ession)?(level|value)?|n?tpm|[fr]pkm|cpm|abundance|intensity|signal",
-)
 _MOST_COLUMNS = 40
 
 
-def from_long_table(table: Table, clues: Clues) -> Measurements | None:
-    """The matrix, if the header names a gene, a sample and a value, and genes repeat."""
+def long_columns(table: Table) -> tuple[int, int, int] | None:
+    """The columns of the gene, the sample and the value, if the header names all three."""
     keys = table.keys if table.width <= _MOST_COLUMNS else []
-    values = [c for words in _VALUES for c, key in enumerate(keys) if re.fullmatch(words, key)]
-    if not values:
+    value = next((c for m in MEASURES for c, key in enumerate(keys) if re.fullmatch(m, key)), None)
+    if value is None:
         return None
-    naming = [c for c, key in enumerate(keys) if names_genes(key)]
-    if "gene" in table.file.columns:
-        naming = [c for c in [table.find("gene")] if c is not None]
-    sample = table.find("sample")
-    if sample is None:
-        sample = next((c for c, key in enumerate(keys) if _SAMPLE.fullmatch(key)), None)
-    if sample is None or not naming:
-        return None
-    spellings = [clues.plain_names(list(table.names(c).categories)) for c in naming]
-    best = clues.best_column(spellings)
-    genes, samples = table.names(naming[best]), table.names(sample)
-    shape = len(genes.categories), len(samples.categories)
-    if 2 * shape[0] > len(table):
-        return None
-    with table.log.blaming():
-        check_expression_size(*shape)
-    [numbers], [is_text] = table.numbers(values[:1], np.float32)
-    if is_text.any():
-        raise table.not_a_number(values[0], is_text)
-    if (again := pd.Index(genes.codes * np.int64(shape[1]) + samples.codes).duplicated()).any():
+    gene = next((column for column, key in enumerate(keys) if names_genes(key)), None)
+    gene = table.find("gene") if "gene" in table.file.columns else gene
+    if (sample := table.find("sample")) is None:
+        sample = next((c for c, key in enumerate(keys) if LONG_SAMPLE.fullmatch(key)), None)
+    return None if gene is None or sample is None else (gene, sample, value)
+
+
+def from_long_table(table: Table, gene: int, sample: int, value: int) -> Measurements:
+    genes, samples = table.names(gene), table.names(sample)
+    if _repeated(genes, samples).any() and (replicate := table.find("replicate")) is not None:
+        pairs = zip(samples, table.names(replicate), strict=True)
+        codes, names = pd.factorize(np.array(list(map("_".join, pairs)), object))
+        samples, sample = pd.Categorical.from_codes(codes, names), -1
+    if (again := _repeated(genes, samples)).any():
         row = again.argmax()
         raise table.log.error(
             f"Row {table.lines[row]} gives {genes[row]} in {samples[row]} a second time. A long "
             "table needs a column that names each sample, and one that names each gene.",
             option="sample",
         )
+    shape = len(genes.categories), len(samples.categories)
+    with table.log.blaming():
+        check_expression_size(*shape)
+    [numbers], [is_text] = table.numbers([value], np.float32)
+    if is_text.any():
+        raise table.not_a_number(value, is_text)
     matrix = np.full(shape, np.nan, np.float32)
     matrix[genes.codes, samples.codes] = numbers
-    titles = name_some(map(table.title, (naming[best], sample, values[0])))
-    table.log.note(f"Read as a long table, by its columns {titles}.")
-    others = [c for c, key in enumerate(keys) if key and c not in (*naming, *values, sample)]
-    firsts = np.zeros(len(table), bool)
-    firsts[np.unique(samples.codes, return_index=True)[1]] = True
-    facts = [column for column in others if _one_for_each(table.names(column).codes, samples.codes)]
+    titles = name_some(map(table.title, (gene, value)))
+    table.log.note(f"Read as a long table of {shape[1]:,} samples, by its columns {titles}.")
+    others = [c for c, key in enumerate(table.keys) if key and c not in (gene, sample, value)]
     return Measurements(
         table.file,
-        spellings[best],
+        list(genes.categories),
         list(samples.categories),
         matrix,
-        sample_table=typed_frame(table.rows(firsts), facts),
+        sample_table=_facts(table, samples.codes, others),
+        gene_table=_facts(table, genes.codes, others),
+        one_sample=shape[1] == 1,
+        gene_title=table.title(gene),
     )
 
 
-def _one_for_each(labels: Array, samples: Array) -> bool:
-    return bool(pd.Series(labels).groupby(samples).nunique().max() == 1)
+def _repeated(genes: pd.Categorical, samples: pd.Categorical) -> Array:
+    return pd.Index(genes.codes * np.int64(len(samples.categories)) + samples.codes).duplicated()
+
+
+def _facts(table: Table, owners: Array, columns: list[int]) -> pd.DataFrame:
+    """A row for each gene or sample, with the columns that have one value for each."""
+    firsts = np.unique(owners, return_index=True)[1]
+    labels = ((column, table.names(column).codes) for column in columns)
+    constant = [column for column, own in labels if (own == own[firsts][owners]).all()]
+    return typed_frame(table.rows(np.isin(np.arange(len(table)), firsts)), constant)

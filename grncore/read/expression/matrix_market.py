@@ -8,7 +8,6 @@ from os.path import commonprefix
 import pandas as pd
 
 from grncore.read.expression.annotated import from_cells
-from grncore.read.expression.clues import Clues
 from grncore.read.expression.measurements import Measurements
 from grncore.read.log import Log
 from grncore.read.metadata import typed_frame
@@ -17,7 +16,6 @@ from grncore.read.table import Table
 from grncore.read.table_reader import read_table
 from grncore.read.unpack import check_bytes, refusing_damage, unpacked_bytes
 
-MATRIX_MARKET_MAGIC = b"%%MatrixMarket"
 # The last word of a name decides, so that gene_matrix_barcodes.tsv holds the cells.
 _PART = re.compile(
     r".*(?:(?P<matrix>\.mtx)|(?P<cells>(?:barcode|cell)[^/]*\.(?:tsv|txt|csv)|\.mtx_cols)"
@@ -53,7 +51,7 @@ def _likeness(one: File, other: File) -> int:
     return len(commonprefix([one.path, other.path]))  # noqa: RUF071
 
 
-def from_matrix_market(file: File, name_files: list[File], log: Log, clues: Clues) -> Measurements:
+def from_matrix_market(file: File, name_files: list[File], log: Log) -> Measurements:
     from scipy.io import mminfo, mmread
 
     if len(name_files) < 2:
@@ -74,7 +72,7 @@ def from_matrix_market(file: File, name_files: list[File], log: Log, clues: Clue
             return matrix if turned else matrix.T
 
         return from_cells(
-            read, var, obs, {}, replace(file, orientation=None), log, clues, is_sparse=True
+            read, var, obs, {}, replace(file, orientation=None), log, is_sparse=True
         )
 
 

@@ -1,14 +1,12 @@
 """What one expression file holds, before anything is joined or scaled."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import pandas as pd
 
-from grncore.model import InputError
 from grncore.model.arrays import Array
-from grncore.read.log import Log
 from grncore.read.source import File
 from grncore.read.table import Table
 
@@ -23,6 +21,7 @@ class Measurements:
     that describe its samples, such as Time. `sample_table` holds what a format keeps apart from
     its matrix, as AnnData does in obs. `unit` is known only where the format states it.
     `one_sample` marks a file of the kind that a quantifier writes for each sample.
+    `gene_title` is what the file calls the column that `genes` are from.
     """
 
     file: File
@@ -36,12 +35,11 @@ class Measurements:
     unit: Unit | None = None
     single_cell: bool = False
     one_sample: bool = False
+    gene_title: str = "id"
 
-
-class NotExpressionError(InputError):
-    """A sound table of another kind."""
-
-
-def not_expression(log: Log, text: str, *, option: str | None = None) -> NotExpressionError:
-    error = log.error(text)
-    return NotExpressionError(str(error), error.file, option)
+    def without_genes(self, marked: Array) -> "Measurements":
+        if not marked.any():
+            return self
+        genes = [gene for gene, is_marked in zip(self.genes, marked, strict=True) if not is_marked]
+        table = None if self.gene_table is None else self.gene_table[~marked]
+        return replace(self, genes=genes, values=self.values[~marked], gene_table=table)

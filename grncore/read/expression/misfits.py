@@ -7,6 +7,7 @@ p-value or a failed library does neither.
 import warnings
 
 import numpy as np
+import pandas as pd
 
 from grncore.model.arrays import Array
 
@@ -32,13 +33,41 @@ def find_misfits(values: Array) -> Array:
         return reasons
     with warnings.catch_warnings(action="ignore"):  # about empty rows and constant columns
         values = np.where(np.isfinite(values), values, np.nan)
-        reasons[np.nanmin(values, axis=0) == np.nanmax(values, axis=0)] = CONSTANT
+        lowest = np.nanmin(values, axis=0)
+        constant = lowest == np.nanmax(values, axis=0)
+        reasons[constant] = CONSTANT
         expressed = (values == 0).mean(axis=1) < 0.5
         values = values[expressed] if expressed.sum() >= FEWEST_GENES else values
         judged = (reasons == "") & (np.isfinite(values).sum(axis=0) >= FEWEST_GENES)
         if judged.sum() >= 4:
             reasons[judged] = _compare(values[:, judged])
+        if (level := _level_of_ratios(values[:, judged])) is not None:
+            # Controls have little but noise, and the reference itself not even that.
+            reasons[(reasons == UNRELATED) | (constant & (lowest == level))] = ""
     return reasons
+
+
+def _level_of_ratios(values: Array) -> int | None:
+    """If these are ratios, what stands for no change: 0 in logarithms, and otherwise 1."""
+    if np.mean(values < 0) > 0.2:
+        return 0
+    is_near_1 = np.abs(np.nanmedian(values, axis=0) - 1) < 0.2
+    return 1 if is_near_1.mean() > 0.9 and not (values == 0).any() else None
+
+
+def follows(column: Array, samples: Array) -> bool:
+    """Whether a column ranks the genes as these samples × genes do, which no id or length does."""
+    if len(column) < _FEWEST_TO_CORRELATE or not len(samples):
+        return False
+    rows = spaced_rows(len(column))
+    ranks = pd.DataFrame(samples[:, rows].T).median(axis=1).rank()
+    with warnings.catch_warnings(action="ignore"):  # about a constant column
+        return bool(ranks.corr(pd.Series(column[rows]).rank()) > 0.75)
+
+
+def is_total(column: Array, samples: Array) -> bool:
+    """Whether a column is the sum of these samples × genes, but for rounding."""
+    return len(samples) > 1 and np.allclose(column, np.nansum(samples, axis=0), 0.01, 0.1)
 
 
 def _compare(values: Array) -> Array:

@@ -1,22 +1,22 @@
 """Whether the genes of a matrix are its rows or its columns."""
 
+import warnings
 from collections.abc import Callable, Set
-from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
-from grncore.model.limits import MAX_SAMPLES, check_expression_size
+from grncore.model.arrays import Array
 from grncore.read.expression.clues import Clues
 from grncore.read.expression.gene_names import plain_names
-from grncore.read.expression.measurements import not_expression
-from grncore.read.layout import Row
+from grncore.read.expression.misfits import HIGHEST_LOG, spaced_rows
 from grncore.read.log import Log
 from grncore.read.names import gene_key, sample_key
 from grncore.read.questions import question
 from grncore.read.source import File
-from grncore.read.vocabulary import NUMBER, has_role, label_key
+from grncore.read.vocabulary import has_role, label_key
 
-_MOST_ANNOTATIONS = 100
+_FEWEST_JUDGED = 20  # genes
 
 
 def are_row_numbers(names: pd.Index, clues: Clues) -> bool:
@@ -34,68 +34,86 @@ def _has_a_gene(clues: Clues, numbers: pd.Index) -> bool:
 def genes_are_rows(
     file: File,
     log: Log,
-    row_names: list[str] | None,
-    column_names: list[str] | None,
+    rows: list[str] | None,
+    columns: list[str] | None,
     corner: str,
+    values: Array,
     clues: Clues,
 ) -> bool:
+    """`rows` and `columns` are the names, and `values` some of the matrix as it is written.
+
+    The other files settle what the file leaves unclear, and never overturn what is plain.
+    """
+    doubt = ""
     if file.orientation is not None:
         in_rows, reason = file.orientation == "rows", "as chosen"
-    elif row_names is None or column_names is None:
-        in_rows, reason = row_names is not None, "as only they have names"
+    elif rows is None or columns is None:
+        in_rows, reason = rows is not None, "as only they have names"
     else:
-        in_rows, reason = _by_names(clues, row_names, column_names, corner)
-    if (row_names if in_rows else column_names) is None:
-        raise not_expression(
-            log,
+        own = _by_known_genes(rows, columns, clues) + _by_values(values)
+        if abs(own) == 2 or own * (len(rows) - len(columns)) > 0:
+            in_rows, reason = own > 0, "as their names or values show"
+        else:
+            in_rows, reason, is_default = _by_names(clues, rows, columns, corner, own < 0)
+            if is_default:
+                doubt = " The columns look like genes too: if so, set the reading option orientation."
+    if (rows if in_rows else columns) is None:
+        raise log.error(
             "No gene names were found. They belong in the first column or the first row; if the "
             "first row holds them, set the reading option header to 1.",
             option="header",
         )
-    log.note(f"Genes are in {'rows' if in_rows else 'columns'}, {reason}.")
+    log.note(f"Genes are in {'rows' if in_rows else 'columns'}, {reason}.{doubt}", warning=bool(doubt))
     return in_rows
 
 
+def _by_known_genes(rows: list[str], columns: list[str], clues: Clues) -> int:
+    """1 if only the rows are an organism's genes, −1 if only the columns are, and else 0."""
+
+    def are_known(names: list[str]) -> bool:
+        words = [name.split()[0] for name in names[:: len(names) // 200 + 1] if name[:1].isalpha()]
+        return len(words) >= _FEWEST_JUDGED and clues.known_share(words) > 0.6
+
+    return are_known(rows) - are_known(columns)
+
+
+def _by_values(values: Array) -> int:
+    """The same by levels: genes differ in them far more than samples do, unless they are centred."""
+    if max(values.shape) < _FEWEST_JUDGED or min(values.shape) < 3:
+        return 0
+    with warnings.catch_warnings(action="ignore"):  # about rows without values
+        if np.nanmax(values) > 2 * HIGHEST_LOG:
+            values = np.arcsinh(values)
+        rows, columns = np.nanmean(values, axis=1), np.nanmean(values, axis=0)
+        noise = np.nanstd(values - rows[:, None] - columns)
+        down, across = (np.subtract(*np.nanpercentile(means, [90, 10])) for means in (rows, columns))
+    if max(down, across) < max(4 * min(down, across), 2.5 * noise):
+        return 0
+    return int(np.sign(np.nan_to_num(down - across)))
+
+
+def judged_part(values: Array) -> Array:
+    return values[np.ix_(spaced_rows(values.shape[0], 200), spaced_rows(values.shape[1], 200))]
+
+
 @question
-def _by_names(clues: Clues, rows: list[str], columns: list[str], corner: str) -> tuple[bool, str]:
-    """Whether the genes are the rows, and why. Other files are the reason only if they overrule."""
+def _by_names(
+    clues: Clues, rows: list[str], columns: list[str], corner: str, is_doubtful: bool
+) -> tuple[bool, str, bool]:
+    """Whether the genes are the rows, why, and whether a doubt is left."""
 
     def lead(known: Set[str], key: Callable[[str], str]) -> int:
         """How many more of the known names are among the rows than among the columns."""
-        sides = (plain_names(names, clues.genes) for names in (rows, columns))
-        down, across = (len(known & set(map(key, names))) for names in sides)
-        return down - across
+        sides = (plain_names(names, clues.genes) for names in (rows, columns) if known)
+        return int(np.subtract(*[len(known & set(map(key, names))) for names in sides] or (0, 0)))
 
-    alone = True, "which is usual; no other file says otherwise"
-    if "time" in map(label_key, columns[:5]) or (
-        has_role(label_key(corner), "sample") and not _is_tall(rows, columns)
-    ):
-        alone = False, "as the header says that rows are samples"
-    found = alone
-    if clues.genes and (genes := lead(clues.genes, gene_key)):
-        found = genes > 0, "as their names match the other files"
-    elif clues.samples and (samples := lead(clues.samples, sample_key)):
-        found = samples < 0, "as the sample table names the other side"
-    return alone if found[0] == alone[0] else found
-
-
-def _is_tall(row_names: list[str], column_names: list[str]) -> bool:
-    """In such a table, "Sample" in the corner is the title of the header."""
-    return len(row_names) > max(5000, 100 * len(column_names))
-
-
-@dataclass(frozen=True)
-class RefuseTooManySamples:
-    """A header rule that chooses no header, but refuses too wide a table by its first rows."""
-
-    clues: Clues = field(compare=False)
-
-    def __call__(self, file: File, rows: list[Row]) -> None:
-        if rows[-1].span <= MAX_SAMPLES + _MOST_ANNOTATIONS:
-            return
-        corner, *columns = next(row for row in rows if row.span > MAX_SAMPLES).cells
-        names = [row.cells[0] for row in rows[1:] if not NUMBER.fullmatch(row.cells[0])]
-        log = Log(file.name)
-        if genes_are_rows(file, log, names or None, columns, corner, self.clues):
-            with log.blaming():
-                check_expression_size(1, rows[-1].span - 1)
+    is_tall = len(rows) > max(5000, 100 * len(columns))  # then "Sample" titles the header
+    by_header = "time" in map(label_key, columns[:5]) or (
+        has_role(label_key(corner), "sample") and not is_tall
+    )
+    others = lead(clues.genes, gene_key) or -lead(clues.samples, sample_key)
+    if others and (others > 0) == by_header:
+        return others > 0, "as the other files show", False
+    if by_header:
+        return False, "as the header says that rows are samples", False
+    return True, "which is usual; no other file says otherwise", is_doubtful and not others

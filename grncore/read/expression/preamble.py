@@ -11,61 +11,66 @@ import pandas as pd
 import pyarrow as pa
 
 from grncore.model import name_some
-from grncore.read.expression.columns import is_sample_fact, is_word
+from grncore.read.expression.columns import is_word
 from grncore.read.metadata import typed_column
 from grncore.read.names import clean_name, number_repeats
 from grncore.read.table import Table, arrow_table
+from grncore.read.vocabulary import has_role, is_sample_fact
 
 _GCT = re.compile(rb'[^\w#]*#1\.[23]\W*\n"?\d+[^\w\n]+\d+(?:[^\w\n]+(\d+)[^\w\n]+(\d+))?')
 _GEO_ROW = re.compile(
     r'"?!Sample_(title|geo_accession|(source_name|organism|characteristics)_ch\d)'
 )
+_TIME = re.compile(r"-?\d+(\.\d+)? ?(min|h|hr|d)?")
 _MOST_ROWS = 50
 
 
-class GctShape(NamedTuple):
-    """How many columns after the ids describe the genes, and how many rows the samples."""
+class KnownShape(NamedTuple):
+    """Genes are in rows. So many columns after their ids describe them, and rows the samples."""
 
     gene_columns: int
     sample_rows: int
-    header_row: int = 3
 
 
-def gct_shape(data: bytes) -> GctShape | None:
+def gct_shape(data: bytes) -> KnownShape | None:
     match = _GCT.match(data, 0, 1 << 20)
-    return GctShape(int(match[1] or 1), int(match[2] or 0)) if match else None
+    return KnownShape(int(match[1] or 1), int(match[2] or 0)) if match else None
 
 
-def design_above(
-    table: Table, names: list[str], columns: list[int], count: int | None
-) -> Table | None:
-    """The rows at the top that describe the samples, on their side: a column for each.
+def rows_above(table: Table, names: list[str], columns: list[int]) -> int:
+    """How many rows at the top describe the samples, as their names or their words show."""
+    top = replace(table, body=table.body.slice(0, _MOST_ROWS))
+    _, is_text = top.numbers(columns[:_MOST_ROWS])
+    count = 0
+    for row, label in enumerate(_labels(top, names, columns)[:-1]):
+        cells = (top.text(columns[at])[row].as_py() for at in np.flatnonzero(is_text[:, row]))
+        if is_sample_fact(label) or 2 * sum(map(is_word, cells)) > len(is_text):
+            count = row + 1
+        elif names[row]:
+            break
+    return count
 
-    Unless their `count` is known, they show by their names or by holding words. A row may have
-    its name next to its first sample, in place of where genes have theirs.
-    """
-    top = replace(table, body=table.body.slice(0, count or _MOST_ROWS))
+
+def _labels(top: Table, names: list[str], columns: list[int]) -> list[str]:
+    """A row may have its name next to its first sample, in place of where genes have theirs."""
     beside = top.names(max(columns[0] - 1, 0))
-    labels = [name or other for name, other in zip(names, beside, strict=False)]
-    if count is None:
-        _, is_text = top.numbers(columns[:_MOST_ROWS])
+    return [name or other for name, other in zip(names, beside, strict=False)]
 
-        def describes(row: int) -> bool:
-            cells = (top.text(columns[at])[row].as_py() for at in np.flatnonzero(is_text[:, row]))
-            return is_sample_fact(labels[row]) or 2 * sum(map(is_word, cells)) > len(is_text)
 
-        count = 0
-        for row in range(len(top) - 1):
-            if describes(row):
-                count = row + 1
-            elif names[row]:
-                break
-    if not count:
+def design_above(table: Table, names: list[str], columns: list[int], count: int) -> Table | None:
+    """The first rows on their side, a column for each. The header is one, if it holds times."""
+    top = replace(table, body=table.body.slice(0, count))
+    labels = [label or "label" for label in _labels(top, names, columns)]
+    rows = list(zip(*(top.text(column).to_pylist() for column in columns if count), strict=True))
+    if has_role(table.keys[0], "time"):
+        titles = tuple(map(table.title, columns))
+        if all(map(_TIME.fullmatch, titles)):
+            labels, rows = [table.title(0), *labels], [titles, *rows]
+    if not rows:
         return None
-    table.log.note(f"Taken as facts about the samples: {name_some(labels[:count], 8)}.")
-    rows = zip(*(top.text(column)[:count].to_pylist() for column in columns), strict=True)
+    table.log.note(f"Taken as facts about the samples: {name_some(labels, 8)}.")
     body = arrow_table([pa.array(row, pa.string()) for row in rows])
-    return replace(table, header=labels[:count], body=body, lines=np.array(columns) + 1)
+    return replace(table, header=labels, body=body, lines=np.array(columns) + 1)
 
 
 def geo_sample_table(table: Table, samples: list[str]) -> pd.DataFrame | None:

@@ -11,7 +11,9 @@ from grncore.model.arrays import Array
 from grncore.read.expression.clues import Clues
 from grncore.read.expression.matrix_table import from_table
 from grncore.read.expression.measurements import Measurements, Unit
+from grncore.read.expression.preamble import KnownShape
 from grncore.read.table import Table
+from grncore.read.vocabulary import names_genes
 
 
 class Quantifier(NamedTuple):
@@ -80,7 +82,9 @@ def from_quantifier(table: Table, clues: Clues) -> Measurements | None:
             unit: Unit = "linear" if re.match("tpm|[fr]pkm", key) else "counts"
             column = keys.index(key)
             table.log.note(f"Read {table.title(column)}{tool and f', as {tool} writes it'}.")
-            return replace(from_table(table, clues, only=column), unit=unit)
+            names = [c for c, key in enumerate(keys) if c == 0 or names_genes(key)]
+            found = from_table(table.columns([*names, column]), clues, KnownShape(len(names) - 1, 0))
+            return replace(found, samples=None, unit=unit)
     return None
 
 

@@ -1,30 +1,38 @@
 """Sends each expression file to the reader of its format."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from grncore.model import Contrasts, name_some
+from grncore.model.limits import MAX_SAMPLES, check_expression_size
+from grncore.read import formats
 from grncore.read.expression.annotated import from_anndata
 from grncore.read.expression.bundles import unbundle
 from grncore.read.expression.clues import Clues
-from grncore.read.expression.hdf5 import HDF5_MAGIC, from_hdf5, hdf5_path
-from grncore.read.expression.long_table import from_long_table
-from grncore.read.expression.matrix_market import MATRIX_MARKET_MAGIC, from_matrix_market, group_10x
-from grncore.read.expression.matrix_table import from_frame, from_table, is_plain_matrix
-from grncore.read.expression.measurements import Measurements, NotExpressionError
-from grncore.read.expression.orientation import RefuseTooManySamples
-from grncore.read.expression.preamble import gct_shape, geo_sample_table
+from grncore.read.expression.gene_names import with_gene_names
+from grncore.read.expression.hdf5 import from_hdf5
+from grncore.read.expression.in_memory import from_frame, is_matrix, note_odd_samples
+from grncore.read.expression.long_table import from_long_table, long_columns
+from grncore.read.expression.matrix_market import from_matrix_market, group_10x
+from grncore.read.expression.matrix_table import from_table
+from grncore.read.expression.measurements import Measurements
+from grncore.read.expression.preamble import KnownShape, gct_shape, geo_sample_table
 from grncore.read.expression.quantifiers import from_quantifier
 from grncore.read.expression.results import from_results
-from grncore.read.formats import WORKBOOK, format_of
+from grncore.read.kinds import FileKind, misplaced, table_kind
+from grncore.read.layout import Row
 from grncore.read.log import Log
 from grncore.read.names import note_dates
-from grncore.read.source import File
+from grncore.read.source import File, Upload, local_path
+from grncore.read.table import Table
 from grncore.read.table_reader import read_table
-from grncore.read.unpack import unpacked_bytes
+from grncore.read.unpack import stored_bytes, unpacked_bytes
+from grncore.read.vocabulary import label_key, names_genes
 from grncore.read.workbook import sheet_texts
 
 Found = Measurements | Contrasts
@@ -35,85 +43,96 @@ def read_expression(files: Sequence[File], log: Log, clues: Clues) -> list[Found
     members = [member for file in files for member in unbundle(file, log.about(file.name))]
     groups = group_10x(members, log)
     clues = replace(clues, several_files=len(groups) > 1)
-    found: list[Found] = []
+    parts: list[Found] = []
     for file, *name_files in groups:
         own_log = log.about(file.name)
-        if name_files:
-            found.append(from_matrix_market(file, name_files, own_log, clues))
-        else:
-            found.append(_read_file(file, own_log, clues))
-        if isinstance(last := found[-1], Measurements):
-            found[-1] = replace(last, genes=clues.plain_names(last.genes))
-        if len(found) == 1:
-            note_dates(found[0].genes, own_log)
-            if clues.several_files:
-                clues.add_genes(list(found[0].genes))
-    return found
+        for found in _read_file(file, name_files, own_log, clues):
+            if isinstance(found, Measurements):
+                found = with_gene_names(found, own_log, clues)
+                if not (file.is_stored or found.single_cell):
+                    note_odd_samples(found.samples or [], own_log)
+            if not parts:
+                note_dates(found.genes, own_log)
+                if clues.several_files:
+                    clues.add_genes(list(found.genes))
+            parts.append(found)
+    return parts
 
 
-def _read_file(file: File, log: Log, clues: Clues) -> Found:
+def _read_file(file: File, name_files: list[File], log: Log, clues: Clues) -> list[Found]:
     source = file.source
     if hasattr(source, "obs_names"):
-        return from_anndata(source, file, log, clues)
+        return [from_anndata(source, file, log)]
     if isinstance(source, pd.DataFrame):
-        plain = is_plain_matrix(source) and not file.skip_columns and not file.columns
-        return from_frame(source, file, log, clues) if plain else _read_table(file, log, clues)
-    if path := hdf5_path(file):
-        return from_hdf5(path, file, log, clues)
-    data = unpacked_bytes(file, log)
-    if data.startswith(HDF5_MAGIC):
-        return from_hdf5(data, file, log, clues)
-    if data.startswith(MATRIX_MARKET_MAGIC):
-        return from_matrix_market(file, [], log, clues)
-    if format_of(data, log) is WORKBOOK and file.sheet is None:
-        return _read_workbook(data, file, log, clues)
-    return _read_table(file, log, clues, data)
-
-
-def _read_table(file: File, log: Log, clues: Clues, data: bytes | None = None) -> Found:
-    gct = gct_shape(data or b"")
-    if gct and file.header is None:
-        file = replace(file, header=gct.header_row, orientation=file.orientation or "rows")
-    table = read_table(file, log, data, RefuseTooManySamples(clues))
-    found = (
-        from_long_table(table, clues)
-        or from_results(table, clues)
-        or from_quantifier(table, clues)
-        or from_table(table, clues, gct)
-    )
-    if isinstance(found, Measurements) and found.samples and found.sample_table is None:
-        found = replace(found, sample_table=geo_sample_table(table, found.samples))
-    del table
+        if is_matrix(source) and not file.skip_columns and not file.columns:
+            return [from_frame(source, file, log, clues)]
+        return [_from_table(read_table(file, log), clues)]
+    if isinstance(source, np.ndarray):
+        raise log.error("An array names no genes. Give them to grncore.load as gene_names.")
+    start = unpacked_bytes(file, log, first=formats.START_BYTES)
+    found = formats.format_of(start, log)
+    if found.holds not in (None, "matrix"):
+        raise misplaced(FileKind(found.holds), "expression", log)
+    if found is formats.HDF5:
+        on_disk = not isinstance(source, Upload) and stored_bytes(file, log, first=4) == start[:4]
+        return [from_hdf5(local_path(source) if on_disk else io.BytesIO(unpacked_bytes(file, log)), file, log)]
+    if found is formats.MATRIX_MARKET:
+        return [from_matrix_market(file, name_files, log)]
+    if found is formats.WORKBOOK:
+        return _read_workbook(file, log, clues)
+    shape = gct_shape(start)
+    if shape and file.header is None:
+        file = replace(file, header=3)
+    parts = [_from_table(read_table(file, log, None, _refuse_too_many_samples), clues, shape)]
     pa.default_memory_pool().release_unused()  # the cells as text took more than the matrix
-    return found
+    return parts
 
 
-def _read_workbook(data: bytes, file: File, log: Log, clues: Clues) -> Found:
-    """The largest sheet that holds expression, or else the largest with a table of results."""
-    sheets = sheet_texts(data, file, log)
-    readable: list[tuple[Found, Log, str]] = []
-    refusals = []
+def _from_table(table: Table, clues: Clues, shape: KnownShape | None = None) -> Found:
+    if columns := long_columns(table):
+        return from_long_table(table, *columns)
+    if found := from_results(table, clues) or from_quantifier(table, clues):
+        return found
+    kind = table_kind(table)
+    if kind.role != "expression" and kind.certain and not (table.file.columns or shape):
+        raise misplaced(kind, "expression", table.log)
+    matrix = from_table(table, clues, shape)
+    shared = len(set(matrix.samples or ()).intersection(matrix.genes))
+    is_square = 2 * shared > min(matrix.values.shape)
+    if kind.kind == "edges" and (is_square or matrix.one_sample):
+        raise misplaced(kind, "expression", table.log)
+    return replace(matrix, sample_table=geo_sample_table(table, matrix.samples or []))
+
+
+def _refuse_too_many_samples(file: File, rows: list[Row]) -> None:
+    """A header rule that chooses no header, but refuses too wide a table by its first rows."""
+    is_too_wide = rows[-1].span > MAX_SAMPLES + 100  # with room for annotation
+    if is_too_wide and names_genes(key := label_key(rows[0].cells[0])) and key not in ("id", "name"):
+        with Log(file.name).blaming():
+            check_expression_size(1, rows[-1].span - 1)
+
+
+def _read_workbook(file: File, log: Log, clues: Clues) -> list[Found]:
+    """The largest sheet that holds expression, or else all that hold the results of a test."""
+    sheets = sheet_texts(unpacked_bytes(file, log), file, log)
+    if len(sheets) == 1:
+        [text] = sheets.values()
+        return [_from_table(read_table(replace(file, delimiter="tab"), log, text), clues)]
+    tables: dict[str, list[Table]] = {"matrix": [], "results": []}
     for name, text in sheets.items():
-        trial = Log(log.name)
-        try:
-            found = _read_table(replace(file, sheet=name, delimiter="tab"), trial, clues, text)
-        except NotExpressionError as refusal:
-            refusals.append(refusal)
-            continue
-        readable.append((found, trial, name))
-        if isinstance(found, Measurements):
-            break
-    if not readable and len(sheets) == 1:
-        raise refusals[0]
-    if not readable:
-        names = name_some(sheets, 10)
-        raise log.error(f"None of its sheets holds expression: {names}.", option="sheet")
-    found, trial, name = max(readable, key=lambda entry: isinstance(entry[0], Measurements))
-    if len(sheets) > 1:
-        log.note(
-            f"Read {name}, the largest with expression of the sheets {name_some(sheets, 10)}. "
-            "The reading option sheet picks another.",
-            warning=True,
-        )
-    log.notices.extend(trial.notices)
-    return found
+        if text.count(b"\n") > 1:
+            own = replace(file, sheet=name, delimiter="tab", skip_columns=())
+            table = read_table(own, replace(log, notices=[]), text)
+            tables.get(table_kind(table).kind, []).append(table)
+    longest = max(map(len, tables["results"]), default=0)
+    chosen = [table for table in tables["matrix"] if 2 * len(table) > longest][:1] or tables["results"]
+    if not chosen:
+        raise log.error(f"None of its sheets holds expression: {name_some(sheets, 10)}.", option="sheet")
+    names = [table.file.sheet for table in chosen]
+    log.note(
+        f"Read {name_some(names, 10)} of the sheets {name_some(sheets, 10)}. "
+        "The reading option sheet picks another.",
+        warning=len(names) < len(sheets),
+    )
+    log.notices.extend(notice for table in chosen for notice in table.log.notices)
+    return [_from_table(replace(table, log=log).without(file.skip_columns), clues) for table in chosen]
