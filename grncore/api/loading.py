@@ -1,11 +1,15 @@
 """Reading a study."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from grncore import prepare
 from grncore.api.inputs import report
-from grncore.model import Study
+from grncore.model import InputError, Study
 from grncore.read import Source
+from grncore.read.expression.in_memory import named_array
+from grncore.read.log import Log
+from grncore.read.source import as_file
 
 
 def load(
@@ -23,6 +27,8 @@ def load(
     genes: Source = None,
     background: Source = None,
     organism: str = "auto",
+    gene_names: Sequence[str] | None = None,
+    sample_names: Sequence[str] | None = None,
     **options: Any,
 ) -> Study:
     """Read a study, and match the gene names of all its parts to one another.
@@ -32,7 +38,7 @@ def load(
 
     Parameters
     ----------
-    expression : path, DataFrame or AnnData, or a list of them, optional
+    expression : path, DataFrame, AnnData or array, or a list of them, optional
         Genes and samples, either way round. A saved project or a study can stand in its place.
     samples : path or DataFrame, optional
         A row for each sample, with columns such as condition, time, donor or knockout.
@@ -58,6 +64,8 @@ def load(
     organism : str, default "auto"
         "human", "mouse", "yeast", "ecoli" or "bsubtilis". By default it is recognised from the
         gene names. "none" turns off all that is known of organisms.
+    gene_names, sample_names : list of str, optional
+        For expression in a NumPy array or a sparse matrix, which has no names of its own.
     **options
         Reading options, such as ``normalise="log"`` or ``most_variable=2000``. The manual's page
         on input lists them.
@@ -79,6 +87,11 @@ def load(
     >>> study.prior
     <Prior: 1 edge from 1 regulator>
     """
+    if gene_names is not None:
+        file = as_file(expression)
+        expression = named_array(file, gene_names, sample_names, Log(file.name))
+    elif sample_names is not None:
+        raise InputError("sample_names are for an array, and need its gene_names too.")
     study = prepare.load(
         expression,
         samples=samples,

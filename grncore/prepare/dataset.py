@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grncore.model import Dataset, Samples
+from grncore.model import Dataset, Samples, name_some
 from grncore.model.arrays import Array
 from grncore.model.dataset import changed, is_mostly_zeros
 from grncore.model.disk_matrix import DiskMatrix
@@ -21,6 +21,7 @@ from grncore.read.expression.measurements import Measurements
 from grncore.read.log import Log
 from grncore.read.matching import Matcher
 from grncore.read.names import number_repeats
+from grncore.read.samples.matching import possible_sample_keys
 from grncore.read.samples.perturbed import find_perturbations
 from grncore.read.samples.sheet import build_samples, list_samples
 from grncore.read.table import Table
@@ -51,9 +52,13 @@ def build_dataset(
     parts = [_one_row_a_gene(part, aliases, options, log.about(part.file.name)) for part in parts]
     joined = matrix.join(parts, log)
     genes, values = joined.genes, joined.values
+    if unknown := sorted(set(options.keep_genes).difference(genes)):
+        cause = f"keep_genes names genes that are not there: {name_some(unknown)}."
+        raise log.error(cause, option="keep_genes")
 
-    columns = _judge_columns(parts, joined, sheet.design["time"].notna().to_numpy(), options, run)
-    kept = usable_samples(sheet.names, columns.failure, options, log)
+    columns = _judge_columns(parts, joined, options, run)
+    listed = set() if sample_table is None else possible_sample_keys(sample_table)
+    kept = usable_samples(sheet.names, columns.failure, listed, options, log)
     if len(kept) < values.shape[1]:
         values = values.take(kept, axis=1) if isinstance(values, np.ndarray) else values[:, kept]
     source, scale = columns.source[kept], columns.scale[kept]
@@ -120,7 +125,7 @@ def _scale(preview: Array, unit: str | None, options: Options) -> str:
 
 
 def _judge_columns(
-    parts: list[Measurements], joined: Measurements, is_timed: Array, options: Options, run: Run
+    parts: list[Measurements], joined: Measurements, options: Options, run: Run
 ) -> _Columns:
     """Each file is judged alone, but the files of one sample each are judged together."""
     names = number_repeats(part.file.name for part in parts)
@@ -136,9 +141,7 @@ def _judge_columns(
         values = joined.values if len(own) == len(source) else joined.values[:, own]
         preview = matrix.preview(joined.genes, values)
         scale[own] = chosen = _scale(preview, part.unit, options)
-        failure[own] = failed_samples(
-            values, None if part.single_cell else preview, chosen, is_timed[own], run
-        )
+        failure[own] = failed_samples(values, None if part.single_cell else preview, chosen, run)
     return _Columns(source, scale, failure)
 
 
@@ -149,9 +152,9 @@ def keep_most_variable(
     names = np.array(dataset.genes, object)
     kept = np.isin(dataset.genes, list(regulators))
     kept[np.argsort(-variances(dataset.values, run), kind="stable")[:count]] = True
-    if kept.all():
+    reason = f"outside the {count:,} most variable and the regulators"
+    if (kept := ~log.set_aside("gene", names, ~kept, reason)).all():
         return dataset
-    log.drop("gene", names[~kept], f"outside the {count:,} most variable and the regulators")
     return changed(
         dataset,
         genes=tuple(names[kept]),

@@ -4,6 +4,7 @@ from collections.abc import Set
 from dataclasses import replace
 from functools import partial
 
+from grncore.knowledge.organisms import recognise
 from grncore.model import Contrasts, Dataset
 from grncore.model.arrays import digest
 from grncore.model.disk_matrix import DiskMatrix
@@ -12,6 +13,7 @@ from grncore.prepare.loading import Loading
 from grncore.read.expression.clues import Clues
 from grncore.read.expression.measurements import Measurements
 from grncore.read.expression.reader import read_expression
+from grncore.read.kinds import FileKind, misplaced
 from grncore.read.log import LOUD_SHARE, Log
 from grncore.read.samples.matching import possible_sample_keys
 from grncore.read.samples.reader import read_sample_table
@@ -22,19 +24,24 @@ from grncore.read.table import Table
 def read_data(loading: Loading, mentioned: Set[str]) -> tuple[Dataset | None, Contrasts | None]:
     """The samples' expression, or else the results of a test.
 
-    `mentioned` are the names in the other files, which show where the genes are.
+    `mentioned` are the names in the files of edges, which show where the genes are.
     """
     inputs, log, table, sample_keys = loading.inputs, loading.data_log, None, set[str]()
     for file in inputs.samples:
         table, sample_keys = loading.read("samples", file, _read_samples)
         table = replace(table, log=loading.log("samples", file))
+    if not any(loading.places.stranger("regulators", file) for file in inputs.regulators):
+        mentioned = mentioned | loading.listed_names
     gene_keys = loading.keys(mentioned)
     found = loading.readings.get_given(
-        "expression",
+        ("expression", log.kept),
         inputs.expression,
-        lambda: Clues(set(gene_keys), sample_keys),
+        lambda: Clues(set(gene_keys), sample_keys, recognise),
         partial(read_expression, inputs.expression, log),
     )
+    genes = set(found[0].genes)
+    loading.places.check_names(genes, set(getattr(found[0], "samples", None) or ()))
+    _check_aliases(loading, genes)
     parts = [part for part in found if isinstance(part, Measurements)]
     results = [part for part in found if isinstance(part, Contrasts)]
     if results and (parts or table is not None):
@@ -58,6 +65,17 @@ def read_data(loading: Loading, mentioned: Set[str]) -> tuple[Dataset | None, Co
     step = "dataset", names, options, len(inputs.expression), len(inputs.samples)
     files = (*inputs.expression, *inputs.samples, *inputs.aliases)
     return loading.readings.get(step, files, build), None
+
+
+def _check_aliases(loading: Loading, genes: Set[str]) -> None:
+    """Any two columns of names read as aliases, so only the data can show that they are none."""
+    for file, pairs in zip(loading.inputs.aliases, loading.alias_tables, strict=True):
+        measured = [(one in genes) + (other in genes) for one, other in pairs if one != other]
+        if measured.count(2) > max(2, len(measured) / 2):
+            raise misplaced(FileKind("edges", certain=False), "aliases", Log(file.name))
+        kind = loading.places.stranger("aliases", file)
+        if kind and kind.kind == "sample table" and not any(measured):
+            raise misplaced(kind, "aliases", Log(file.name))
 
 
 def _read_samples(file: File, log: Log) -> tuple[Table, set[str]]:

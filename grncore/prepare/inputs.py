@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from grncore.model import InputError
 from grncore.model.messages import check_choice
-from grncore.prepare.options import SAMPLE_LISTS, Options
+from grncore.prepare.options import NAME_LISTS, Options
 from grncore.read.source import File, as_file
 from grncore.read.vocabulary import COLUMN_ROLES
 
@@ -51,7 +51,7 @@ class Inputs:
             check_choice("A reading option", name, (*_STUDY_OPTIONS, *_FILE_OPTIONS, *COLUMN_ROLES))
             value: Any = _parse(name, text)
             if name in _STUDY_OPTIONS:
-                if name in SAMPLE_LISTS:
+                if name in NAME_LISTS:
                     value = (*getattr(inputs.options, name), value)
                 inputs = replace(inputs, options=replace(inputs.options, **{name: value}))
             else:

@@ -6,6 +6,7 @@ from typing import TypeVar
 from grncore.model import Contrasts, Dataset, Notice
 from grncore.prepare.inputs import ROLES, Inputs
 from grncore.prepare.organism import OrganismMatcher
+from grncore.prepare.places import Places
 from grncore.prepare.reuse import Readings
 from grncore.read.aliases import read_aliases
 from grncore.read.lists import read_list
@@ -25,9 +26,13 @@ class Loading:
         self.inputs, self.options, self.run = inputs, inputs.options, run or Run()
         self.notices: dict[str, list[Notice]] = {role: [] for role in ROLES}
         self.readings = Readings(self.run.cache if reuse else None, self.notices)
-        tables = (self.read("aliases", file, read_aliases) for file in inputs.aliases)
-        self.aliases = [pair for pairs in tables for pair in pairs]
-        self.listed = [self.read("regulators", file, read_list) for file in inputs.regulators]
+        self.places = Places(inputs, self.readings)
+        with self.places.explaining():
+            self.alias_tables = [
+                self.read("aliases", file, read_aliases) for file in inputs.aliases
+            ]
+            self.listed = [self.read("regulators", file, read_list) for file in inputs.regulators]
+        self.aliases = [pair for pairs in self.alias_tables for pair in pairs]
         self.listed_names = {name for one in self.listed for names in one.columns for name in names}
 
     def read(self, role: str, file: File, reader: Callable[[File, Log], T]) -> T:
@@ -42,7 +47,8 @@ class Loading:
         """For the expression files together."""
         first, *others = self.inputs.expression or self.inputs.genes
         name = f"{first.name} and {len(others)} more" if others else first.name
-        return Log(name, self.notices["expression"], first.name)
+        kept = frozenset((*self.options.keep_samples, *self.options.keep_genes))
+        return Log(name, self.notices["expression"], first.name, kept)
 
     def matcher(
         self,

@@ -86,20 +86,22 @@ def join(parts: list[Measurements], log: Log) -> Measurements:
     first = parts[0]
     if len(parts) == 1:
         return first
-    matcher, genes = Matcher(first.genes), first.genes
-    own_rows = {gene: row for row, gene in enumerate(genes)}
-    row_of = []
-    for part in parts:
-        if part.genes == first.genes:
-            row_of.append(own_rows)
-            continue
-        matched = matcher.match(part.genes)
-        row_of.append({matched[g]: row for row, g in enumerate(part.genes) if g in matched})
-        if not (genes := [gene for gene in genes if gene in row_of[-1]]):
+    matcher, own = Matcher(first.genes), pd.Index(first.genes)
+    indexes = [
+        own if part.genes == first.genes else _spelled(part.genes, matcher) for part in parts
+    ]
+    shared = every = own
+    for part, index in zip(parts, indexes, strict=True):
+        shared, every = shared.intersection(index, sort=False), every.union(index, sort=False)
+        if shared.empty:
             raise log.about(part.file.name).error(
                 f"It shares no gene with the files before it. It has names like "
                 f"{name_some(part.genes)}; {first.file.name} has {name_some(first.genes)}."
             )
+    lacking = ~every.isin(shared)
+    genes = every[
+        ~log.set_aside("gene", every.to_numpy(), lacking, "that another file lacks", len(every))
+    ]
     are_sparse = not any(isinstance(part.values, np.ndarray) for part in parts)
     with log.blaming():
         if not are_sparse:
@@ -109,16 +111,27 @@ def join(parts: list[Measurements], log: Log) -> Measurements:
             "These files are too large to join in memory. Join them into one .h5ad file, as "
             "anndata.experimental.concat_on_disk does."
         )
-    blocks, lost, first_kept = [], dict[str, None](), [own_rows[gene] for gene in genes]
-    for part, rows in zip(parts, row_of, strict=True):
-        kept = first_kept if rows is own_rows else [rows[gene] for gene in genes]
-        if len(kept) < len(part.genes):
-            lost |= dict.fromkeys(np.delete(np.array(part.genes, object), kept))
-        blocks.append(in_memory(part.values[kept]))
-    log.drop("gene", lost, "that another file lacks", of=len(genes) + len(lost))
-    if are_sparse:
-        values = sparse.hstack(blocks, format="csc")
-    else:
-        values = np.hstack([dense(block) for block in blocks])
-    annotations = None if first.gene_table is None else first.gene_table.iloc[first_kept]
-    return Measurements(first.file, genes, None, values, gene_table=annotations)
+    own_rows = own.get_indexer(genes)
+    blocks = [
+        _rows(part.values, own_rows if index is own else index.get_indexer(genes))
+        for part, index in zip(parts, indexes, strict=True)
+    ]
+    values = sparse.hstack(blocks, format="csc") if are_sparse else np.hstack([*map(dense, blocks)])
+    table = first.gene_table
+    annotations = None if table is None else table.reset_index(drop=True).reindex(own_rows)
+    return Measurements(first.file, genes.tolist(), None, values, gene_table=annotations)
+
+
+def _spelled(genes: list[str], matcher: Matcher) -> pd.Index:
+    matched = matcher.match(genes)
+    return pd.Index(number_repeats(matched.get(gene, gene) for gene in genes))
+
+
+def _rows(values: Any, rows: Array) -> Any:
+    """Row -1 is a gene that this file lacks: missing, or in a sparse matrix 0."""
+    block = in_memory(values[np.maximum(rows, 0)])
+    if (rows >= 0).all():
+        return block
+    if isinstance(block, np.ndarray):
+        return np.where((rows >= 0)[:, None], block, np.nan)
+    return sparse.diags_array(rows >= 0, dtype=np.float32) @ block

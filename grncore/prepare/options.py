@@ -12,7 +12,7 @@ CHOICES = {
     "missing": ("impute", "zero", "drop"),
     "batches": ("auto", "remove", "keep"),
 }
-SAMPLE_LISTS = ("drop_samples", "keep_samples")
+NAME_LISTS = ("drop_samples", "keep_samples", "keep_genes")
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Options:
     most_variable: int | None = None
     drop_samples: tuple[str, ...] = ()
     keep_samples: tuple[str, ...] = ()
+    keep_genes: tuple[str, ...] = ()
     ignore_time: bool = False
     ignore_perturbations: bool = False
     exact_names: bool = False
@@ -45,6 +46,6 @@ class Options:
         if organism not in (AUTO, NONE):
             organism = get_organism(organism).name
         object.__setattr__(self, "organism", organism)
-        for option in SAMPLE_LISTS:
+        for option in NAME_LISTS:
             names = getattr(self, option)
             object.__setattr__(self, option, (names,) if isinstance(names, str) else tuple(names))

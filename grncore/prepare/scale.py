@@ -42,11 +42,29 @@ def choose_scale(preview: Array, unit: str | None) -> str:
     top = np.median(ordered[len(values) // 500])
     middle = np.median(values[values > 0]) if (values > 0).any() else 0
     linear = top > 2 * HIGHEST_LOG or (top > HIGHEST_LOG and top > 5 * middle)
+    linear = linear or (top > 3 * middle and _spread_grows_with_level(values))
     # Intensities less their background go a little below 0; z-scores and ratios go far below.
     one_sided = negative < 0.4 and np.median(-ordered[-1 - len(values) // 500]) < 0.1 * top
     if unit == "log" or not (linear and one_sided) or _are_standardised(values):
         return "none"
     return "counts" if negative < 0.01 and (whole > 0.25 or _follow_totals(values)) else "log"
+
+
+def _spread_grows_with_level(values: Array) -> bool:
+    """Linear values vary in proportion to their level. Logarithms vary no more where they are high.
+
+    Only genes well above 0 can tell, since near it log(1 + x) is x.
+    """
+    values = values[(values > 0).all(axis=1) & (values.std(axis=1) > 0)]
+    values = values[values.mean(axis=1) > 1]
+    if len(values) < 20:
+        return False
+    level, spread = np.log(values.mean(axis=1)), np.log(values.std(axis=1))
+    if level.std() < 0.4:
+        return False
+    return bool(
+        0.6 < np.polyfit(level, spread, 1)[0] < 1.4 and np.corrcoef(level, spread)[0, 1] > 0.5
+    )
 
 
 def _are_standardised(values: Array) -> bool:

@@ -30,13 +30,18 @@ def load_inputs(inputs: Inputs, run: Run | None = None, *, reuse: bool = False) 
     """With `reuse`, what each file gave stays in the run's cache, at the cost of its memory."""
     if not (inputs.expression or inputs.network or inputs.genes):
         raise InputError("Give expression data, or a network from another tool.")
-    saved = saved_study(inputs)
-    loading, study = Loading(inputs, run, reuse=reuse), saved or Study("")
+    saved, loading = saved_study(inputs), Loading(inputs, run, reuse=reuse)
+    with loading.places.explaining():
+        return _load(loading, saved)
+
+
+def _load(loading: Loading, saved: Study | None) -> Study:
+    inputs, study = loading.inputs, saved or Study("")
     edge_files, dataset, contrasts = EdgeFiles(loading), study.dataset, study.contrasts
     if inputs.genes or inputs.background:
         contrasts = listed_contrast(loading, edge_files.mentioned)
     elif inputs.expression and saved is None:
-        dataset, contrasts = read_data(loading, loading.listed_names | edge_files.mentioned)
+        dataset, contrasts = read_data(loading, edge_files.mentioned)
 
     has_data = dataset is not None or contrasts is not None
     if contrasts is not None:

@@ -18,6 +18,7 @@ class Format(NamedTuple):
     advice: str = ""
 
 
+START_BYTES = 1 << 16  # enough to tell a format by
 _AS_TEXT = "Save the table as CSV, TSV or .xlsx."
 _AS_GRAPHML = "Export the network as GraphML, SIF or a table."
 _TO_GENES = "It holds places in a genome. Use a table that has a row for each gene."
@@ -41,16 +42,17 @@ FORMATS = (
     Format("a series matrix of GEO", rb"\W*!Series_title", "matrix"),
     Format("GraphML", rb"\W*(?:\?xml(?s:.{,2000})<)?graphml[\s>]", "edges"),
     Format("JSON", rb'\s*\{\s*"', "edges"),
-    Format("FASTA", rb">[^\n]*+\n[ACGTNacgtn]{12}", "sequence"),
+    Format("FASTA", rb"(?:\xef\xbb\xbf)?>[^\n]*+\n[A-Za-z*]{12,}+\r?(?:\n|\Z)", "sequence"),
+    Format("2bit", rb"\x43\x27\x41\x1a|\x1a\x41\x27\x43", "sequence"),
     Format(
         "GTF or GFF",
         rb"##gff-version|(?:#.*\n)*+(?:[^\t\n]+\t){3}\d+\t\d+\t\S+\t[-+.]\t[.012]\t",
         "annotation",
     ),
+    Format("MEME's motifs", rb"(?s:.{,2000})MEME version", "motifs"),
+    Format("JASPAR's or HOMER's motifs", rb">\S[^\n]*+\n\s*(?:A[\s\[|:]+)?\d", "motifs"),
     Format(
-        "MEME, JASPAR or HOMER motifs",
-        rb"MEME version|>\S[^\n]*+\n\s*(?:A[\s\[|:]+)?\d|Pos\tA\tC\tG\tT",
-        "motifs",
+        "TRANSFAC's or CIS-BP's motifs", rb"(?s:.{,4000}\n)?P(?:[0O]|os)\s+A\s+C\s+G\s+T", "motifs"
     ),
     Format("a PDF", rb"%PDF-", advice="Look for the same table as CSV, TSV or .xlsx."),
     Format("a picture", rb"\x89PNG|\xff\xd8\xff|GIF89a|II\*\0|MM\0\*", advice=_AS_TEXT),
@@ -92,7 +94,7 @@ FORMATS = (
 
 def format_of(data: bytes, log: Log) -> Format:
     """A format that cannot be read is refused by its name."""
-    start = data[: 1 << 16]
+    start = data[:START_BYTES]
     found = next((entry for entry in FORMATS if re.match(entry.start, start)), TEXT)
     if found.advice:
         raise log.error(f"This is {found.name}, not a table. {found.advice}")

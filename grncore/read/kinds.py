@@ -11,18 +11,18 @@ from grncore.model import InputError
 from grncore.read.edges import named_ends
 from grncore.read.edges.layouts import known_layout
 from grncore.read.expression.clues import Clues
-from grncore.read.expression.columns import is_annotation, is_sample_fact, word_columns
-from grncore.read.expression.gene_names import names_genes
+from grncore.read.expression.columns import word_columns
+from grncore.read.expression.long_table import long_columns
 from grncore.read.expression.matrix_market import part_of_10x
 from grncore.read.expression.results import from_results
-from grncore.read.formats import R_DATA, TEXT, format_of
+from grncore.read.formats import R_DATA, START_BYTES, TEXT, format_of
 from grncore.read.log import Log
 from grncore.read.samples.labels import ORIGIN, SUBJECT, TREATMENT
 from grncore.read.source import File, Source, Upload, as_file, local_path
 from grncore.read.table import Table
-from grncore.read.table_reader import first_rows
+from grncore.read.table_reader import FIRST_ROWS, first_rows
 from grncore.read.unpack import unpacked_bytes, zip_members
-from grncore.read.vocabulary import has_role
+from grncore.read.vocabulary import has_role, is_annotation, is_sample_fact, names_genes
 
 
 class Place(NamedTuple):
@@ -39,7 +39,9 @@ KINDS = {
     "results": Place("a table of test results", "expression", "Give it as the expression."),
     "project": Place("a saved project", "expression", "Open it in place of the expression."),
     "sample table": Place("a sample table", "samples", "Give it as the samples."),
-    "edges": Place("an edge list", "prior", "Give it as a prior, a gold standard or a network."),
+    "edges": Place(
+        "a table of edges", "prior", "Give it as a prior, a gold standard or a network."
+    ),
     "gene list": Place("a list of genes", "regulators", "Give it as the regulators."),
     "gene sets": Place("a file of gene sets", "gene_sets", "Give it as gene sets, or as a prior."),
     "aliases": Place("an alias table", "aliases", "Give it as the aliases."),
@@ -48,8 +50,29 @@ KINDS = {
     "motifs": Place("a file of binding motifs", "motifs", _FOR_A_PRIOR),
     "peaks": Place("a file of places in a genome", "peaks", _FOR_A_PRIOR),
 }
+
+
+class Wanted(NamedTuple):
+    """What a role's file is called, and the kinds that can serve as one."""
+
+    title: str
+    kinds: tuple[str, ...]
+
+
+_LIST = Wanted("a list of genes", ("gene list", "aliases", "edges", "gene sets"))
+_EDGES = Wanted("a table of edges", ("edges", "gene sets", "project"))
+WANTED = {
+    "expression": Wanted("expression", ("matrix", "results", "project")),
+    "samples": Wanted("a sample table", ("sample table",)),
+    "aliases": Wanted("an alias table", ("aliases",)),
+    **dict.fromkeys(("regulators", "known_regulators", "non_regulators"), _LIST),
+    **dict.fromkeys(
+        ("genes", "background"), Wanted(_LIST.title, (*_LIST.kinds, "results", "matrix"))
+    ),
+    **dict.fromkeys(("prior", "non_edges", "gold", "network"), _EDGES),
+}
 _COLUMNS_JUDGED = 60
-_LONG_ROW = 1 << 16  # bytes
+_ALSO_OF_GENES = {"class", "group", "label", "organism", "species", "strain", "tissue"}
 _CHROMOSOME = re.compile(r"chr\w+|\d\d?|[IVXY]+|MT|Mito|N[CTW]_[\d.]+")
 
 
@@ -85,6 +108,16 @@ class FileKind:
     def role(self) -> str:
         """The keyword that takes it, such as "samples"."""
         return KINDS[self.kind].role
+
+
+class MisplacedError(InputError):
+    """A sound file, given in the role of another."""
+
+
+def misplaced(kind: FileKind, role: str, log: Log) -> MisplacedError:
+    verb = "is" if kind.certain else "looks like"
+    cause = f"This {verb} {kind.title}, not {WANTED[role].title}. {KINDS[kind.kind].advice}"
+    return MisplacedError(str(log.error(cause)), log.name)
 
 
 def identify(source: Source) -> FileKind:
@@ -127,9 +160,9 @@ def _by_format(file: File, log: Log) -> FileKind | None:
         return FileKind("project")
     if len(members) > 1 and "xl/workbook.xml" not in members:
         return FileKind("matrix", certain=False)
-    start = unpacked_bytes(file, log, first=_LONG_ROW)
+    start = unpacked_bytes(file, log, first=START_BYTES)
     found = format_of(start, log)
-    is_wide = found is TEXT and len(start) == _LONG_ROW and len(start.splitlines()) == 1
+    is_wide = found is TEXT and len(start) == START_BYTES and len(start.splitlines()) == 1
     if found is R_DATA or is_wide:
         return FileKind("matrix", certain=False)
     if re.search(r"(^|[._-])(barcodes|features)\.tsv", file.name) and part_of_10x(file.name):
@@ -139,26 +172,48 @@ def _by_format(file: File, log: Log) -> FileKind | None:
 
 def table_kind(table: Table) -> FileKind:
     """The kind that the table's header names, or else the one that its shape suggests."""
-    table = replace(table, log=Log(table.log.name)).columns(
-        range(min(table.width, _COLUMNS_JUDGED))
-    )
+    top = table.body.slice(0, FIRST_ROWS)
+    table = replace(table, log=Log(table.log.name), body=top, lines=table.lines[:FIRST_ROWS])
+    table = table.columns(range(min(table.width, _COLUMNS_JUDGED)))
     values, is_text = table.numbers(range(table.width))
     words = word_columns(table, values, is_text)
-    numeric = [c for c in range(table.width) if c not in words and np.isfinite(values[c]).any()]
-    measured = [c for c in numeric if c > 0 and not _describes(table.title(c))]
+    measured = [
+        column
+        for column in range(1, table.width)
+        if column not in words and np.isfinite(values[column]).any()
+        if not (is_annotation(table.title(column)) or _is_of_samples(table, column))
+    ]
+    is_results = _has_results(table)
+    is_wide = len(measured) >= max(3, table.width / 2) and not is_results
     evidence = {
         "peaks": _has_regions(table, values),
-        "edges": _names_edges(table, words),
-        "results": _has_results(table),
+        "edges": _names_edges(table, words, is_wide),
+        "results": is_results,
+        "matrix": bool(long_columns(table)) or (is_wide and not _are_flags(values[measured])),
         "sample table": _names_samples(table, measured),
     }
-    if named := [kind for kind, found in evidence.items() if found]:
+    named = [kind for kind, found in evidence.items() if found]
+    if named[:1] == ["peaks"] and table.width == 6 and set(table.names(5)) <= {"+", "-", "1", "-1"}:
+        return FileKind("annotation")  # genes' start sites
+    if named[:1] in (["peaks"], ["edges"]):  # these may have any further columns
+        return FileKind(named[0], certain="sample table" not in named)
+    if named:
         return FileKind(named[0], certain=len(named) == 1)
     return FileKind(_by_shape(table, sorted(words), values[measured]), certain=False)
 
 
-def _describes(title: str) -> bool:
-    return is_annotation(title) or is_sample_fact(title)
+def _are_flags(values: np.ndarray) -> bool:
+    return bool(np.isin(values, (-1, 0, 1)).all())
+
+
+def _is_of_samples(table: Table, column: int) -> bool:
+    """A sample may be called treatment too, but then its values seldom repeat."""
+    if is_sample_fact(table.title(column)) and table.keys[column] not in ("treatment", "condition"):
+        return True
+    key = table.keys[column]
+    is_named = any(words.fullmatch(key) for words in (ORIGIN, SUBJECT, TREATMENT))
+    is_named |= any(has_role(key, role) for role in ("knockout", "overexpression", "perturbed"))
+    return is_named and len(table.names(column).categories) <= max(12, len(table) / 2)
 
 
 def _has_regions(table: Table, values: np.ndarray) -> bool:
@@ -171,11 +226,16 @@ def _has_regions(table: Table, values: np.ndarray) -> bool:
     return placed and repeated and _CHROMOSOME.fullmatch(chromosomes[0]) is not None
 
 
-def _names_edges(table: Table, words: set[int]) -> bool:
+def _names_edges(table: Table, words: set[int], is_wide: bool) -> bool:
+    """Beside many samples, columns called gene and source only describe the genes."""
     if known_layout(table).tool:
         return True
     ends = named_ends(table)
-    return ends is not None and words >= set(ends)
+    if ends is None or not words >= set(ends):
+        return False
+    repeated = len(table.names(ends[0]).categories) < len(table)
+    is_plain = re.match("tf|regulator|transcription", table.keys[ends[0]]) or repeated
+    return bool(is_plain) and not (is_wide and names_genes(table.keys[ends[1]]))
 
 
 def _has_results(table: Table) -> bool:
@@ -186,37 +246,32 @@ def _has_results(table: Table) -> bool:
 
 
 def _names_samples(table: Table, measured: list[int]) -> bool:
-    """The header speaks of a design and of no gene, and few columns could be measurements."""
-    facts = [
-        key
-        for column, key in enumerate(table.keys)
-        if is_sample_fact(table.title(column))
-        or any(words.fullmatch(key) for words in (ORIGIN, SUBJECT, TREATMENT))
-    ]
-    has_names = any(has_role(key, "sample") for key in table.keys)
-    if any(re.match("gene|probe|transcript|symbol", key) for key in table.keys):
+    """The header speaks of samples and of no gene, and few columns could be measurements."""
+    if any(re.match("gene(?!ra)|probe|transcript|symbol|tf|regulator", key) for key in table.keys):
         return False
-    if has_names and len(measured) < 2:
-        return True
-    return len(facts) > len(measured) and (len(facts) > 1 or len(table) < 200)
+    facts = [key for column, key in enumerate(table.keys) if _is_of_samples(table, column)]
+    if any(has_role(key, "sample") for key in table.keys):
+        return len(measured) <= max(1, len(facts)) and table.width > 1
+    return len(set(facts) - _ALSO_OF_GENES) > len(measured)
 
 
 def _by_shape(table: Table, words: list[int], measured: np.ndarray) -> str:
-    if table.file.extension == "gmt":
-        return "gene sets"
+    extension = table.file.extension
+    if extension in ("gmt", "sif", "adj"):
+        return "gene sets" if extension == "gmt" else "edges"
     if table.width == 1 or (table.header is None and len(table) == 1 and table.width > 3):
         return "gene list"
+    is_on_its_side = table.header and len(table) < min(10, table.width / 2)
+    if is_on_its_side and (len(words) == table.width or all(map(is_sample_fact, table.names(0)))):
+        return "sample table"
     distinct = [len(table.names(column).categories) / len(table) for column in words]
-    if len(words) > 1 and distinct[0] < 0.9 and len(measured) < 3:
-        is_long = len(measured) and any(has_role(key, "sample") for key in table.keys)
-        return "matrix" if is_long else "edges"
+    if words[:2] == [0, 1] and (distinct[0] < 0.9 or (len(measured) and _are_flags(measured))):
+        return "edges"
     if len(measured) > 1 or (len(measured) and len(words) < 3):
-        flags = np.isin(measured, (-1, 0, 1)).all()
-        return "edges" if flags else "matrix"
+        return "edges" if _are_flags(measured) else "matrix"
     if table.header is None and table.width > 4:
         return "gene sets"
     if len(distinct) > 1 and min(distinct[:2]) >= 0.9:
         return "aliases"
-    if table.header is None:
-        return "edges" if table.file.extension in ("sif", "adj") else "sample table"
-    return "gene list" if any(map(names_genes, table.keys)) and len(table) > 50 else "sample table"
+    of_genes = any(re.match("gene|symbol|(is)?tf|regulator|hgnc", key) for key in table.keys)
+    return "gene list" if of_genes else "sample table"

@@ -59,7 +59,12 @@ class Log:
         self.note(text, warning=warning, decision=decision, dropped=dropped)
 
     def set_aside(
-        self, kind: str, names: Sequence[str] | Array, marked: Array, reason: str, of: int | None = None
+        self,
+        kind: str,
+        names: Sequence[str] | Array,
+        marked: Array,
+        reason: str,
+        of: int | None = None,
     ) -> Array:
         """Leave out the marked samples or genes, but for those that the user keeps. Says which.
 

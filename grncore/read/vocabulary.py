@@ -53,6 +53,7 @@ _OF_SAMPLES = re.compile(
     "time(points?|in[a-z]+|[a-z]?|min|hrs?|hours?|days?)|hours?|minutes?|days?|weeks?|series"
     f"|replicate|experiment|batch|group|class|label|condition|treatment|dose|subject|{PSEUDOTIME.pattern}"
 )
+LONG_SAMPLE = re.compile("variable|(depmap|model)id|cellline(name)?|tissue|condition")
 # What is measured, in the order of preference, where a table has several numbers for a sample.
 MEASURES = (
     "((raw|read|expected|est)[ ._]?)?counts?|(num)?reads|raw[ ._]?frags",

@@ -163,7 +163,8 @@ def test_annotation_columns_are_not_samples():
     frame.insert(0, "description", ["a repressor", "a recombinase", "an inhibitor"])
     loaded = study(frame.to_csv(index_label="Geneid"))
     assert is_clean(loaded.dataset)
-    assert "description, Chr, Start, Length" in told(loaded)
+    assert list(loaded.dataset.gene_table) == ["description", "Chr", "Start", "Length"]
+    assert loaded.dropped["name"].tolist() == ["Start", "Length"]
 
 
 def test_of_two_columns_of_names_the_one_that_the_prior_uses_is_taken():
@@ -256,16 +257,16 @@ def test_under_three_samples_is_refused():
 @pytest.mark.parametrize(
     ("role", "content", "cause"),
     [
-        ("expression", "lexA\trecA\t1\nlexA\tsulA\t0\nrecA\tsulA\t1\n", "edge list"),
-        ("expression", "tf,target,a,b,c\nx,y,1,2,3\ny,z,3,1,2\n", "edge list"),
+        ("expression", "lexA\trecA\t1\nlexA\tsulA\t0\nrecA\tsulA\t1\n", "table of edges"),
+        ("expression", "tf,target,a,b,c\nx,y,1,2,3\ny,z,3,1,2\n", "table of edges"),
         ("expression", "lexA\nrecA\nsulA\n", "no numbers"),
         ("expression", "sample,time,replicate,batch\na,0,1,1\nb,5,1,2\nc,9,2,1\n", "sample table"),
-        ("expression", ",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\n", "matrix of edges"),
-        ("regulators", EXPRESSION, "table of numbers"),
-        ("prior", EXPRESSION, "None of its regulators"),
+        ("expression", ",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\n", "table of edges"),
+        ("regulators", EXPRESSION, "is an expression matrix"),
+        ("prior", EXPRESSION, "is an expression matrix"),
         ("prior", "lexA\nrecA\n", "one column of names"),
         ("samples", "s1\t0\ns2\t5\ns3\t9\n", "needs a header"),
-        ("samples", EXPRESSION, "a row for each gene"),
+        ("samples", EXPRESSION, "is an expression matrix"),
         ("samples", "sample,time\nx,0\ny,5\n", "None of its samples"),
         ("aliases", "lexA\nrecA\n", "two columns"),
     ],

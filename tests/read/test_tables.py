@@ -128,7 +128,6 @@ def test_the_header_and_the_delimiter_can_be_chosen():
         (HEADER, "empty: it has a header and no rows"),
         (gzip.compress(EXPRESSION.encode())[:-12], "gzip file is damaged or cut short"),
         (workbook(data=CELLS)[:-40], "workbook or zip file is damaged"),
-        (zipped(a="1", b="2"), "holds 2 files"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "This is a picture, not a table"),
         (b"%PDF-1.7\n1 0 obj\n", "This is a PDF"),
         (zipped(**{"word/document.xml": "", "a": ""}), "This is a Word document"),
@@ -142,6 +141,11 @@ def test_the_header_and_the_delimiter_can_be_chosen():
 def test_an_unusable_file_is_refused_by_name_and_cause(content, cause):
     with refused(f"^expression.txt: .*{cause}"):
         study(content)
+
+
+def test_only_expression_may_be_an_archive_of_several_files():
+    with refused("^aliases.txt: .*holds 2 files"):
+        study(aliases=zipped(a="1", b="2"))
 
 
 def test_a_missing_file_is_refused(tmp_path):

@@ -112,8 +112,8 @@ def test_adding_replacing_or_removing_a_file_reads_no_other(reads, step):
 
 
 def test_a_file_is_read_again_if_another_shows_that_it_was_misread(reads):
-    session = Session()
-    upload(session, "expression", "e.tsv", text(FRAME.T.rename_axis(None), index=True))
+    session, centred = Session(), FRAME.T - FRAME.T.mean()  # so that no level shows the genes
+    upload(session, "expression", "e.tsv", text(centred.rename_axis(None), index=True))
     assert len(session.study.dataset.genes) == 30
     upload(session, "prior", *FILES["prior"], "Go on")
     assert session.study.dataset.genes == STUDY.dataset.genes

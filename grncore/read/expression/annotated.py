@@ -109,11 +109,15 @@ def from_cells(
         gene_title=str(var.index.name or "id"),
     )
     if (chosen := file.columns.get("gene")) and chosen not in var:
-        raise log.error(f"It has no column {chosen!r} of genes, only {name_some(var)}.", option="gene")
+        raise log.error(
+            f"It has no column {chosen!r} of genes, only {name_some(var)}.", option="gene"
+        )
     # Cell Ranger counts antibodies, guides and peaks in the same matrix.
     for kinds in var.filter(["feature_type", "feature_types"]).to_numpy().T[:1]:
         if (others := kinds != "Gene Expression").sum() < len(var):
-            return found.without_genes(log.set_aside("feature", found.genes, others, "that are not genes"))
+            return found.without_genes(
+                log.set_aside("feature", found.genes, others, "that are not genes")
+            )
     return found
 
 

@@ -7,11 +7,19 @@ import zipfile
 from dataclasses import replace
 from pathlib import PurePath
 
+from grncore.read.expression.gene_names import PEAKS
 from grncore.read.expression.matrix_market import part_of_10x
 from grncore.read.expression.quantifiers import is_quantifier_output
+from grncore.read.formats import START_BYTES, TAR, format_of
 from grncore.read.log import Log
 from grncore.read.source import File, Upload, local_path
-from grncore.read.unpack import check_bytes, refusing_damage, stored_bytes
+from grncore.read.unpack import (
+    check_bytes,
+    refusing_damage,
+    stored_bytes,
+    unpacked_bytes,
+    zip_members,
+)
 
 MAX_FILES = 50_000
 _HIDDEN = re.compile(r"(^|/)(\.[^/]|__MACOSX|~\$)")
@@ -25,33 +33,27 @@ def unbundle(file: File, log: Log) -> list[File]:
     """The file itself, or the files in it, each with its reading options."""
     if not file.is_stored:
         return [file]
-    name = file.name.lower()
     if not isinstance(file.source, Upload) and (folder := local_path(file.source)).is_dir():
         with refusing_damage(log, "folder"):
             paths = [path for path in folder.rglob("*") if path.is_file()]
         wanted = _expression_among([path.relative_to(folder).as_posix() for path in paths], log)
         return [replace(file, source=folder / member) for member in wanted]
-    if name.endswith(".zip"):
-        uploads = _from_zip(stored_bytes(file, log), log)
-    elif name.endswith((".tar", ".tar.gz", ".tgz")):
+    members = zip_members(file, log)
+    if len(members) > 1 and "xl/workbook.xml" not in members:
+        uploads = _from_zip(stored_bytes(file, log), _expression_among(members, log), log)
+    elif format_of(unpacked_bytes(file, log, START_BYTES), log) is TAR:
         uploads = _from_tar(stored_bytes(file, log), log)
     else:
-        uploads = []
-    return [replace(file, source=upload) for upload in uploads] or [file]
+        return [file]
+    return [replace(file, source=upload) for upload in uploads]
 
 
-def _from_zip(data: bytes, log: Log) -> list[Upload]:
-    """Nothing for a zip of one file or a workbook, which the table reader opens."""
+def _from_zip(data: bytes, wanted: list[str], log: Log) -> list[Upload]:
     with refusing_damage(log, "zip file"):
         archive = zipfile.ZipFile(io.BytesIO(data))
-        sizes = {
-            entry.filename: entry.file_size for entry in archive.filelist if not entry.is_dir()
-        }
-        if len(sizes) < 2 or "xl/workbook.xml" in sizes:
-            return []
-        wanted = _expression_among(list(sizes), log)
-        check_bytes(sum(sizes[name] for name in wanted), log)
-        return [Upload(name, archive.open(name).read(sizes[name])) for name in wanted]
+        sizes = {name: archive.getinfo(name).file_size for name in wanted}
+        check_bytes(sum(sizes.values()), log)
+        return [Upload(name, archive.open(name).read(size)) for name, size in sizes.items()]
 
 
 def _from_tar(data: bytes, log: Log) -> list[Upload]:
@@ -74,11 +76,15 @@ def _expression_among(names: list[str], log: Log) -> list[str]:
         raise log.error(f"It holds {len(names):,} files, past the limit of {MAX_FILES:,}.")
     tables = [name for name in names if not _NO_DATA.search(name)]
     if any(part_of_10x(name) == "matrix" for name in tables):
+        has_genes = "genes" in map(part_of_10x, tables)
+        if not has_genes and any("peaks.bed" in name for name in tables):
+            raise log.error(PEAKS)
         tables = [name for name in tables if part_of_10x(name) and "analysis/" not in name]
         tables = [name for name in tables if "filtered" in name] or tables
     elif known := [name for name in tables if is_quantifier_output(PurePath(name).name)]:
         tables = [name for name in known if "genes" in PurePath(name).name] or known
     if not tables:
         raise log.error("It holds no expression files.")
-    log.drop("file", sorted(set(names) - set(tables)), "that were not taken for expression")
+    others, advice = sorted(set(names) - set(tables)), "To read one, give it by its own name."
+    log.drop("file", others, "that were not taken for expression", advice=advice)
     return tables

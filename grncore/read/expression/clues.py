@@ -15,12 +15,12 @@ from grncore.read.questions import OtherFiles, question
 class Clues(OtherFiles):
     """The keys of the names in the other files.
 
-    `known_share` says how many of some names are genes of a known organism.
+    `organism_of` gives the organism whose genes some names are, or None.
     """
 
     genes: set[str] = field(default_factory=set)
     samples: Set[str] = frozenset()
-    known_share: Callable[[list[str]], float] = field(default=lambda _: 0)
+    organism_of: Callable[[list[str]], object] = field(default=lambda _: None)
     several_files: bool = False
 
     @question

@@ -48,13 +48,17 @@ def name_column(table: Table, values: Array, words: set[int], clues: Clues) -> i
         if role in table.file.columns:
             return table.find(role)
     keys = table.keys
-    labelled = {c for c, key in enumerate(keys[:9]) if has_role(key, "gene") or has_role(key, "sample")}
+    labelled = {
+        c for c, key in enumerate(keys[:9]) if has_role(key, "gene") or has_role(key, "sample")
+    }
     numbered = {0} if 0 not in words and _first_holds_ids(table, values, words, clues) else set()
     usable = [
         column
         for column in sorted(words | labelled | numbered)
         if column in labelled or 2 * len(table.names(column).categories) > len(table)
-        if not (len(keys[column]) > 3 and any(has_role(keys[column], r) for r in _DESIGN_ROLES.split()))
+        if not (
+            len(keys[column]) > 3 and any(has_role(keys[column], r) for r in _DESIGN_ROLES.split())
+        )
     ]
     if len(usable) > 1 and values[0, 0] <= 1 and (np.diff(values[0]) == 1).all():
         usable = [column for column in usable if column > 0]  # it only counts the rows

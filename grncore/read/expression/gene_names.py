@@ -39,7 +39,9 @@ def with_gene_names(found: Measurements, log: Log, clues: "Clues") -> Measuremen
     table = found.gene_table
     table = pd.DataFrame(index=range(len(found.genes))) if table is None else table
     chosen = found.file.columns.get("gene")
-    titles = [title for title in table if title == chosen or (not chosen and _has_names(table[title]))]
+    titles = [
+        title for title in table if title == chosen or (not chosen and _has_names(table[title]))
+    ]
     written = [found.genes, *(_as_names(table[title]) for title in titles)]
     columns = [clues.plain_names(names) for names in written]
     best = len(titles) if chosen else clues.best_column(columns)
@@ -54,7 +56,7 @@ def with_gene_names(found: Measurements, log: Log, clues: "Clues") -> Measuremen
         if usual not in table and (own := [t for t in table if pattern.fullmatch(label_key(t))]):
             table = table.rename(columns={own[0]: usual})
     if "symbol" not in table and (parts := _parts(written[best])):
-        table = table.assign(symbol=min(parts, key=lambda names: _digits(names[:50])))
+        table = table.assign(symbol=max(parts, key=_beginnings))
     return _genes_alone(replace(found, genes=genes, gene_table=table), log, clues)
 
 
@@ -69,9 +71,9 @@ def _as_names(cells: pd.Series) -> list[str]:
     return [clean_name(str(name)) for name in cells.tolist()]
 
 
-def _digits(names: list[str]) -> float:
-    text = "".join(names)
-    return sum(map(str.isdigit, text)) / len(text) if text else 1
+def _beginnings(names: list[str]) -> int:
+    """Symbols begin in many ways, and ids alike or with a digit."""
+    return len({name[:3] for name in names if name[:1].isalpha()})
 
 
 def _genes_alone(found: Measurements, log: Log, clues: "Clues") -> Measurements:

@@ -3,7 +3,6 @@
 import io
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,12 +10,11 @@ from typing import Any
 import pandas as pd
 from scipy import sparse
 
-from grncore.model.input_files import note_input
 from grncore.read.expression.annotated import choose_layer, from_anndata, from_cells, left_on_disk
 from grncore.read.expression.measurements import Measurements
 from grncore.read.log import Log
 from grncore.read.source import File, Upload, local_path
-from grncore.read.unpack import check_bytes, refusing_damage
+from grncore.read.unpack import check_bytes, open_stored, refusing_damage, unpacked_bytes
 
 MAX_HDF5_BYTES = 4_000_000_000
 _MATRICES = ("X", "layers/", "raw/X", "obsp/", "varp/", "matrix/data", "matrix/indices")
@@ -24,13 +22,17 @@ _LOOM_GENES = ("Gene", "var_names", "gene_name", "GeneName", "gene_names", "Acce
 _LOOM_CELLS = ("CellID", "obs_names", "cell_names", "CellName", "cell_id")
 
 
-def from_hdf5(source: Path | io.BytesIO, file: File, log: Log) -> Measurements:
+def from_hdf5(file: File, log: Log) -> Measurements:
     """Of a file on disk, only the parts in use are read."""
     try:
         import anndata
         import h5py
     except ImportError:
         raise log.error("Reading HDF5 files needs anndata: pip install anndata") from None
+    with open_stored(file, log) as stream:
+        is_packed = stream.read(4) != b"\x89HDF"
+    in_memory = is_packed or isinstance(file.source, Upload)
+    source = io.BytesIO(unpacked_bytes(file, log)) if in_memory else local_path(file.source)
     with (
         refusing_damage(log, "HDF5 file"),
         warnings.catch_warnings(action="ignore"),

@@ -29,8 +29,11 @@ def long_columns(table: Table) -> tuple[int, int, int] | None:
     return None if gene is None or sample is None else (gene, sample, value)
 
 
-def from_long_table(table: Table, gene: int, sample: int, value: int) -> Measurements:
+def from_long_table(table: Table, gene: int, sample: int, value: int) -> Measurements | None:
+    """None if the genes do not repeat, so that these columns only describe them."""
     genes, samples = table.names(gene), table.names(sample)
+    if 2 * len(genes.categories) > len(table):
+        return None
     if _repeated(genes, samples).any() and (replicate := table.find("replicate")) is not None:
         pairs = zip(samples, table.names(replicate), strict=True)
         codes, names = pd.factorize(np.array(list(map("_".join, pairs)), object))
@@ -60,7 +63,6 @@ def from_long_table(table: Table, gene: int, sample: int, value: int) -> Measure
         matrix,
         sample_table=_facts(table, samples.codes, others),
         gene_table=_facts(table, genes.codes, others),
-        one_sample=shape[1] == 1,
         gene_title=table.title(gene),
     )
 

@@ -71,9 +71,7 @@ def from_matrix_market(file: File, name_files: list[File], log: Log) -> Measurem
             matrix = mmread(io.BytesIO(data))
             return matrix if turned else matrix.T
 
-        return from_cells(
-            read, var, obs, {}, replace(file, orientation=None), log, is_sparse=True
-        )
+        return from_cells(read, var, obs, {}, replace(file, orientation=None), log, is_sparse=True)
 
 
 def _names(file: File, sizes: tuple[int, int], log: Log) -> Table:

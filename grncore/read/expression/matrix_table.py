@@ -1,7 +1,8 @@
 """Finds the genes, the samples and the values in a table."""
 
 import re
-from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from grncore.model import name_some
 from grncore.model.arrays import Array
 from grncore.read.expression.clues import Clues
 from grncore.read.expression.columns import name_column, sample_columns, word_columns
+from grncore.read.expression.gene_names import SUMMARY_ROW
 from grncore.read.expression.measurements import Measurements
 from grncore.read.expression.misfits import is_total
 from grncore.read.expression.orientation import genes_are_rows, judged_part
@@ -20,100 +22,113 @@ from grncore.read.vocabulary import is_sample_fact, names_genes
 _SAYS_GENE = re.compile(r"\b(genes?|ids?|symbols?|names?)\b", re.IGNORECASE)
 
 
+class _Cells(NamedTuple):
+    """A table's columns × rows as numbers, which cells hold text, and what each column is."""
+
+    values: Array
+    is_text: Array
+    naming: int | None
+    words: list[int]
+    numeric: list[int]
+
+
 def from_table(table: Table, clues: Clues, shape: KnownShape | None = None) -> Measurements:
     if table.header is None and table.file.header is None and _starts_with_numbers(table, clues):
         table = first_row_as_header(table)
     table.require_full_rows()
     values, is_text = table.numbers(range(table.width), np.float32)
-    words = word_columns(table, values, is_text) | set(range(1 + shape.gene_columns if shape else 0))
-    unnamed = {0} if table.header is not None and not table.header[0] else set()
-    if not set(range(table.width)) - words - unnamed:
+    words = word_columns(table, values, is_text)
+    words.update(range(1 + shape.gene_columns) if shape else ())
+    has_row_names = table.header is not None and not table.header[0]
+    numeric = [column for column in range(has_row_names, table.width) if column not in words]
+    if not numeric:
         raise table.log.error("It holds no numbers, where expression was expected.")
     naming = name_column(table, values, words, clues)
-    names = None if naming is None else np.asarray(table.names(naming)).tolist()
-    numeric = [c for c in range(table.width) if c != naming and c not in words and c not in unnamed]
+    numeric = [column for column in numeric if column != naming]
+    cells = _Cells(values, is_text, naming, sorted(words - {naming}), numeric)
+    names, corner = None, ""
+    if naming is not None:
+        names = np.asarray(table.names(naming)).tolist()
+        corner = "" if is_sample_fact(names[0]) else table.keys[naming]
     titles = table.header and [table.header[column] for column in numeric]
-    corner = table.keys[naming] if names and naming is not None and not is_sample_fact(names[0]) else ""
     part = judged_part(_side_by_side(values, numeric)).T
-    if not shape and not genes_are_rows(table.file, table.log, names, titles, corner, part, clues):
-        facts = [c for c in numeric if is_sample_fact(table.title(c)) or _is_chosen(table, c)]
-        columns = sorted(set(numeric) - set(facts))
-        return _with_samples_in_rows(table, names, columns, sorted({*facts, *words} - {naming}), values, is_text)
+    if shape or genes_are_rows(table.file, table.log, names, titles, corner, part, clues):
+        return _with_genes_in_rows(table, cells, names or [], clues, shape)
+    return _with_genes_in_columns(table, cells, names)
 
-    assert names is not None
-    columns = numeric if shape else sample_columns(table, numeric, values, is_text, clues)
+
+def _with_genes_in_rows(
+    table: Table, cells: _Cells, names: list[str], clues: Clues, shape: KnownShape | None
+) -> Measurements:
+    columns = cells.numeric
+    if shape is None:
+        columns = sample_columns(table, columns, cells.values, cells.is_text, clues)
     if not columns:
         raise table.log.error("None of its columns is a sample.", option="keep_samples")
-    described = [c for c, key in enumerate(table.keys) if key and c != naming and c not in {*columns}]
-    if worded := [table.title(column) for column in described if column in words]:
-        table.log.note(f"Taken as annotation, not as expression: {name_some(worded, 8)}.")
+    if cells.words:
+        titles = name_some(map(table.title, cells.words), 8)
+        table.log.note(f"Taken as annotation, not as expression: {titles}.")
     above = shape.sample_rows if shape else rows_above(table, names, columns)
     design = design_above(table, names, columns, above)
     samples = table.header and [table.title(column) for column in columns]
-    if design and len(set(samples or ())) < len(columns) and (own := design.find("sample")) is not None:
-        samples = list(design.names(own))
-    kept = np.arange(len(table)) >= above
-    others = [column for column in described if names_genes(table.keys[column])]
-    kept &= ~_nameless(table, names, others[:1], kept)
+    own_names = design.find("sample") if design else None
+    if design and own_names is not None and len(set(samples or ())) < len(columns):
+        samples = list(design.names(own_names))
+    others = [column for column in cells.words if names_genes(table.keys[column])]
+    kept = _named_rows(table, names, others[:1], np.arange(len(table)) >= above)
+    described = sorted({*cells.words, *cells.numeric} - set(columns))
     return Measurements(
         table.file,
-        [name for name, is_kept in zip(names, kept, strict=True) if is_kept],
+        list(compress(names, kept)),
         samples,
-        _measured(table, columns, kept, values, is_text).T,
+        _measured(table, cells, columns, kept).T,
         design,
         gene_table=typed_frame(table.rows(kept), described),
         one_sample=len(columns) == 1,
-        gene_title=(table.header and table.header[naming or 0]) or "id",
+        gene_title=(table.header and table.header[cells.naming or 0]) or "id",
     )
 
 
-def _with_samples_in_rows(
-    table: Table,
-    names: list[str] | None,
-    columns: list[int],
-    facts: list[int],
-    values: Array,
-    is_text: Array,
-) -> Measurements:
+def _with_genes_in_columns(table: Table, cells: _Cells, names: list[str] | None) -> Measurements:
+    chosen = table.file.columns.values()
+    columns = [
+        c for c in cells.numeric if not (is_sample_fact(table.title(c)) or table.title(c) in chosen)
+    ]
     kept = np.ones(len(table), bool)
     if names is not None:
-        kept = ~_nameless(table, names, [], kept)
-        if re.search("(?i)total|sum", names[-1]) and is_total(values[columns, -1], values[columns, :-1].T):
-            kept &= ~table.log.set_aside("sample", names, np.arange(len(names)) == len(names) - 1, "of totals")
-        names = [name for name, is_kept in zip(names, kept, strict=True) if is_kept]
-    if facts:
-        titles = name_some(map(table.title, facts), 8)
+        kept = _named_rows(table, names, [], kept)
+        is_last = np.arange(len(table)) == len(table) - 1
+        if SUMMARY_ROW.fullmatch(names[-1]):
+            *samples, last = cells.values[columns].T
+            is_sum = is_last & is_total(last, np.array(samples))
+            kept &= ~table.log.set_aside("sample", names, is_sum, "of totals")
+        names = list(compress(names, kept))
+    design = None
+    if facts := sorted({*cells.words, *cells.numeric} - set(columns)):
+        design, titles = table.rows(kept).columns(facts), name_some(map(table.title, facts), 8)
         table.log.note(f"Taken as facts about the samples, not as expression: {titles}.")
     genes = [table.title(column) for column in columns]
-    design = table.rows(kept).columns(facts) if facts else None
-    return Measurements(table.file, genes, names, _measured(table, columns, kept, values, is_text), design)
+    return Measurements(table.file, genes, names, _measured(table, cells, columns, kept), design)
 
 
-def _is_chosen(table: Table, column: int) -> bool:
-    return table.title(column) in table.file.columns.values()
+def _named_rows(table: Table, names: list[str], others: list[int], among: Array) -> Array:
+    """Those rows that `names` or the other columns name. Any other is named by its number."""
+    nameless = among & (np.array(names, object) == "")
+    for column in others if nameless.any() else ():
+        nameless &= table.names(column) == ""
+    for row in np.flatnonzero(nameless).tolist():
+        names[row] = f"row {table.lines[row]}"
+    return among & ~table.log.set_aside("row", names, nameless, "with no name", len(table))
 
 
-def _nameless(table: Table, names: list[str], others: list[int], among: Array) -> Array:
-    """The rows to leave out, as neither `names` nor the other columns name them."""
-    marked = among & (np.array(names, object) == "")
-    if not marked.any():
-        return marked
-    for column in others:
-        marked &= table.names(column) == ""
-    lines = [f"row {line}" for line in table.lines]
-    for row in np.flatnonzero(marked).tolist():
-        names[row] = lines[row]  # so that the user can ask for it
-    return table.log.set_aside("row", lines, marked, "with no name", len(table))
-
-
-def _measured(table: Table, columns: list[int], kept: Array, values: Array, is_text: Array) -> Array:
+def _measured(table: Table, cells: _Cells, columns: list[int], kept: Array) -> Array:
     """Columns × the kept rows, all of which must be numbers or missing."""
     if not (kept.any() and columns):
         raise table.log.error("None of its rows has a name and numbers.")
-    for column in np.intersect1d(np.flatnonzero(is_text.any(axis=1)), columns).tolist():
-        if (text := is_text[column] & kept).any():
+    for column in np.intersect1d(np.flatnonzero(cells.is_text.any(axis=1)), columns).tolist():
+        if (text := cells.is_text[column] & kept).any():
             raise table.not_a_number(column, text)
-    values = _side_by_side(values, columns)
+    values = _side_by_side(cells.values, columns)
     return values if kept.all() else values[:, kept]
 
 

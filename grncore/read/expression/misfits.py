@@ -15,6 +15,7 @@ CONSTANT = "with one value for every gene"
 OFF_SCALE = "on another scale than the rest, and unrelated to them"
 UNRELATED = "unrelated to every other sample"
 AVERAGE = "whose values are the mean of the other samples"
+NO_SAMPLE = (OFF_SCALE, UNRELATED, AVERAGE)
 
 FEWEST_GENES = 8
 HIGHEST_LOG = 25  # no logarithm of expression is larger
@@ -33,26 +34,13 @@ def find_misfits(values: Array) -> Array:
         return reasons
     with warnings.catch_warnings(action="ignore"):  # about empty rows and constant columns
         values = np.where(np.isfinite(values), values, np.nan)
-        lowest = np.nanmin(values, axis=0)
-        constant = lowest == np.nanmax(values, axis=0)
-        reasons[constant] = CONSTANT
+        reasons[np.nanmin(values, axis=0) == np.nanmax(values, axis=0)] = CONSTANT
         expressed = (values == 0).mean(axis=1) < 0.5
         values = values[expressed] if expressed.sum() >= FEWEST_GENES else values
         judged = (reasons == "") & (np.isfinite(values).sum(axis=0) >= FEWEST_GENES)
         if judged.sum() >= 4:
             reasons[judged] = _compare(values[:, judged])
-        if (level := _level_of_ratios(values[:, judged])) is not None:
-            # Controls have little but noise, and the reference itself not even that.
-            reasons[(reasons == UNRELATED) | (constant & (lowest == level))] = ""
     return reasons
-
-
-def _level_of_ratios(values: Array) -> int | None:
-    """If these are ratios, what stands for no change: 0 in logarithms, and otherwise 1."""
-    if np.mean(values < 0) > 0.2:
-        return 0
-    is_near_1 = np.abs(np.nanmedian(values, axis=0) - 1) < 0.2
-    return 1 if is_near_1.mean() > 0.9 and not (values == 0).any() else None
 
 
 def follows(column: Array, samples: Array) -> bool:

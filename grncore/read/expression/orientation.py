@@ -56,14 +56,18 @@ def genes_are_rows(
         else:
             in_rows, reason, is_default = _by_names(clues, rows, columns, corner, own < 0)
             if is_default:
-                doubt = " The columns look like genes too: if so, set the reading option orientation."
+                doubt = (
+                    " The columns look like genes too: if so, set the reading option orientation."
+                )
     if (rows if in_rows else columns) is None:
         raise log.error(
             "No gene names were found. They belong in the first column or the first row; if the "
             "first row holds them, set the reading option header to 1.",
             option="header",
         )
-    log.note(f"Genes are in {'rows' if in_rows else 'columns'}, {reason}.{doubt}", warning=bool(doubt))
+    log.note(
+        f"Genes are in {'rows' if in_rows else 'columns'}, {reason}.{doubt}", warning=bool(doubt)
+    )
     return in_rows
 
 
@@ -72,13 +76,13 @@ def _by_known_genes(rows: list[str], columns: list[str], clues: Clues) -> int:
 
     def are_known(names: list[str]) -> bool:
         words = [name.split()[0] for name in names[:: len(names) // 200 + 1] if name[:1].isalpha()]
-        return len(words) >= _FEWEST_JUDGED and clues.known_share(words) > 0.6
+        return len(words) >= _FEWEST_JUDGED and clues.organism_of(words) is not None
 
     return are_known(rows) - are_known(columns)
 
 
 def _by_values(values: Array) -> int:
-    """The same by levels: genes differ in them far more than samples do, unless they are centred."""
+    """The same by levels: genes differ far more than samples do, unless they are centred."""
     if max(values.shape) < _FEWEST_JUDGED or min(values.shape) < 3:
         return 0
     with warnings.catch_warnings(action="ignore"):  # about rows without values
@@ -86,8 +90,11 @@ def _by_values(values: Array) -> int:
             values = np.arcsinh(values)
         rows, columns = np.nanmean(values, axis=1), np.nanmean(values, axis=0)
         noise = np.nanstd(values - rows[:, None] - columns)
-        down, across = (np.subtract(*np.nanpercentile(means, [90, 10])) for means in (rows, columns))
-    if max(down, across) < max(4 * min(down, across), 2.5 * noise):
+        down, across = (
+            np.subtract(*np.nanpercentile(means, [90, 10])) for means in (rows, columns)
+        )
+        is_centred = abs(np.nanmedian(values)) < noise
+    if is_centred or max(down, across) < 2.5 * max(min(down, across), noise):
         return 0
     return int(np.sign(np.nan_to_num(down - across)))
 

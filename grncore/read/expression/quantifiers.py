@@ -83,7 +83,9 @@ def from_quantifier(table: Table, clues: Clues) -> Measurements | None:
             column = keys.index(key)
             table.log.note(f"Read {table.title(column)}{tool and f', as {tool} writes it'}.")
             names = [c for c, key in enumerate(keys) if c == 0 or names_genes(key)]
-            found = from_table(table.columns([*names, column]), clues, KnownShape(len(names) - 1, 0))
+            found = from_table(
+                table.columns([*names, column]), clues, KnownShape(len(names) - 1, 0)
+            )
             return replace(found, samples=None, unit=unit)
     return None
 

@@ -1,10 +1,8 @@
 """Sends each expression file to the reader of its format."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -28,10 +26,10 @@ from grncore.read.kinds import FileKind, misplaced, table_kind
 from grncore.read.layout import Row
 from grncore.read.log import Log
 from grncore.read.names import note_dates
-from grncore.read.source import File, Upload, local_path
+from grncore.read.source import File
 from grncore.read.table import Table
 from grncore.read.table_reader import read_table
-from grncore.read.unpack import stored_bytes, unpacked_bytes
+from grncore.read.unpack import unpacked_bytes
 from grncore.read.vocabulary import label_key, names_genes
 from grncore.read.workbook import sheet_texts
 
@@ -67,15 +65,14 @@ def _read_file(file: File, name_files: list[File], log: Log, clues: Clues) -> li
         if is_matrix(source) and not file.skip_columns and not file.columns:
             return [from_frame(source, file, log, clues)]
         return [_from_table(read_table(file, log), clues)]
-    if isinstance(source, np.ndarray):
+    if not file.is_stored and hasattr(source, "shape"):
         raise log.error("An array names no genes. Give them to grncore.load as gene_names.")
     start = unpacked_bytes(file, log, first=formats.START_BYTES)
     found = formats.format_of(start, log)
     if found.holds not in (None, "matrix"):
         raise misplaced(FileKind(found.holds), "expression", log)
     if found is formats.HDF5:
-        on_disk = not isinstance(source, Upload) and stored_bytes(file, log, first=4) == start[:4]
-        return [from_hdf5(local_path(source) if on_disk else io.BytesIO(unpacked_bytes(file, log)), file, log)]
+        return [from_hdf5(file, log)]
     if found is formats.MATRIX_MARKET:
         return [from_matrix_market(file, name_files, log)]
     if found is formats.WORKBOOK:
@@ -89,8 +86,8 @@ def _read_file(file: File, name_files: list[File], log: Log, clues: Clues) -> li
 
 
 def _from_table(table: Table, clues: Clues, shape: KnownShape | None = None) -> Found:
-    if columns := long_columns(table):
-        return from_long_table(table, *columns)
+    if (columns := long_columns(table)) and (long := from_long_table(table, *columns)):
+        return long
     if found := from_results(table, clues) or from_quantifier(table, clues):
         return found
     kind = table_kind(table)
@@ -107,7 +104,11 @@ def _from_table(table: Table, clues: Clues, shape: KnownShape | None = None) -> 
 def _refuse_too_many_samples(file: File, rows: list[Row]) -> None:
     """A header rule that chooses no header, but refuses too wide a table by its first rows."""
     is_too_wide = rows[-1].span > MAX_SAMPLES + 100  # with room for annotation
-    if is_too_wide and names_genes(key := label_key(rows[0].cells[0])) and key not in ("id", "name"):
+    if (
+        is_too_wide
+        and names_genes(key := label_key(rows[0].cells[0]))
+        and key not in ("id", "name")
+    ):
         with Log(file.name).blaming():
             check_expression_size(1, rows[-1].span - 1)
 
@@ -125,9 +126,13 @@ def _read_workbook(file: File, log: Log, clues: Clues) -> list[Found]:
             table = read_table(own, replace(log, notices=[]), text)
             tables.get(table_kind(table).kind, []).append(table)
     longest = max(map(len, tables["results"]), default=0)
-    chosen = [table for table in tables["matrix"] if 2 * len(table) > longest][:1] or tables["results"]
+    chosen = [table for table in tables["matrix"] if 2 * len(table) > longest][:1] or tables[
+        "results"
+    ]
     if not chosen:
-        raise log.error(f"None of its sheets holds expression: {name_some(sheets, 10)}.", option="sheet")
+        raise log.error(
+            f"None of its sheets holds expression: {name_some(sheets, 10)}.", option="sheet"
+        )
     names = [table.file.sheet for table in chosen]
     log.note(
         f"Read {name_some(names, 10)} of the sheets {name_some(sheets, 10)}. "
@@ -135,4 +140,6 @@ def _read_workbook(file: File, log: Log, clues: Clues) -> list[Found]:
         warning=len(names) < len(sheets),
     )
     log.notices.extend(notice for table in chosen for notice in table.log.notices)
-    return [_from_table(replace(table, log=log).without(file.skip_columns), clues) for table in chosen]
+    return [
+        _from_table(replace(table, log=log).without(file.skip_columns), clues) for table in chosen
+    ]
