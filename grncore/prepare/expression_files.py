@@ -4,7 +4,7 @@ from collections.abc import Set
 from dataclasses import replace
 from functools import partial
 
-from grncore.knowledge.organisms import recognise
+from grncore.knowledge.organisms import resembled
 from grncore.model import Contrasts, Dataset
 from grncore.model.arrays import digest
 from grncore.model.disk_matrix import DiskMatrix
@@ -36,7 +36,7 @@ def read_data(loading: Loading, mentioned: Set[str]) -> tuple[Dataset | None, Co
     found = loading.readings.get_given(
         ("expression", log.kept),
         inputs.expression,
-        lambda: Clues(set(gene_keys), sample_keys, recognise),
+        lambda: Clues(set(gene_keys), sample_keys, resembled),
         partial(read_expression, inputs.expression, log),
     )
     genes = set(found[0].genes)

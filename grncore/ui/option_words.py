@@ -44,7 +44,11 @@ VALUES: dict[Any, str] = {
     "keep": "ignore them",
     "drop": "set the gene aside",
 }
-_ELSEWHERE = {"keep_samples": "“Keep them” (Data, Notices)", "organism": "“Organism”"}
+_ELSEWHERE = {
+    "keep_samples": "“Keep them” (Data, Notices)",
+    "keep_genes": "“Keep them” (Data, Notices)",
+    "organism": "“Organism”",
+}
 _MENTION = re.compile(r"(the )?reading option (\w+)", re.IGNORECASE)
 
 

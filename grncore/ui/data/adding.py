@@ -7,7 +7,7 @@ from typing import Any
 from grncore.model import Dataset, Prior
 from grncore.prepare import Inputs, Options
 from grncore.prepare.inputs import ROLES, SEVERAL
-from grncore.prepare.options import SAMPLE_LISTS
+from grncore.prepare.options import NAME_LISTS
 from grncore.read import File, Upload
 from grncore.read.names import number_repeats
 from grncore.read.networks import source_label
@@ -63,7 +63,7 @@ def with_saved_regulators(inputs: Inputs, files: Sequence[ListedFile]) -> Inputs
 
 
 def _with_expression(inputs: Inputs, files: Sequence[File]) -> Inputs:
-    cleared: dict[str, Any] = dict.fromkeys(SAMPLE_LISTS, ())
+    cleared: dict[str, Any] = dict.fromkeys(NAME_LISTS, ())
     options = replace(inputs.options, **cleared)
     return replace(inputs, expression=tuple(files), genes=(), background=(), options=options)
 

@@ -9,7 +9,7 @@ from typing import Any
 from grncore.model import InputError, Study
 from grncore.prepare import Inputs, load_inputs
 from grncore.prepare.inputs import ROLES
-from grncore.prepare.options import SAMPLE_LISTS
+from grncore.prepare.options import NAME_LISTS
 from grncore.project.archive import read_project
 from grncore.read import File, Upload
 from grncore.runtime import Progress, Run
@@ -229,7 +229,7 @@ def _with_earlier_samples(
     present.update(study.dropped.query("kind == 'sample'")["name"])
     again: dict[str, Any] = {
         option: (*getattr(inputs.options, option), *names)
-        for option in SAMPLE_LISTS
+        for option in NAME_LISTS
         if (names := [name for name in getattr(before.inputs.options, option) if name in present])
     }
     if again:
