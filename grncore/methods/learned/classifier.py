@@ -74,13 +74,11 @@ class Ensemble(NamedTuple):
         intercept = np.array([each.intercept for each in self.regressions])[part]
         return Regression(slopes, intercept).log_odds(features)
 
-    def log_odds(self, features: Features) -> Array:
-        """Parts × pairs: by each of the classifiers."""
-        values = as_matrix(features, self.tree_names)
-        log_odds = np.array([each.log_odds(features) for each in self.regressions])
-        for start, trees in zip(log_odds, self.trees, strict=True):
-            start += self.tree_share * trees.correction(values, start, np.arange(len(start)))
-        return log_odds
+    def log_odds(self, features: Features, part: int) -> Array:
+        """By the classifier that is blind to this part."""
+        start = self.regressions[part].log_odds(features)
+        values, every = as_matrix(features, self.tree_names), np.arange(len(start))
+        return start + self.tree_share * self.trees[part].correction(values, start, every)
 
 
 def train(

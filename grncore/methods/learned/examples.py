@@ -73,6 +73,8 @@ class Examples:
 
     def for_each_twin(self, of_groups: Features) -> Features:
         """From features of genes × groups to those of genes × regulators."""
+        if self.members.shape[1] == len(self.group):  # no twins, as is usual
+            return of_groups
         return {name: values.take(self.group, axis=1) for name, values in of_groups.items()}
 
     @cached_property

@@ -21,9 +21,10 @@ class Likeness:
 
     def __init__(self, problem: Problem, data: DataFeatures, examples: Examples) -> None:
         self.data, self.examples = data, examples
-        # Most edits of a prior, and its shuffles, leave it the same genes.
-        self.ridge, self.nearest, self.weights = problem.cached(
-            ("likeness", digest(examples.is_example)), lambda: _prepare(problem, data, examples)
+        self.ridge, self.nearest = _regressors(problem, data, examples)
+        self.weights = problem.cached(
+            ("kernel weights", digest(examples.is_example)),
+            lambda: _kernel_weights(problem, data.leading, self.nearest),
         )
         self.coefficients = self.ridge.coefficients(data.profiles, examples.labels)
         # Targets that a regulator represses would cancel those that it activates.
@@ -33,21 +34,11 @@ class Likeness:
         backing = examples.outside_each_fold(data.consensus[examples.edges] - 1)
         self.backing = backing / (examples.regulon_size + 2)
 
-    def by_kernel(self, genes: Array) -> Array:
-        return (self.weights[genes] @ self.examples.labels).toarray()
-
-    def by_line(self, genes: Array, known: Array) -> Array:
-        return self.ridge.predict(self.coefficients, self.data.profiles, genes, known)
-
-    def ranks(self) -> Ranks:
-        genes = judged_genes(self.examples)
-        left_out = self.by_kernel(genes) + self.by_line(genes, self.examples.known(genes))
-        return Ranks.of(self.data, self.examples, genes, left_out)
-
     def block(self, genes: Array, known: Array) -> Features:
         """Features of genes × regulators."""
         data, examples, fold = self.data, self.examples, self.examples.fold[genes]
-        kernel, linear = self.by_kernel(genes), self.by_line(genes, known)
+        kernel = (self.weights[genes] @ examples.labels).toarray()
+        linear = self.ridge.predict(self.coefficients, data.profiles, genes, known)
         own_signs = self.signed[genes].toarray()
         signed = self.ridge.predict(self.signed_coefficients, data.profiles, genes, own_signs)
         usual_spread = np.sqrt((examples.regulon_size + 1) / len(examples.genes))[fold]
@@ -97,17 +88,39 @@ class Likeness:
         }
 
 
-def _prepare(
+def left_out_ranks(problem: Problem, data: DataFeatures, examples: Examples) -> Ranks:
+    """By the linear regression and a plain vote, which are enough to test a prior."""
+    ridge, nearest = _regressors(problem, data, examples)
+    genes = judged_genes(examples)
+    coefficients = ridge.coefficients(data.profiles, examples.labels)
+    scores = ridge.predict(coefficients, data.profiles, genes, examples.known(genes))
+    voters = Neighbours(nearest.genes[genes, :VOTERS], nearest.similarity[genes, :VOTERS])
+    weights = voters.similarity**4
+    weights /= weights.sum(axis=1, keepdims=True) + np.float32(0.1)
+    scores += (voters.matrix(weights, len(data.profiles)) @ examples.labels).toarray()
+    return Ranks.of(data, examples, genes, scores)
+
+
+def _regressors(
     problem: Problem, data: DataFeatures, examples: Examples
-) -> tuple[ProfileRidge, Neighbours, sparse.csr_array]:
-    """All that depends only on which genes are examples."""
-    nearest = nearest_among(data.neighbours, examples.is_example, NEAREST)
-    genes, operations = len(data.leading), NEAREST * data.leading.shape[1] * 100
-    weights = problem.run.map_targets(
-        "Learning the regulons", _weigh_block, (data.leading, nearest), genes, operations=operations
+) -> tuple[ProfileRidge, Neighbours]:
+    """They depend only on which genes are examples, which most edits and shuffles leave alone."""
+    is_example = examples.is_example
+    return problem.cached(
+        ("regressors", digest(is_example)),
+        lambda: (
+            ProfileRidge.fit(data.profiles, is_example),
+            nearest_among(data.neighbours, is_example, NEAREST),
+        ),
     )
-    ridge = ProfileRidge.fit(data.profiles, examples.is_example)
-    return ridge, nearest, nearest.matrix(weights, genes)
+
+
+def _kernel_weights(problem: Problem, profiles: Array, nearest: Neighbours) -> sparse.csr_array:
+    genes, operations = len(profiles), NEAREST * profiles.shape[1] * 400
+    weights = problem.run.map_targets(
+        "Learning the regulons", _weigh_block, (profiles, nearest), genes, operations=operations
+    )
+    return nearest.matrix(weights, genes)
 
 
 def _weigh_block(shared: tuple[Array, Neighbours], genes: Array) -> Array:

@@ -49,17 +49,17 @@ def fit(problem: Problem, given: LearnedSettings) -> Ranking:
     weight = parts.weight if given.weight is None else given.weight
     by_consensus, by_both, by_shape = shares(weight)
 
-    blended = blend(weight, data.consensus, parts.both, parts.shape)
     # The consensus orders what `neg_log_rank` rounded into ties.
     log_odds = np.multiply(plain.scores, TIE_BREAK * (weight < 1), dtype=np.float64)
-    log_odds += blended
-    log_odds -= np.log(len(blended))
+    log_odds += blend(weight, data.consensus, parts.best, parts.shape)
+    log_odds -= np.log(len(log_odds))
     lift = _lift(problem.prior.strength, parts, weight)
     log_odds[lift.coords] += lift.data
 
+    from_data = blend(weight, data.consensus, parts.both, parts.shape)
     from_prior = np.float32(by_shape + by_both * (parts.kind != "sites")) * parts.shape
-    blended -= from_prior
-    evidence = {"support": parts.support, "from_prior": from_prior, "from_data": blended}
+    from_data -= from_prior
+    evidence = {"support": parts.support, "from_prior": from_prior, "from_data": from_data}
     if parts.from_sequence is not None:
         evidence["from_sequence"] = parts.from_sequence
     signs = plain.signs

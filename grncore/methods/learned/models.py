@@ -94,11 +94,13 @@ class ShapeModel:
 class LogOdds(NamedTuple):
     """By the data, given the regulons, and by the data and the shape together.
 
-    No prior edge is judged by a classifier that was trained on its gene, and in `data` no pair is.
+    In these two, each pair is judged by classifiers that never saw its gene. In `best`, a new pair
+    gets the mean of all classifiers for `both`, which ranks a little better.
     """
 
     data: Array
     both: Array
+    best: Array
 
 
 @dataclass(frozen=True)
@@ -111,8 +113,8 @@ class DataModels:
     shift: float
 
     @classmethod
-    def fit(cls, problem: Problem, training: Training, shape: ShapeModel) -> tuple[Self, LogOdds]:
-        """The models, and the training pairs' cross-validated log odds."""
+    def fit(cls, problem: Problem, training: Training, shape: ShapeModel) -> tuple[Self, Array]:
+        """The models, and the training pairs' cross-validated log odds by both."""
         features = training.features
         ingredients = [name for name in features if name.endswith(IN_GENE)]
         for_trees = (*DATA_FOR_TREES, *ingredients)
@@ -124,28 +126,27 @@ class DataModels:
         if can_train(studied := training.only(is_studied)):
             linear = ["by_data", *_present(SHAPE, features)]
             joint, both[is_studied] = train(problem, studied, linear, JOINT_FOR_TREES, JOINT_TREES)
-        return cls(data, joint, unstudied, shape.shift), LogOdds(by_data, both)
+        return cls(data, joint, unstudied, shape.shift), both
 
     def roughly(self, features: Features, part: Array) -> LogOdds:
         """By the regressions alone."""
         features = features | {"by_data": self.data.linear_log_odds(features, part)}
-        joint = self.joint and self.joint.linear_log_odds(features, part)
-        return LogOdds(features["by_data"], self._both(features, joint))
+        both = self.unstudied.log_odds(features) + self.shift
+        if self.joint is not None:
+            both = np.where(_is_studied(features), self.joint.linear_log_odds(features, part), both)
+        return LogOdds(features["by_data"], both, both.copy())
 
     def closely(self, features: Features, part: Array, is_edge: Array) -> LogOdds:
-        """With the trees. A new pair gets the mean of all classifiers, which is a little surer."""
-
-        def chosen(by_each: Array) -> Array:
-            return np.where(is_edge, np.choose(part, by_each), by_each.mean(axis=0))
-
-        by_data = self.data.log_odds(features)
-        features = features | {"by_data": chosen(by_data)}
-        joint = self.joint and chosen(self.joint.log_odds(features))
-        return LogOdds(np.choose(part, by_data), self._both(features, joint))
-
-    def _both(self, features: Features, joint: Array | None) -> Array:
-        unstudied = self.unstudied.log_odds(features) + self.shift
-        return unstudied if joint is None else np.where(_is_studied(features), joint, unstudied)
+        """With the trees."""
+        by_data = np.array([self.data.log_odds(features, model) for model in range(MODELS)])
+        both = np.empty_like(by_data)
+        for model, own in enumerate(by_data):
+            given = features | {"by_data": own}
+            both[model] = self.unstudied.log_odds(given) + self.shift
+            if self.joint is not None:
+                np.putmask(both[model], _is_studied(features), self.joint.log_odds(given, model))
+        blind = np.choose(part, both)
+        return LogOdds(np.choose(part, by_data), blind, np.where(is_edge, blind, both.mean(axis=0)))
 
 
 def predict(

@@ -14,7 +14,7 @@ from scipy.special import expit
 from grncore.methods.learned import weight
 from grncore.methods.learned.data_features import DataFeatures
 from grncore.methods.learned.examples import Examples
-from grncore.methods.learned.likeness import Likeness
+from grncore.methods.learned.likeness import Likeness, left_out_ranks
 from grncore.methods.learned.models import DataModels, ShapeModel, can_train, predict
 from grncore.methods.learned.sampling import Describer, Pairs, sample_pairs
 from grncore.methods.learned.sequence import CONSENSUS_PART, Sites
@@ -32,8 +32,9 @@ Kind = Literal["taught", "sites", "unrelated", "too small"]
 
 @dataclass(frozen=True)
 class Parts:
-    """`both` and `shape` are rankings on the scale of `neg_log_rank`, as regulators × genes.
+    """`both`, `best` and `shape` are rankings on the scale of `neg_log_rank`, as regulators × genes.
 
+    `both` judges every pair as it would a prior edge that was hidden. `best` ranks a little better.
     `listed` holds what being in the prior adds to each of its edges, on that scale. `weight` is the
     method's own choice, and `from_sequence` the z-scores of the sites, if the prior has any.
     """
@@ -41,6 +42,7 @@ class Parts:
     kind: Kind
     trust: Trust
     both: Array
+    best: Array
     shape: Array
     support: Array
     listed: sparse.csr_array
@@ -65,9 +67,9 @@ def _from_examples(
     problem: Problem, data: DataFeatures, strength: sparse.csc_array, sites: Sites | None
 ) -> Parts:
     examples = Examples.of(problem, strength)
-    likeness = Likeness(problem, data, examples)
-    trust = Trust.of(data, examples, likeness.ranks())
-    describe = Describer(examples, Shape(examples), likeness if trust.fits_data else None, sites)
+    trust = Trust.of(data, examples, left_out_ranks(problem, data, examples))
+    likeness = Likeness(problem, data, examples) if trust.fits_data else None
+    describe = Describer(examples, Shape(examples), likeness, sites)
     pairs = sample_pairs(problem, describe)
     kind: Kind
     if not can_train(pairs.training):
@@ -82,7 +84,7 @@ def _from_examples(
     shape = _ranked(problem, _merged(by_shape, examples, _odds_without_targets(problem, examples)))
     support = _support(data.consensus, strength)
     support[problem.dataset.regulator_rows < 0] = 0.5  # the consensus has nothing to say either way
-    return Parts(kind, trust, shape, shape, support, _listed(strength, support), chosen)
+    return Parts(kind, trust, shape, shape, shape, support, _listed(strength, support), chosen)
 
 
 def _taught(
@@ -97,24 +99,28 @@ def _taught(
     shape_model = ShapeModel.fit(describe, training)
     models, checked = DataModels.fit(problem, training, shape_model)
     by_shape = shape_model.log_odds(training.features)
-    rankings = data.consensus[pairs.where], checked.both, by_shape
+    rankings = data.consensus[pairs.where], checked, by_shape
     chosen = weight.choose_weight(training, pairs.stands_for, *rankings)
-    shape, by_data, both = predict(problem, describe, shape_model, models)
+    shape, by_data, both, best = predict(problem, describe, shape_model, models)
     shape = _ranked(problem, _merged(shape, examples, _odds_without_targets(problem, examples)))
+
+    def ranked(taught: Array, baseline: Array) -> Array:
+        taught += trust.log_credibility[:, None]
+        return _ranked(problem, _merged(taught, examples, baseline))
 
     # A regulator without known targets is to expect no more of them than one with few.
     rare = np.quantile(expit(by_data[:, :: 1 + len(examples.fold) // 1000]).mean(axis=1), 0.1)
     untaught = data.consensus if sites is None else _ranked(problem, sites.by_data(data))
     baseline = _baseline_log_odds(untaught, pairs, rare)
-    by_data += trust.log_credibility[:, None]
-    support = _support(_ranked(problem, _merged(by_data, examples, baseline)), strength)
+    by_data = ranked(by_data, baseline)
+    support = _support(by_data, strength)
     del by_data
     if sites is not None:
         untaught = _ranked(problem, sites.by_data(data) + sites.own)
         baseline = _baseline_log_odds(untaught, pairs, rare)
-    both += trust.log_credibility[:, None]
-    both = _ranked(problem, _merged(both, examples, baseline))
-    return Parts("taught", trust, both, shape, support, _listed(strength, support), chosen)
+    both = ranked(both, baseline)
+    best = ranked(best, baseline)
+    return Parts("taught", trust, both, best, shape, support, _listed(strength, support), chosen)
 
 
 def _from_sites(
@@ -133,7 +139,7 @@ def _from_sites(
         listed += _listed(curated, support)
     chosen = sites.choose_weight(data.consensus, both) if sites.trust.fits_data else weight.LISTED
     flat = np.broadcast_to(np.float32(1), both.shape)
-    return Parts("sites", sites.trust, both, flat, support, listed, chosen)
+    return Parts("sites", sites.trust, both, both, flat, support, listed, chosen)
 
 
 def _log_degrees(examples: Examples) -> Array:

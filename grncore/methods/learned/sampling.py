@@ -20,6 +20,7 @@ OTHER_GENES = 1500
 OTHER_WEIGHT = 0.15
 MOST_EDGES = 30_000
 NON_EDGES = 50_000
+SHAPE_EFFORT = 0.25  # of all those numbers, if only the regression on the shape is to be fitted
 PAIRS_A_BLOCK = 150_000  # so that a block's features stay in the processor's cache
 
 
@@ -71,11 +72,13 @@ class Pairs(NamedTuple):
 def sample_pairs(problem: Problem, describe: Describer) -> Pairs:
     """Pairs that look like edges decide the top of the ranking, so they are sampled the most."""
     examples = describe.examples
-    known, others = examples.genes[:TRAINING_GENES], np.flatnonzero(~examples.is_example)
-    drawn = np.random.default_rng(problem.seed).permutation(others)[:OTHER_GENES]
+    effort = SHAPE_EFFORT if describe.likeness is None else 1
+    known = examples.genes[: int(effort * TRAINING_GENES)]
+    others = np.flatnonzero(~examples.is_example)
+    drawn = np.random.default_rng(problem.seed).permutation(others)[: int(effort * OTHER_GENES)]
     genes, sampled_share = np.union1d(known, drawn), len(known) / len(examples.genes)
-    edge_chance = min(MOST_EDGES / (examples.labels.nnz * sampled_share), 1)
-    sampler = _Sampler(describe, NON_EDGES / len(genes), edge_chance, problem.seed)
+    edge_chance = min(effort * MOST_EDGES / (examples.labels.nnz * sampled_share), 1)
+    sampler = _Sampler(describe, effort * NON_EDGES / len(genes), edge_chance, problem.seed)
     blocks = problem.run.map(
         "Describing the prior's pairs", _sample, sampler, describe.blocks(genes)
     )

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from grncore.methods.learned.data_features import DataFeatures
 from grncore.methods.learned.examples import Examples
-from grncore.methods.learned.likeness import Likeness
+from grncore.methods.learned.likeness import left_out_ranks
 from grncore.methods.method import Problem
 from grncore.model.binding import CURATED
 
@@ -89,7 +89,7 @@ def _weights(
     if len(sources) < 2:
         return {}
     examples = Examples.of(problem, _best(sources, {}))
-    genes, by_data, by_regulon = Likeness(problem, data, examples).ranks()
+    genes, by_data, by_regulon = left_out_ranks(problem, data, examples)
     ranks = by_data + by_regulon
     means, errors = np.zeros((2, len(sources)))
     for index, strength in enumerate(sources.values()):

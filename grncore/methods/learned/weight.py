@@ -1,5 +1,8 @@
 """The prior's weight: a path from the data alone, through both together, to the prior alone."""
 
+import operator
+from functools import reduce
+
 import numpy as np
 
 from grncore.methods.learned.classifier import Training
@@ -24,11 +27,8 @@ def shares(weight: float) -> tuple[float, float, float]:
 
 def blend(weight: float, consensus: Array, both: Array, shape: Array) -> Array:
     """From three rankings on the scale of `neg_log_rank`."""
-    total = np.zeros(consensus.shape, np.float32)
-    for share, ranks in zip(shares(weight), (consensus, both, shape), strict=True):
-        if share:
-            total += np.float32(share) * ranks
-    return total
+    rankings = zip(shares(weight), (consensus, both, shape), strict=True)
+    return reduce(operator.iadd, (np.float32(share) * ranks for share, ranks in rankings if share))
 
 
 def choose_weight(
