@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from grncore.evaluate.splits import KnownEdges, assign_folds, first_twins, link_names
+from grncore.evaluate.splits import KnownEdges, assign_folds, link_ends, link_names
 from grncore.model import Dataset, Network, Prior
 from grncore.model.arrays import Array, positions
 from grncore.model.pairs import Axes
@@ -77,12 +77,11 @@ class Split:
     def _given_away(self) -> Array:
         """The pairs that share a link with a shown edge, whether or not they are edges."""
         known = self.known
-        twins = first_twins(known.pairs)
-        group = pd.factorize(twins[self._regulators])[0]
-        of_groups = np.zeros((group.max() + 1, len(known.data.genes)), bool)
-        rows = np.searchsorted(self._rows, known.rows[self.is_shown])
-        of_groups[group[rows], known.columns[self.is_shown]] = True
-        return of_groups[group] | self._listed(self.shown)
+        group_of_edge = pd.factorize(link_ends(known.pairs)[0][0])[0]
+        of_groups = np.zeros((group_of_edge.max() + 1, len(known.data.genes)), bool)
+        of_groups[group_of_edge[self.is_shown], known.columns[self.is_shown]] = True
+        group_of_row = group_of_edge[np.unique(known.rows, return_index=True)[1]]
+        return of_groups[group_of_row] | self._listed(self.shown)
 
     def _listed(self, prior: Prior) -> Array:
         """The pairs that a prior lists, in either direction."""

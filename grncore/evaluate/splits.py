@@ -15,9 +15,9 @@ from grncore.methods.shared.cells import gene_rows
 from grncore.model import Dataset, InputError, Network, Prior
 from grncore.model.arrays import Array, digest
 from grncore.model.messages import check_known
-from grncore.model.pairs import PAIR, locate, pair_numbers
+from grncore.model.pairs import PAIR, locate
+from grncore.numerics.links import first_twins
 from grncore.numerics.standardise import standardise
-from grncore.numerics.twins import twin_groups
 from grncore.runtime import Run
 
 SPLITS = {"edge": "edges", "gene": "target genes", "cluster": "co-expression clusters"}
@@ -26,28 +26,24 @@ CLUSTERS = (4, 200)
 PROFILE_COMPONENTS = 50
 
 
-def first_twins(pairs: pd.DataFrame) -> pd.Series:
-    """For each regulator of these edges, the first by name of it and its twins."""
-    if pairs.empty:
-        return pd.Series(dtype="str")
-    regulators, names = pd.factorize(pairs["regulator"], sort=True)
-    groups = twin_groups(regulators, pd.factorize(pairs["target"])[0])
-    first = np.unique(groups, return_index=True)[1]
-    return pd.Series(names[first[groups]], names)
+def link_ends(pairs: pd.DataFrame) -> tuple[Array, pd.Index]:
+    """2 × edges: each end as the first of its twins, by its place in the sorted names returned."""
+    ends, names = pd.factorize(pd.concat([pairs[end] for end in PAIR]), sort=True)
+    ends = ends.reshape(2, len(pairs))
+    return first_twins(*ends)[ends], names
 
 
 def link_names(pairs: pd.DataFrame) -> pd.DataFrame:
     """Each edge under the two names, in order, that all edges of its link get."""
-    twins = first_twins(pairs)
-    one, other = (pairs[end].map(twins).fillna(pairs[end]).astype("str") for end in PAIR)
-    in_order = one <= other
-    first, second = one.where(in_order, other), other.where(in_order, one)
-    return pd.DataFrame({"regulator": first, "target": second})
+    ends, names = link_ends(pairs)
+    first, second = np.sort(ends, axis=0)
+    return pd.DataFrame({"regulator": names[first], "target": names[second]})
 
 
 def link_numbers(pairs: pd.DataFrame) -> Array:
     """The number of each edge's link, from 0 in order of appearance."""
-    return pd.factorize(pair_numbers(link_names(pairs)))[0]
+    ends, names = link_ends(pairs)
+    return pd.factorize(ends.min(axis=0) * len(names) + ends.max(axis=0))[0]
 
 
 @dataclass(frozen=True, eq=False)

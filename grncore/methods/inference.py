@@ -89,7 +89,8 @@ def infer(
         timing = checked if isinstance(checked, TimeSettings) else TimeSettings()
         correlation = fit_measured(_correlate, problem, timing).scores
 
-    scores = np.maximum(ranking.scores, LEAST_SCORE, dtype=np.float64, order="C")
+    spare = ranking.scores if ranking.scores_are_spare else None
+    scores = np.maximum(ranking.scores, LEAST_SCORE, out=spare, dtype=np.float64, order="C")
     scores[dataset.self_pairs] = 0
     scores[given.non_edges.nonzero()] = 0
     signs = data_signs(ranking.signs, correlation, len(dataset.samples))

@@ -35,7 +35,8 @@ class Ranking:
     `signs` is 0 where the method has no real evidence of a sign. There, or if it is None, an edge
     takes the sign of its two genes' correlation, if that is clear. `chosen` holds the settings
     that were left unset and that the method chose. A method `proves_signal` if its own
-    cross-validation shows that the data are more than noise.
+    cross-validation shows that the data are more than noise. If `scores_are_spare`, they are
+    float64 and in no cache, so the network can take them without a copy.
     """
 
     scores: Array
@@ -44,6 +45,7 @@ class Ranking:
     notices: tuple[Notice, ...] = ()
     chosen: Mapping[str, Any] = field(default_factory=dict)
     proves_signal: bool = False
+    scores_are_spare: bool = False
 
 
 def always_available(dataset: Dataset, prior: PriorMatrix) -> str | None:

@@ -10,9 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from grncore.model.arrays import Array
+from grncore.numerics.ranks import WITHOUT_SIGN
 
 RIDGE = 0.1
-WITHOUT_SIGN = 2**31 - 1
 
 
 class Neighbours(NamedTuple):

@@ -10,8 +10,8 @@ from sklearn.metrics import log_loss
 from grncore.numerics import logistic, neighbours, profiles
 from grncore.numerics.boosting import boost
 from grncore.numerics.left_out_ridge import PROFILE_RIDGE, ColumnRidge, ProfileRidge
+from grncore.numerics.links import first_twins
 from grncore.numerics.ranks import neg_log_rank
-from grncore.numerics.twins import twin_groups
 
 
 def test_boosting_matches_scikit_learns_on_new_data():
@@ -69,8 +69,9 @@ def test_the_local_ridge_is_kernel_ridge_on_the_nearest_examples():
 
 def test_twins_have_nearly_the_same_targets():
     regulons = [range(10), range(1, 11), range(8, 30), range(20, 100), [50], [50]]
-    edges = [(number, target) for number, each in enumerate(regulons) for target in each]
-    assert twin_groups(*np.array(edges).T).tolist() == [0, 0, 1, 2, 3, 3]
+    edges = np.array([(row, 6 + gene) for row, each in enumerate(regulons) for gene in each])
+    assert first_twins(*edges.T)[:7].tolist() == [0, 0, 2, 3, 4, 4, 6]
+    assert first_twins(*np.vstack([edges, edges[:, ::-1]]).T).tolist() == list(range(106))
 
 
 @pytest.mark.parametrize("samples", [60, 400])

@@ -19,7 +19,7 @@ from grncore.numerics.ranks import neg_log_rank
 from grncore.runtime.runner import Run
 
 NEIGHBOURS = 256  # of each gene, among which its nearest examples are found for any prior
-NEIGHBOUR_DIMENSIONS = 256
+DIMENSIONS, NEIGHBOUR_DIMENSIONS = 512, 256  # the leading components that are used
 ALIKE = 10
 IN_GENE = "_in_gene"  # ends the name of each ingredient's feature
 
@@ -90,7 +90,8 @@ def _totals(ingredients: Features) -> Features:
 
 
 def _similar_genes(problem: Problem) -> tuple[Array, Array, Neighbours]:
-    profiles = whitened_profiles(gene_rows(problem.dataset, problem.run))
+    whitened = whitened_profiles(gene_rows(problem.dataset, problem.run))
+    profiles = unit_rows(whitened[:, -DIMENSIONS:])
     leading = unit_rows(profiles[:, -NEIGHBOUR_DIMENSIONS:])
     found = problem.run.map_targets(
         "Finding similar genes", _nearest_block, leading, len(leading), operations=len(leading) * 64

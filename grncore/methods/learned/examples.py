@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from grncore.methods.learned.features import Features
 from grncore.methods.method import Problem
 from grncore.model.arrays import Array
-from grncore.numerics.twins import twin_groups
+from grncore.numerics.links import first_twins
 
 FOLDS = 12
 
@@ -55,10 +56,21 @@ class Examples:
         return columns
 
     @cached_property
+    def _numbers(self) -> Array:
+        """Each regulator's as a gene. Those that are not measured come after all genes."""
+        unmeasured = len(self.fold) + np.arange(len(self.regulators))
+        return np.where(self.own_gene >= 0, self.own_gene, unmeasured)
+
+    @cached_property
+    def ends(self) -> tuple[Array, Array]:
+        """Each edge's regulator and target, both numbered as genes."""
+        genes, columns = self.labels.tocoo().coords
+        return self._numbers[columns], genes
+
+    @cached_property
     def group(self) -> Array:
         """For each regulator, the number of the group that it forms with its twins."""
-        genes, columns = self.labels.tocoo().coords
-        return twin_groups(columns, genes)
+        return pd.factorize(first_twins(*self.ends)[self._numbers])[0]
 
     @cached_property
     def members(self) -> sparse.csr_array:
@@ -82,11 +94,6 @@ class Examples:
         """Regulators × regulators: row r holds the labels of r's targets among them."""
         measured = sparse.diags_array((self.own_gene >= 0).astype(np.float32))
         return (measured @ self.labels[self.own_gene]).T.tocsr()
-
-    @cached_property
-    def mutual(self) -> sparse.csr_array:
-        """The same, for the edges whose reverse is listed too."""
-        return self.regulating.minimum(self.regulating.T)
 
     @cached_property
     def edges(self) -> tuple[Array, Array]:

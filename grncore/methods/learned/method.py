@@ -57,7 +57,8 @@ def fit(problem: Problem, given: LearnedSettings) -> Ranking:
     log_odds[lift.coords] += lift.data
 
     from_data = blend(weight, data.consensus, parts.both, parts.shape)
-    from_prior = np.float32(by_shape + by_both * (parts.kind != "sites")) * parts.shape
+    of_shape = by_shape + by_both * (parts.kind != "sites")
+    from_prior = parts.shape if of_shape == 1 else np.float32(of_shape) * parts.shape
     from_data -= from_prior
     evidence = {"support": parts.support, "from_prior": from_prior, "from_data": from_data}
     if parts.from_sequence is not None:
@@ -74,6 +75,7 @@ def fit(problem: Problem, given: LearnedSettings) -> Ranking:
         plain.notices + describe(parts, weight, problem.prior.strength.nnz),
         {"weight": weight},
         proves_signal=parts.trust.by_regulon.z > CHANCE_Z,
+        scores_are_spare=True,
     )
 
 

@@ -21,8 +21,9 @@ LEAST_EDGES = 30  # fewer cannot train a classifier, however true they are
 DATA_TREES, JOINT_TREES = 50, 30
 # A gene that the prior says nothing about is not expected to hide more edges than this.
 UNKNOWN_GENE_EDGES = 1.5
-# The trees refine the pairs that their regressions rank best: this share, or more in a dense prior.
-PROMISING_SHARE, PROMISING_AN_EDGE = 0.1, 5
+# The trees refine the pairs that the regressions rank best: about so many for each gene, and more
+# where the prior is dense.
+PROMISING_A_GENE, PROMISING_AN_EDGE = 20, 5
 
 # The features that speak of sites are left out if the prior has none.
 UNSTUDIED = ("log_regulon_size", "targets_of_gene", "same_targets", "own_sites")
@@ -152,10 +153,19 @@ class DataModels:
 def predict(
     problem: Problem, describe: Describer, shape: ShapeModel, models: DataModels | None
 ) -> list[Array]:
-    """Log odds as the examples' regulators × all genes: by the shape, then those of `LogOdds`."""
-    blocks = describe.blocks(np.arange(len(problem.dataset.genes)))
-    found = problem.run.map("Ranking all pairs", _predict_block, (describe, shape, models), blocks)
-    return [np.concatenate(each).T for each in zip(*found, strict=True)]
+    """Log odds as all regulators × genes: by the shape, then those of `LogOdds`.
+
+    The rows of regulators without known targets are left at 0.
+    """
+    dataset, rows = problem.dataset, describe.examples.regulators
+    size = len(dataset.regulators), len(dataset.genes)
+    results = [np.zeros(size, np.float32) for _ in range(1 if models is None else 4)]
+    blocks, shared = describe.blocks(np.arange(size[1])), (describe, shape, models)
+    found = problem.run.each("Ranking all pairs", _predict_block, shared, blocks)
+    for genes, block in zip(blocks, found, strict=True):
+        for result, log_odds in zip(results, block, strict=True):
+            result[rows, genes[0] : genes[-1] + 1] = log_odds.T
+    return results
 
 
 def _predict_block(
@@ -178,8 +188,8 @@ def _predict_block(
 def _promising(describe: Describer, odds: LogOdds, block: Features) -> Array:
     """The flat indices of the pairs that rank well, overall or within their regulon."""
     labels = describe.examples.labels
-    density = labels.nnz / np.prod(labels.shape)
-    share = min(max(PROMISING_SHARE, PROMISING_AN_EDGE * density), 1)
+    a_gene = max(PROMISING_A_GENE, PROMISING_AN_EDGE * labels.nnz / labels.shape[0])
+    share = min(a_gene / labels.shape[1], 1)
     place = int((1 - share) * odds.both.size)
     promising = np.zeros(odds.both.shape, bool)
     for scores in (odds.both, odds.data - block["log_regulon_size"]):

@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from grncore.methods.learned import weight
 from grncore.methods.learned.data_features import DataFeatures
-from grncore.methods.learned.examples import Examples
+from grncore.methods.learned.examples import FOLDS, Examples
 from grncore.methods.learned.likeness import Likeness, left_out_ranks
 from grncore.methods.learned.models import DataModels, ShapeModel, can_train, predict
 from grncore.methods.learned.sampling import Describer, Pairs, sample_pairs
@@ -32,7 +32,7 @@ Kind = Literal["taught", "sites", "unrelated", "too small"]
 
 @dataclass(frozen=True)
 class Parts:
-    """`both`, `best` and `shape` are rankings on the scale of `neg_log_rank`, as regulators × genes.
+    """`both`, `best` and `shape` are on the scale of `neg_log_rank`, as regulators × genes.
 
     `both` judges every pair as it would a prior edge that was hidden. `best` ranks a little better.
     `listed` holds what being in the prior adds to each of its edges, on that scale. `weight` is the
@@ -73,7 +73,7 @@ def _from_examples(
     pairs = sample_pairs(problem, describe)
     kind: Kind
     if not can_train(pairs.training):
-        kind, by_shape, chosen = "too small", _log_degrees(examples), weight.LISTED
+        kind, by_shape, chosen = "too small", _log_degrees(strength), weight.LISTED
     elif trust.fits_data:
         return _taught(problem, data, strength, describe, pairs, trust)
     else:
@@ -104,12 +104,16 @@ def _taught(
     shape, by_data, both, best = predict(problem, describe, shape_model, models)
     shape = _ranked(problem, _merged(shape, examples, _odds_without_targets(problem, examples)))
 
+    log_credibility = np.zeros((len(shape), 1), np.float32)
+    log_credibility[examples.regulators, 0] = trust.log_credibility
+
     def ranked(taught: Array, baseline: Array) -> Array:
-        taught += trust.log_credibility[:, None]
+        taught += log_credibility
         return _ranked(problem, _merged(taught, examples, baseline))
 
     # A regulator without known targets is to expect no more of them than one with few.
-    rare = np.quantile(expit(by_data[:, :: 1 + len(examples.fold) // 1000]).mean(axis=1), 0.1)
+    some_genes = by_data[examples.regulators, :: 1 + len(examples.fold) // 1000]
+    rare = np.quantile(expit(some_genes).mean(axis=1), 0.1)
     untaught = data.consensus if sites is None else _ranked(problem, sites.by_data(data))
     baseline = _baseline_log_odds(untaught, pairs, rare)
     by_data = ranked(by_data, baseline)
@@ -120,7 +124,8 @@ def _taught(
         baseline = _baseline_log_odds(untaught, pairs, rare)
     both = ranked(both, baseline)
     best = ranked(best, baseline)
-    return Parts("taught", trust, both, best, shape, support, _listed(strength, support), chosen)
+    listed = _with_twins(_listed(strength, support), examples)
+    return Parts("taught", trust, both, best, shape, support, listed, chosen)
 
 
 def _from_sites(
@@ -142,11 +147,11 @@ def _from_sites(
     return Parts("sites", sites.trust, both, both, flat, support, listed, chosen)
 
 
-def _log_degrees(examples: Examples) -> Array:
+def _log_degrees(strength: sparse.csc_array) -> Array:
     """All that can be said of the shape of a prior too small to learn from."""
-    known = examples.labels.T.toarray()
+    known = (strength / strength.max()).astype(np.float32).toarray(order="C")
     out_degree, in_degree = (known.sum(axis, keepdims=True) - known for axis in (1, 0))
-    return np.log((out_degree + 0.3) * (in_degree + 1) / known.size)
+    return np.log((out_degree + 0.3) * (in_degree + 1) / (strength.nnz + known.shape[1]))
 
 
 def _odds_without_targets(problem: Problem, examples: Examples) -> Array:
@@ -172,21 +177,20 @@ def _baseline_log_odds(ranks: Array, pairs: Pairs, rare: float) -> Array:
     return table[(ranks * STEPS_A_RANK).astype(np.uint16)]
 
 
-def _merged(taught: Array, examples: Examples, baseline: Array) -> Array:
-    """All regulators × genes: `taught` where the regulator has targets outside the gene's fold."""
-    whole = baseline.copy()
-    whole[examples.regulators] = taught
-    for fold, column in zip(*np.nonzero(examples.regulon_size == 0), strict=True):
-        where = examples.regulators[column], examples.fold == fold
-        whole[where] = baseline[where]
-    return whole
+def _merged(log_odds: Array, examples: Examples, baseline: Array) -> Array:
+    """`log_odds`, given the `baseline` where a regulator has no target outside the gene's fold."""
+    has_none = np.ones((FOLDS, len(log_odds)), bool)
+    has_none[:, examples.regulators] = examples.regulon_size == 0
+    for row in np.flatnonzero(has_none.any(axis=0)):
+        np.copyto(log_odds[row], baseline[row], where=has_none[examples.fold, row])
+    return log_odds
 
 
 def _ranked(problem: Problem, log_odds: Array) -> Array:
     """It uses up `log_odds`."""
     odds = np.exp(np.clip(log_odds, -80, 80, out=log_odds), out=log_odds)
     odds[problem.dataset.self_pairs] = 0
-    return neg_log_rank(odds)
+    return neg_log_rank(odds, in_place=True)
 
 
 def _support(ranks: Array, known: sparse.csc_array) -> Array:
@@ -194,7 +198,9 @@ def _support(ranks: Array, known: sparse.csc_array) -> Array:
     comparable = np.zeros(ranks.shape, bool)
     comparable[known.count_nonzero(axis=1) > 0] = True
     comparable[known.nonzero()] = False
-    return -np.expm1(-neg_log_rank(ranks, among=comparable))
+    support = neg_log_rank(ranks, among=comparable)
+    np.expm1(np.negative(support, out=support), out=support)
+    return np.negative(support, out=support)
 
 
 def _listed(strength: sparse.csc_array, support: Array) -> sparse.csr_array:
@@ -206,3 +212,11 @@ def _listed(strength: sparse.csc_array, support: Array) -> sparse.csr_array:
     real = max(float(np.sum(2 * support[known.coords] - 1, dtype=np.float64)), 0)
     odds = (real + 1) / (known.nnz - real + 1)
     return (strength.tocsr() * (odds * len(support))).log1p()
+
+
+def _with_twins(listed: sparse.csr_array, examples: Examples) -> sparse.csr_array:
+    """An edge speaks for the same edge of a twin, though the models may not read it."""
+    twins = (examples.members @ examples.members.T).tocoo()
+    rows, columns = (examples.regulators[each] for each in twins.coords)
+    shares = sparse.csr_array((twins.data**0.5, (rows, columns)), (listed.shape[0],) * 2)
+    return listed.maximum(shares @ listed)

@@ -12,6 +12,7 @@ from grncore.methods.learned.examples import Examples
 from grncore.methods.learned.likeness import left_out_ranks
 from grncore.methods.method import Problem
 from grncore.model.binding import CURATED
+from grncore.numerics.links import is_undirected
 
 LEAST_WEIGHT = 0.05
 # The z-score that a grade of 1 from `build_prior` counts as. Others' grades have no known scale.
@@ -20,7 +21,6 @@ NEARLY_EVERY_GENE = (0.5, 0.9)  # as a regulon's share of the genes rises, its e
 LEAST_DENSITY = 0.05  # the share that is listed, of the pairs of a source's regulators and targets
 MOST_CLAIMS = 25  # regulators a target, over their typical strength
 MOST_CLAIMS_IF_LOOSE = 10  # where one regulator has nearly every gene, as only a motif does
-UNDIRECTED = 0.9  # the share of the edges among regulators whose reverse is listed
 
 
 class Sources(NamedTuple):
@@ -55,14 +55,12 @@ def looks_like_sites(examples: Examples) -> bool:
     network of associations is never taken for them, however dense it is.
     """
     labels = examples.labels
-    among_regulators = labels[examples.column_of_gene >= 0].nnz
-    if examples.mutual.nnz > UNDIRECTED * among_regulators:
-        return False
     typical = labels.data @ labels.data / labels.sum()
     a_target = labels.sum() / typical / len(examples.genes)
     is_loose = labels.count_nonzero(axis=0).max() > NEARLY_EVERY_GENE[1] * labels.shape[0]
     most_claims = MOST_CLAIMS_IF_LOOSE if is_loose else MOST_CLAIMS
-    return bool(a_target >= max(LEAST_DENSITY * labels.shape[1], most_claims * typical))
+    is_broad = a_target >= max(LEAST_DENSITY * labels.shape[1], most_claims * typical)
+    return bool(is_broad) and not is_undirected(*examples.ends)
 
 
 def _discount_common_matches(strength: sparse.csc_array) -> sparse.csc_array:

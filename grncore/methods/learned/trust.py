@@ -15,6 +15,7 @@ from scipy import sparse
 from grncore.methods.learned.data_features import DataFeatures
 from grncore.methods.learned.examples import Examples
 from grncore.model.arrays import Array
+from grncore.numerics.links import count_reversed
 from grncore.numerics.ranks import neg_log_rank
 from grncore.numerics.standardise import standardise
 
@@ -98,7 +99,9 @@ class Trust:
         level, in_degree = standardise(traits)
         return cls(
             # A lucky correlation lifts an edge and its reverse, or two targets of one regulator.
-            Recovery.of(ranks.by_data, labels, 1 + examples.mutual.nnz / examples.labels.nnz),
+            Recovery.of(
+                ranks.by_data, labels, 1 + count_reversed(*examples.ends) / examples.labels.nnz
+            ),
             Recovery.of(ranks.by_regulon, labels, 2),
             float(level @ in_degree / math.sqrt(len(level))),
         )

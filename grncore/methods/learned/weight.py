@@ -11,7 +11,9 @@ from grncore.model.arrays import Array
 
 # Up to LISTED the prior only lifts its own edges. At BOTH the model of data and prior has it all.
 LISTED, BOTH = 0.1, 0.5
-TOWARDS_DATA, TOWARDS_PRIOR = (BOTH, 0.4, 0.3, 0.2, LISTED), (BOTH, 0.6, 0.7, 0.8, 0.9, 1.0)
+TOWARDS_DATA = (BOTH, 0.4, 0.3, 0.2, LISTED)
+# Where the shape alone does nearly as well as both, their mixture does better than either.
+HEDGED, NEARLY_AS_GOOD = 0.7, 0.96
 CLEARLY_BETTER = 1.01
 FITTED_EDGES = 40  # leaving out one edge at a time flatters the prior by about this many edges
 # Over this range of the shape's AUPR less chance's, the need for the data's backing falls to none.
@@ -40,19 +42,19 @@ def choose_weight(
     where a wrong edge costs little in training. Against the shape, those count for little again:
     it must not win by ruling them out.
     """
-    optimism = FITTED_EDGES / max(training.label.sum(), 2 * FITTED_EDGES)
-    chosen = BOTH
-    for choices, counts in ((TOWARDS_DATA, stands_for), (TOWARDS_PRIOR, training.weight)):
-        ranks = [_neg_log_rank(scores, counts) for scores in (consensus, both, shape)]
-        best = 0.0
-        for weight in choices:
-            area = _average_precision(blend(weight, *ranks), training.label, counts)
-            area *= 1 - weight * optimism
-            if area > CLEARLY_BETTER * best:
-                chosen, best = weight, area
-        if chosen != BOTH:
-            break
-    return chosen
+    label = training.label
+    optimism = FITTED_EDGES / max(label.sum(), 2 * FITTED_EDGES)
+    by_consensus, by_both = (_neg_log_rank(scores, stands_for) for scores in (consensus, both))
+    chosen, best = BOTH, 0.0
+    for weight in TOWARDS_DATA:
+        area = _average_precision(blend(weight, by_consensus, by_both, by_both), label, stands_for)
+        area *= 1 - weight * optimism
+        if area > CLEARLY_BETTER * best:
+            chosen, best = weight, area
+    if chosen != BOTH:
+        return chosen
+    of_shape, of_both = (_average_precision(each, label, training.weight) for each in (shape, both))
+    return HEDGED if of_shape > NEARLY_AS_GOOD * of_both else BOTH
 
 
 def unbacked_weight(label: Array, stands_for: Array, shape: Array, z: float) -> float:
