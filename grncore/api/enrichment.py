@@ -15,7 +15,7 @@ from grncore.model import InputError, Notice, Prior, Study
 from grncore.model.messages import check_choice, name_some
 from grncore.model.pairs import is_listed
 from grncore.prepare import make_inputs
-from grncore.prepare.gene_sets import choose_sets, study_matcher
+from grncore.prepare.gene_sets import choose_sets, is_gene_list, study_matcher
 from grncore.read import Source
 from grncore.read.matching import Matcher
 
@@ -49,7 +49,7 @@ def enrich(
     network : Network, Prior, path, DataFrame or graph
         It is taken whole, so cut a method's ranking first, or give `top`. A dict of lists of
         genes, named as the data name them, is tested as it is.
-    data : Study, path, DataFrame or AnnData, optional
+    data : Study, path, DataFrame, AnnData or list of str, optional
         Its genes are the background. By default they are the network's genes, which for a network
         from `infer` are all that were measured.
     of : {"regulons", "new", "modules"}, default "regulons"
@@ -95,6 +95,8 @@ def enrich(
     if given and data is None:
         raise InputError("Give the data too: their genes are the background.")
     sources = {"prior": prior, "aliases": aliases, "network": None if given else network}
+    if data is not None and is_gene_list(data):
+        data, sources["genes"] = None, data
     study = study_alone(
         data, options | ({} if organism == "auto" else {"organism": organism}), **sources
     )

@@ -5,11 +5,14 @@ from functools import partial
 
 import pandas as pd
 
-from grncore.model import Dataset, Network, Prior
+from grncore.knowledge.genes import catalogue
+from grncore.knowledge.public_priors import named_prior, shipped_prior
+from grncore.model import Dataset, Network, Prior, name_some
 from grncore.prepare.built_priors import built_prior, is_built, matched
 from grncore.prepare.coverage import match_edges, note_unmatched, note_unusable
 from grncore.prepare.loading import Loading
 from grncore.prepare.named_priors import PublicFiles, prior_label
+from grncore.prepare.organism import OrganismMatcher
 from grncore.prepare.saved import saved_edges
 from grncore.read.edges import KnownGenes, edge_names, edge_table, mentioned_names, read_edges
 from grncore.read.log import Log
@@ -20,6 +23,7 @@ from grncore.read.source import File
 from grncore.read.table import Table
 
 EDGE_ROLES = ("prior", "non_edges", "gold", "network")
+_MOST_MISSPELT = 20  # more are names of another kind, such as microRNAs'
 
 
 class EdgeFiles:
@@ -96,10 +100,36 @@ class EdgeFiles:
             priors.append(self._public.credited(to_prior(edges, label, file.weight, log), file))
             if has_data:
                 note_unmatched(edges, names, log if self.all_measured else Log(log.name))
+                self._note_unknown_regulators(edges, file, names, log)
                 self._matched.append((edges, log))
             elif names.known.keys().isdisjoint(edge_names(edges)):
                 raise names.mismatch(edge_names(edges), log, "None of its genes is in the network.")
         return priors
+
+    def _note_unknown_regulators(
+        self, edges: pd.DataFrame, file: File, names: Matcher, log: Log
+    ) -> None:
+        """A misspelt regulator would pass for one whose RNA was not measured."""
+        organism = names.organism if isinstance(names, OrganismMatcher) else None
+        absent = [name for name in edges["regulator"].cat.categories if name not in names.known]
+        if not (organism and absent) or named_prior(file.source) or shipped_prior(file.source):
+            return
+        known = catalogue(organism.name)
+        symbols = known.genes["symbol"].str.casefold()
+        unknown = [
+            name for name, row in zip(absent, known.identify(absent), strict=True) if row < 0
+        ]
+        if len(unknown) > _MOST_MISSPELT:
+            return
+        # A family, such as NFKB, is named as its genes' names begin.
+        if unknown := [
+            name for name in unknown if not symbols.str.startswith(name.casefold()).any()
+        ]:
+            log.note(
+                f"No known gene of {organism.title}, but kept as a regulator: "
+                f"{name_some(unknown)}. Check the spelling.",
+                warning=True,
+            )
 
     def note_unusable(self, dataset: Dataset, genes: tuple[str, ...]) -> None:
         """Once the candidates are chosen, list the edges that no method can use or find."""

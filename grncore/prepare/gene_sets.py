@@ -15,9 +15,10 @@ from grncore.prepare.inputs import Inputs
 from grncore.prepare.loading import Loading
 from grncore.read.gaf import is_gaf, read_gaf
 from grncore.read.gene_sets import gene_set_text, read_gene_sets
+from grncore.read.kinds import identify
 from grncore.read.log import Log
 from grncore.read.matching import Matcher
-from grncore.read.source import File, Source, as_file
+from grncore.read.source import File, Source, as_file, local_path
 
 _GO_ORIGINS = {
     "mouse": " Mouse genes have the terms of their human orthologues.",
@@ -25,6 +26,18 @@ _GO_ORIGINS = {
     "bsubtilis": " They are coarse for B. subtilis: E. coli's for genes of the same name, and "
     "keywords of the descriptions.",
 }
+
+
+def is_gene_list(source: Source) -> bool:
+    """Whether a background is given as names alone, and not as the data that they are from."""
+    if isinstance(source, list | tuple | set):
+        return not any(map(_is_data, source))
+    file = as_file(source)
+    return file.is_stored and identify(file).kind == "gene list"
+
+
+def _is_data(source: Source) -> bool:
+    return not isinstance(source, str) or local_path(source).exists()
 
 
 def study_matcher(study: Study, inputs: Inputs) -> Matcher:

@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+import grncore
+from grncore.knowledge import prior_formats
+from grncore.model import Prior
 from grncore.prepare import load
 from grncore.read import File, read_names
 from tests.read.helpers import edges, read_network, read_prior, refused, study, told, upload
@@ -231,3 +235,76 @@ def test_names_that_r_changed_still_match():
     assert loaded.dataset.regulators == ("GATA1", "NKX2.1", "SOX2")
     assert len(loaded.prior.usable(loaded.dataset)) == 9
     assert "NKX2-1 as NKX2.1" in told(loaded)
+
+
+@pytest.mark.parametrize("name", ["scenic.gmt", "scenicplus.gmt"])
+def test_a_regulon_s_name_gives_its_sign(name):
+    folder = CASES / "regulon-sign"
+    pairs = load(folder / "e.tsv", prior=folder / name).prior.pairs
+    assert pairs.groupby("regulator")["sign"].sum().to_dict() == {"TFA": -15, "TFB": 15, "TFC": 15}
+
+
+def test_flags_for_activation_and_repression_are_signs():
+    text = (
+        "regulator,target,is_stimulation,is_inhibition\na,b,True,False\na,c,False,True\na,d,1,1\n"
+    )
+    assert list(edges(text).values()) == [(1, 1), (1, -1), (1, 0)]
+
+
+def test_a_gene_with_a_hyphen_is_no_complex():
+    folder = CASES / "hyphen-regulator"
+    pairs = load(folder / "e.tsv", prior=folder / "prior.csv").prior.pairs
+    assert pairs["regulator"].value_counts().to_dict() == {"HIF1A-AS1": 10, "TP53": 10}
+
+
+@pytest.mark.parametrize("name", ["edges.txt", "one_header.txt"])
+def test_harmonizome_s_target_is_the_regulator(name):
+    folder = CASES / "harmonizome"
+    pairs = load(folder / "e.tsv", prior=folder / name).prior.pairs
+    assert pairs["regulator"].value_counts().to_dict() == {"TFA": 15, "TFB": 15, "TFC": 15}
+
+
+@pytest.mark.parametrize(
+    "column", ["change_in_tumour\na,b,up\na,c,down", "log2FC\na,b,1.5\na,c,-2"]
+)
+def test_a_target_s_change_is_no_sign(column):
+    assert list(edges(f"tf,target,{column}\n").values()) == [(1, 0)] * 2
+
+
+def test_a_misspelt_regulator_is_warned_of():
+    data = grncore.load_example("ecoli").dataset
+    prior = load(data, prior=upload("lexxA recA\nlexA sulA\n")).prior
+    assert any("regulator: lexxA. Check" in told.text for told in prior.notices if told.warning)
+
+
+@pytest.mark.parametrize(
+    ("parse", "text"),
+    [
+        (
+            prior_formats.dorothea,
+            "source target source_genesymbol target_genesymbol is_directed is_stimulation "
+            "is_inhibition consensus_stimulation consensus_inhibition dorothea_level\n"
+            "P1 P2 MYC CDKN1A True True True False True A;D\nP1 P3 MYC TERT 1 1 0 1 0 B\n"
+            "P4 P3 TP53 TERT False False False False False D;C\n".replace(" ", "\t"),
+        ),
+        (
+            prior_formats.collectri,
+            "source,target,weight,resources,references,sign_decision\nMYC,TERT,1,ExTRI,1,PMID\n"
+            "MYC,BAX,1,TRRUST,2,default activation\nTP53,MYC,-1,ExTRI,3,PMID\n",
+        ),
+    ],
+)
+def test_a_public_prior_s_file_equals_its_download(parse, text):
+    assert edges(text) == edges(Prior(parse(text.encode())[0]))
+
+
+def test_celloracle_s_parquet_prior():
+    base = pd.read_csv(CASES / "celloracle-base/base.csv", index_col=False)
+    assert set(edges(load(DATA, prior=upload(base.to_parquet(), "base.parquet")).prior)) == NINE
+
+
+def test_enrich_takes_a_list_as_its_background():
+    folder = CASES / "background-list"
+    files = folder / "prior.csv", folder / "background.txt"
+    found = grncore.enrich(*files, gene_sets=folder / "sets.gmt")
+    assert found[["regulator", "term", "background"]].values.tolist() == [["TFA", "SET1", 203]]

@@ -35,7 +35,7 @@ def enrich(
     network: Network,
     out: Annotated[str, option("FILE", ".tsv, .csv or .xlsx; - for standard output.")],
     expression: Annotated[
-        list[str] | None, option("FILE", "Expression data, whose genes are the background.")
+        list[str] | None, option("FILE", "Expression data or a list of genes: the background.")
     ] = None,
     organism: Organism = None,
     gene_sets: Annotated[str | None, option("FILE", "A GMT file, in place of GO.")] = None,
@@ -63,6 +63,7 @@ def enrich(
 
         from grncore.api.inputs import need_network
         from grncore.model.messages import counted
+        from grncore.prepare.gene_sets import is_gene_list
 
         cut = parse_top(top)
         inputs = command.inputs(
@@ -75,6 +76,8 @@ def enrich(
             aliases=aliases,
             read=read,
         )
+        if len(inputs.expression) == 1 and is_gene_list(inputs.expression[0]):
+            inputs = replace(inputs, expression=(), genes=inputs.expression)
         command.reads(gene_sets)
         output = command.output(out, pd.DataFrame)
         study = command.load(inputs)

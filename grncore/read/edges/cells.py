@@ -10,12 +10,17 @@ from grncore.model import name_some
 from grncore.model.messages import counted
 from grncore.read.edges.ends import KnownGenes
 from grncore.read.log import Log
+from grncore.read.names import gene_key
 
 Members = list[tuple[str, float]]  # each with its own value, or NaN
 
 _MAY_BE_SEVERAL = re.compile(r"[\s,;|/:_+(\[{-]")
 _LIST_MARKS = re.compile(r"\s*(?:[,;|]|/+|::)\s*")
 _COMPLEX_MARKS = re.compile(r"[\s:_+-]+")
+# As SCENIC and SCENIC+ name regulons: SOX2(-), SOX2_direct_-/+_(15g). The first sign is the edges'.
+_REGULON = re.compile(
+    r"(.+?)(?:_direct|_extended)?[ _]?(?:\(([+-])\)|_([+-])[/_][+-])(?:[ _]?\(\w+\))?"
+)
 _QUOTED = re.compile(r"""["']([^"']+)["'](?:\s*[,:]\s*(?:np\.\w+\()?(\d[\d.e+-]*))?""")
 _WEIGHT = re.compile(r"\d+\.\d+")  # "ALB,1.0"
 _CODE = re.compile(r"(c|frozenset)?[(\[{].*[)\]}]")  # a list as Python or R prints it
@@ -49,18 +54,31 @@ def split_regulators(edges: pd.DataFrame, known: KnownGenes, mark: str, log: Log
     def members(cell: str, is_gene: Callable[[str], bool]) -> Members:
         if mark and mark in cell:
             return _plain([name.strip() for name in cell.removeprefix("COMPLEX:").split(mark)])
-        for marks, enough in ((_LIST_MARKS, any), (_COMPLEX_MARKS, all)):
-            if len(names := _parts(marks, cell)) > 1 and enough(map(is_gene, names)):
-                return _plain(names)
+        if regulon := _REGULON.fullmatch(cell):
+            return _plain([regulon[1]])
+        if len(names := _parts(_LIST_MARKS, cell)) > 1 and any(map(is_gene, names)):
+            return _plain(names)
+        if len(names := _parts(_COMPLEX_MARKS, cell)) > 1 and all(map(is_gene, names)):
+            # Many a gene's name has a hyphen, as HIF1A-AS1 does, and AS1 is an alias of another.
+            own = (gene_key(name) == gene_key(gene) for name, gene in known.match(names).items())
+            return _plain(names) if "-" not in cell or all(own) else []
         return _plain([name] if is_gene(name := _AFTER_NAME.sub("", cell)) else [])
 
-    edges, split = _split(edges, "regulator", members, known)
+    edges, split = _split(_with_regulon_signs(edges), "regulator", members, known)
     if split:
         read = (f"{cell} as {' + '.join(name for name, _ in split[cell])}" for cell in split)
         log.note(
             f"Read {counted(len(split), 'regulator')} by the genes named: {name_some(read, 3)}."
         )
     return edges
+
+
+def _with_regulon_signs(edges: pd.DataFrame) -> pd.DataFrame:
+    """SCENIC marks every regulon (+) unless it looked for repression, so (+) alone says nothing."""
+    names = edges["regulator"].cat
+    found = map(_REGULON.fullmatch, names.categories)
+    signs = np.array([int(f"{own[2] or own[3]}1") if own else 0 for own in found])[names.codes]
+    return edges.assign(sign=np.where(signs, signs, edges["sign"])) if signs.min() < 0 else edges
 
 
 def _parts(marks: re.Pattern[str], cell: str) -> list[str]:

@@ -13,8 +13,9 @@ class EdgeLayout:
     """A table has this layout if its header holds all of the columns `header`.
 
     `regulator` and `target` are the columns that can serve, and the data choose among them.
-    `activates`, `represses` and `directed` are columns of true and false. `complex_mark` joins the
-    members of a complex. With `negative_is_weak`, a score below 0 is poor evidence, not repression.
+    `directed` is a column of true and false. `complex_mark` joins the members of a complex. With
+    `negative_is_weak`, a score below 0 is poor evidence, not repression. `second_header` is the
+    first cell of a row that only describes the columns.
     """
 
     tool: str = ""
@@ -23,12 +24,11 @@ class EdgeLayout:
     target: str = ""
     score: str = ""
     sign: str = ""
-    activates: str = ""
-    represses: str = ""
     directed: str = ""
     undirected: bool = False
     complex_mark: str = ""
     negative_is_weak: bool = False
+    second_header: str = ""
 
 
 LAYOUTS = (
@@ -37,12 +37,24 @@ LAYOUTS = (
     EdgeLayout("CellOracle", "source target coefmean coefabs", score="coefmean"),
     EdgeLayout("pySCENIC", "tf motifid targetgenes", target="targetgenes", sign="context"),
     EdgeLayout(
+        "Harmonizome",
+        "source sourcedesc sourceid target targetdesc targetid",
+        regulator="target targetid",
+        target="source sourceid",
+        second_header="GeneSym",
+    ),
+    EdgeLayout(
+        "DoRothEA",
+        "sourcegenesymbol targetgenesymbol dorothealevel",
+        regulator="sourcegenesymbol source",
+        target="targetgenesymbol target",
+        score="dorothealevel",
+    ),
+    EdgeLayout(
         "OmniPath",
         "source target isstimulation isinhibition",
         regulator="sourcegenesymbol source",
         target="targetgenesymbol target",
-        activates="isstimulation",
-        represses="isinhibition",
         directed="isdirected",
         complex_mark="_",
     ),

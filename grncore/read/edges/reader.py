@@ -37,6 +37,8 @@ def read_edges(
         table = edge_table(replace(table.file, header=0), table.log)
     table = with_flags_as_numbers(table)
     log, layout, are_lists = table.log, known_layout(table), False
+    if layout.second_header:
+        table = table.rows(np.asarray(table.names(0) != layout.second_header))
     if has_target_rows(table, known):
         edges = edges_of_rows(table, known)
     elif not layout.tool and (columns := matrix_columns(table, known)):

@@ -35,7 +35,8 @@ def read_cells(table: Table, column: int, *, named: bool = False) -> Cells:
     if (worded := np.isnan(number)).any():
         names = table.names(column)
         cells = [name.casefold() for name in names.categories]
-        strengths = STRENGTH_WORDS | words.grades(set(cells)) if named else STRENGTH_WORDS
+        grades = words.grades(set(cells), table.keys[column]) if named else {}
+        strengths = STRENGTH_WORDS | grades
         signs = map(words.sign_of if named else SIGN_WORDS.get, cells)
         codes = names.codes[worded]
         strength[worded] = np.array([strengths.get(cell) for cell in cells], float)[codes]
@@ -69,12 +70,23 @@ def edge_values(
         if cells.unknown.any():
             unknown = name_some(table.names(sign_column)[cells.unknown].unique())
             table.log.note(f"These say no known sign, so their edges have none: {unknown}.")
-    elif layout.activates and "sign" not in table.file.columns:
-        raises, lowers = columns_named(table, f"{layout.activates} {layout.represses}")
-        sign = is_true(table, raises).astype(float) - is_true(table, lowers)
-        used |= {"activation": raises, "repression": lowers}
+    elif (flags := _flag_columns(table, words.SIGN_FLAGS)) and "sign" not in table.file.columns:
+        raises, lowers = (is_true(table, column) for column in flags)
+        sign = raises.astype(float) - lowers
+        if consensus := _flag_columns(table, words.CONSENSUS_FLAGS):
+            mostly_raises, mostly_lowers = (is_true(table, column) for column in consensus)
+            sign = np.where(raises & lowers, mostly_raises.astype(float) - mostly_lowers, sign)
+        used |= {"activation": flags[0], "repression": flags[1]}
+    for column in columns_named(table, "signdecision"):  # CollecTRI's +1 is then a guess
+        sign[np.asarray(table.names(column) == "default activation")] = 0
     table.note_columns(used)
     return value, sign
+
+
+def _flag_columns(table: Table, patterns: tuple[str, str]) -> list[int]:
+    """The columns of true and false for activation and for repression, if it has both."""
+    columns = [column for pattern in patterns for column in matching(table, [pattern])[:1]]
+    return columns if len(columns) == 2 else []
 
 
 def is_true(table: Table, column: int) -> Array:
@@ -120,7 +132,7 @@ def _sign_column(sample: Table, others: list[int], last_end: int, layout: EdgeLa
         return sample.find("sign")
     if "score" in sample.file.columns:
         others = [column for column in others if column != sample.find("score")]
-    if layout.activates:
+    if _flag_columns(sample, words.SIGN_FLAGS):
         return None
     for column in columns_named(sample, layout.sign) + matching(sample, [words.SIGN]):
         if column in others:
@@ -133,8 +145,8 @@ def _sign_column(sample: Table, others: list[int], last_end: int, layout: EdgeLa
             return column
         if not signs.any() or len(number) or (cells.strength > 0).any():
             continue
-        # + and - alone may be a strand, unless they follow the genes in a table without a header.
-        in_words = any(map(str.isalpha, sample.names(column)[np.abs(cells.sign) == 1]))
+        # + may be a strand and "up" a change, unless they follow the genes with no header above.
+        in_words = any(map(words.REGULATION.search, sample.names(column).categories))
         follows = sample.header is None and column <= last_end + 2
         if column in named or (len(signs) > cells.unknown.sum() and (in_words or follows)):
             return column
@@ -163,7 +175,7 @@ def _score_column(
         if named:
             _ask_for_score(sample, named, role)
             return None
-    small = matching(sample, words.SMALL_IS_STRONG)
+    small = matching(sample, (*words.SMALL_IS_STRONG, *words.SIGN_FLAGS))
     unknown = [column for column in possible if column not in small]
     if sample.width > 3:  # among other columns, whole numbers are likelier ids or counts
         unknown = [column for column in unknown if has_fractions(cells[column].number)]

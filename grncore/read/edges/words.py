@@ -21,7 +21,7 @@ TARGET = (
 )
 SEVERAL_TARGETS = re.compile("(target|regulated)?(gene)?(s|list|set)|members|regulon")
 _PLAIN_SCORES = "score", "(edge)?weights?", "confidence(level|score)?"
-_EFFECTS = "beta|coef.*|estimate|effect(size)?|log2?(fc|foldchange)"
+_EFFECTS = "beta|coef.*|estimate|effect(size)?"  # a fold change's sign depends on the experiment
 _CORRELATIONS = "r|rho|[ps]cc|cor(r|relation)?|p(artial)?cor(relation)?|(pearson|spearman).*"
 SIGNED_SCORE = f"{_EFFECTS}|{_CORRELATIONS}"
 IS_EDGE = "(is)?(edge|real|true|truth|present|known|gold(standard)?)|exists|label|interaction"
@@ -44,6 +44,9 @@ MAY_BE_SIGN = (
     "mode(ofregulation)?|(regulat(ory|ion))?(effect|function|type)|regulation|direction|action"
     "|(interaction|relation(ship)?|edge)(type)?"
 )
+SIGN_FLAGS = "(is)?(stimulat|activat)(ion|es|or|ing)", "(is)?(inhibit|repress)(ion|e?s|or|ing)"
+CONSENSUS_FLAGS = "consensusstimulation", "consensusinhibition"
+REGULATION = re.compile("activat|repress|inhibit|stimulat|induc[et][si]|promotes", re.IGNORECASE)
 NO_GENES = re.compile(
     "seqnames?|chr(om(osome)?)?|start|end|strand|annotation|description|peak.*|motif.*|evidence"
     "|pmids?|references?|species|organism|tissue|cell(type|line)?"
@@ -71,8 +74,11 @@ def sign_of(phrase: str) -> int | None:
     return (raises - lowers) * (-1 if _REVERSED.search(phrase) else 1)
 
 
-def grades(words: set[str]) -> dict[str, float]:
+def grades(words: set[str], key: str) -> dict[str, float]:
     """What letters mean in a column of confidences. C is the third of A to E, or "confirmed"."""
+    if key == "dorothealevel":  # OmniPath lists all of an edge's levels; these are decoupler's
+        levels = [word for word in words if re.fullmatch("[a-e](;[a-e])*", word)]
+        return {word: 1 / ("abcde".index(min(word.split(";"))) + 1) for word in levels}
     if words & (_DOROTHEA_GRADES.keys() - {"c"}):
         return _DOROTHEA_GRADES
     if words & {"c", "s", "w"}:
