@@ -16,7 +16,7 @@ from grncore.analysis.activities import effects, estimate
 from grncore.analysis.groups.labels import make_groups
 from grncore.analysis.reasons import explain
 from grncore.cli import main
-from grncore.evaluate.prior_audit import TOO_SHALLOW
+from grncore.evaluate.prior_audit import INCONCLUSIVE
 from grncore.methods import infer
 from grncore.methods.shared import cells as cell_summary
 from grncore.model import Dataset, InputError, Samples, limits
@@ -214,7 +214,7 @@ def test_the_audit_says_when_cells_are_too_few_to_doubt_a_true_prior(cells, is_e
     assert (len(audit.doubtful) < 0.2 * len(audit.edges)) == is_enough
     assert audit.is_conclusive == is_enough
     assert ("cannot tell" not in audit.summary) == is_enough
-    assert (TOO_SHALLOW not in audit.notices) == is_enough
+    assert (audit.notices != (INCONCLUSIVE,)) == is_enough
 
 
 def test_depth_and_rare_genes_make_no_edges():

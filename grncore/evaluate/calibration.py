@@ -19,17 +19,17 @@ from scipy.special import expit, logit, logsumexp, softmax
 
 from grncore.model.arrays import Array
 
-FIRST_BIN, GROWTH = 4, 1.25  # the first bin has this many pairs, and later ones ever more
+FIRST_BIN, GROWTH = 10, 1.1  # the first bin has this many pairs, and later ones ever more
 MOST_PROBABLE = 0.99
 SHARES = expit(np.linspace(-3.5, 6, 96))  # of the truth, that a prior may hold
 POWERS = np.geomspace(1.5, 8, 6)  # of the rank, as which the odds of a true edge may fall
 MIDPOINTS = 80  # ranks, at which those odds may be even
 TOP_EDGES = 0.6  # the share of the prior's edges that shows where it levels off
-FULL_BIN = 150  # no bin counts as more pairs, since the shape of the fall is only rough
+FULL_BIN = 65  # no bin counts as more pairs, since the shape of the fall is only rough
 COMPARED_EDGES = 0.3
 CLEAR_Z = 3.0
 # What a curve pays for a bend, and for falling more slowly than the least of POWERS.
-BEND_COST, FLATNESS_COST = 4.0, 6.0
+BEND_COST, FLATNESS_COST = 16.0, 20.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +120,7 @@ def fit_curve(depths: Array, stands_for: Array, pairs: int) -> DepthCurve:
         gradient[1:] += 2 * FLATNESS_COST * too_flat
         return misfit + BEND_COST * bends @ bends + FLATNESS_COST * too_flat @ too_flat, gradient
 
-    start = np.append(0, np.full(len(middles) - 1, -0.3))
+    start = np.append(0, np.full(len(middles) - 1, -0.15))
     bounds = [(None, None)] + [(None, 0)] * (len(middles) - 1)
     steps = minimize(cost, start, jac=True, bounds=bounds, options={"maxcor": 50}).x
     return DepthCurve(middles, expit(steps.cumsum()).clip(max=MOST_PROBABLE), per_edge)
@@ -129,5 +129,5 @@ def fit_curve(depths: Array, stands_for: Array, pairs: int) -> DepthCurve:
 def _bins(deepest: float) -> tuple[Array, Array]:
     """The borders and the middles of bins that grow with the depth, and reach it."""
     count = int(np.ceil(np.log(max(deepest / FIRST_BIN, GROWTH)) / np.log(GROWTH))) + 1
-    borders = np.append(0, FIRST_BIN * GROWTH ** np.arange(count)).round()
+    borders = np.unique(np.append(0, FIRST_BIN * GROWTH ** np.arange(count)).round())
     return borders, (borders[:-1] + borders[1:]) / 2

@@ -9,9 +9,9 @@ from grncore.model.arrays import Array
 SIGNIFICANCE = 0.05
 
 
-def least_correlation(samples: int) -> float:
+def least_correlation(samples: int, significance: float = SIGNIFICANCE) -> float:
     """The size of r below which a correlation cannot be told from none (a two-sided t test)."""
-    t = stdtrit(samples - 2, 1 - SIGNIFICANCE / 2)
+    t = stdtrit(samples - 2, 1 - significance / 2)
     return float(t / np.sqrt(t**2 + samples - 2))
 
 

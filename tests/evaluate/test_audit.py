@@ -8,8 +8,11 @@ from scipy.stats import chi2_contingency
 from grncore.evaluate import audit
 from grncore.evaluate.controls import false_edges
 from grncore.evaluate.paper_test import three_stage_test
+from grncore.evaluate.prior_audit import INCONCLUSIVE, VERDICTS
 from grncore.examples.simulator import simulate
+from grncore.methods import infer
 from grncore.model import Dataset, InputError, Prior, Samples
+from grncore.model.pairs import is_listed, locate
 from grncore.numerics import dependence
 from tests.evaluate.networks import hidden_activity, noise_and_random_prior
 from tests.toy import linear_data
@@ -68,7 +71,9 @@ def test_planted_false_edges_are_the_doubtful_ones():
     planted = false_edges(dataset, true, 100, np.random.default_rng(0)).assign(source="planted")
     result = audit(dataset, Prior.combine([true, Prior(planted)]))
     sources = result.by_source.set_index("source")
-    assert result.edges[["support", "own_support"]].min(axis=1).is_monotonic_increasing
+    assert result.edges["verdict"].map(VERDICTS.index).is_monotonic_increasing
+    assert result.doubtful[["support", "own_support"]].min(axis=1).is_monotonic_increasing
+    assert result.doubtful["why"].str.match(r"Ranks below \d\d% of .* does not stand out").all()
     assert sources["edges"].to_dict() == {"planted": 100, "prior": 188}
     assert sources.loc["planted", "doubtful"] >= 30
     assert sources.loc["prior", "doubtful"] <= 5
@@ -141,3 +146,40 @@ def test_a_regulators_support_does_not_follow_the_size_of_its_regulon():
     table = audit(study.dataset, study.prior).by_regulator
     assert table["edges"].max() > 10 * table["edges"].min()
     assert table["edges"].corr(table["median_support"], method="spearman") < 0.5
+
+
+def test_an_edge_that_the_data_plainly_back_is_not_doubtful_though_the_model_misses_it(monkeypatch):
+    dataset, true = linear_data()
+    planted = false_edges(dataset, true, 20, np.random.default_rng(0))
+    prior = Prior.combine([true, Prior(planted)])
+    network = infer(dataset, prior)
+    support = network.evidence["support"].copy()
+    support[locate(prior.pairs, network)] = 0.01
+    blind = replace(network, evidence={**network.evidence, "support": support})
+    monkeypatch.setattr("grncore.evaluate.prior_audit.infer", lambda *_, **__: blind)
+    result = audit(dataset, prior)
+    backed = result.edges[result.edges["correlation"].abs() > 0.6]
+    assert len(backed) > 20 and (backed["verdict"] == "uncertain").all()
+    assert backed["why"].str.contains("but plainly moves with the regulator").all()
+    assert is_listed(planted, result.doubtful).mean() >= 0.9
+    assert result.edges["verdict"][0] == "doubtful"
+
+
+def test_grades_spare_true_edges_and_no_false_ones():
+    study, random = simulate(400, 30, 60, noise=0.8, false_share=0.5), np.random.default_rng(0)
+    edges = study.prior.edges
+    is_true = is_listed(edges, study.gold.pairs)
+    grades = np.clip(0.3 + 0.4 * is_true + random.normal(0, 0.1, len(edges)), 0.01, 1)
+    plain, graded = (
+        audit(study.dataset, Prior(edges.assign(confidence=each))) for each in (1.0, grades)
+    )
+    assert "grade" in graded.edges and "grade" not in plain.edges
+    before, after = (is_listed(each.doubtful, study.gold.pairs) for each in (plain, graded))
+    assert after.sum() < 0.7 * before.sum()
+    assert (~after).sum() > 0.9 * (~before).sum()
+    assert graded.edges["why"].str.contains("grades it highly").any()
+
+
+def test_data_without_signal_get_one_warning_and_no_conclusion():
+    result = audit(*noise_and_random_prior())
+    assert result.notices == (INCONCLUSIVE,) and not result.is_conclusive

@@ -47,6 +47,8 @@ AUDIT_COLUMNS: dict[str, Any] = {
         "for having many targets.",
     ),
     "verdict": Column("Verdict"),
+    "why": Column("Why"),
+    "grade": NumberColumn("Grade", format="%.2f", help="The edge's strength in the prior."),
     "paper_test": Column(
         "Paper's test",
         help="Nair and Chetty's test: the first of its three stages in which the two genes' "
@@ -98,12 +100,13 @@ def show_overview(result: Audit) -> None:
         "The Learned method always does this, whichever method is chosen in the sidebar. "
         "Each edge is ranked among all pairs outside the prior (Support) and among its regulator's "
         f"(Own). It is doubtful if either is below {DOUBTFUL_BELOW}, which is worse than a random "
-        f"pair, and supported if both reach {SUPPORTED_FROM}. Up to about half of false edges are "
+        f"pair, unless the two genes plainly move together or the prior grades it highly. It is "
+        f"supported if both reach {SUPPORTED_FROM}. Up to about half of false edges are "
         "doubtful; so may a true edge that is inactive in these samples. "
         f"The paper's own test passes {passing:.0%} of these edges and "
         f"{result.random_pass_rate:.0%} of random pairs."
     )
-    show_notices(notice for notice in result.notices if notice.warning)
+    show_notices(result.notices)
 
 
 def show_tables(result: Audit, dataset: Dataset) -> None:
@@ -148,7 +151,7 @@ def _show_edge(listed: pd.DataFrame, dataset: Dataset) -> None:
     opened = listed[(listed["regulator"] == regulator) & (listed["target"] == target)]
     for edge in (opened if len(opened) else listed).head(1).itertuples():
         name = " → ".join(map(current().label, (edge.regulator, edge.target)))
-        st.markdown(f"**{literal(name)}**: {edge.verdict}")
+        st.markdown(f"**{literal(name)}**: {edge.verdict}. {edge.why}")
         if why := getattr(edge, "why", ""):
             st.caption(literal(why))
         if edge.regulator in dataset.genes:
