@@ -3,6 +3,7 @@
 import streamlit as st
 
 from grncore.model import InputError
+from grncore.ui.downloads import download_button
 from grncore.ui.session import Session
 from grncore.ui.text import literal, show_error
 from grncore.ui.unsaved import KEPT_DAYS, EarlierWork, UnsavedWork, unsaved_work
@@ -16,6 +17,11 @@ def offer_earlier_work(session: Session) -> None:
 
 
 def show_where_work_is_kept(session: Session) -> None:
+    row = st.container(horizontal=True, vertical_alignment="center")
+    if session.work.is_own:
+        with row:
+            about = "The data, prior, design and pins in one file. Drop it here to open it again."
+            download_button("Save project", session.project_bytes, "project.grncore", about)
     if (folder := unsaved_work()) is None:
         return
     if folder.problem:
@@ -25,7 +31,7 @@ def show_where_work_is_kept(session: Session) -> None:
             f"For {KEPT_DAYS} days, in {folder.folder}, which only you can read. To keep nothing, "
             "start the app with GRNCORE_UNSAVED_WORK=off."
         )
-        st.caption("A copy of your work stays on this computer.", help=literal(about))
+        row.caption("A copy of your work stays on this computer.", help=literal(about))
     if others := folder.earlier[0 if session.work.is_own else 1 :]:
         with st.expander(f"Earlier work ({len(others)})", key="all-earlier-work"):
             for earlier in others:

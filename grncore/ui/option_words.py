@@ -49,14 +49,15 @@ _ELSEWHERE = {
     "keep_genes": "“Keep them” (Data, Notices)",
     "organism": "“Organism”",
 }
-_MENTION = re.compile(r"(the )?reading option (\w+)", re.IGNORECASE)
+_UNMISTAKABLE = "|".join(option for option in OPTIONS if "_" in option)
+_MENTION = re.compile(rf"(?:(?:[Tt]he )?reading option |\b(?=(?:{_UNMISTAKABLE})\b))(\w+)")
 
 
 def in_page_words(message: object) -> str:
     """The message with each reading option that it names called as its control is."""
 
     def control(mention: re.Match[str]) -> str:
-        option = mention[2]
+        option = mention[1]
         label = OPTIONS[option][0] if option in OPTIONS else f"{option.capitalize()} column"
         return _ELSEWHERE.get(option, f"“{label}” (Data, Options)")
 

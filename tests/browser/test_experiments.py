@@ -30,7 +30,7 @@ def test_run_download_and_come_back(open_tab):
 
     tab.page.get_by_text("AUPR against the weight").click()
     assert expected.text not in tab.settle().text()
-    tab.click("Run").go("Learn").go("Experiments").settle()
+    tab.click("Run").go("Learn").go("Experiments").settle().reload()
     expect(tab.keyed("figure-weight-bbsr-aupr-against-g")).to_contain_text("Half given")
 
     tab.page.get_by_text("From 0 to 100%").click()

@@ -7,6 +7,7 @@ import streamlit as st
 from grncore.knowledge.public_priors import named_prior
 from grncore.model import Prior
 from grncore.read import File
+from grncore.read.kinds import MisplacedError
 from grncore.ui.data.draft import UploadDraft
 from grncore.ui.data.dropping import drop_zone
 from grncore.ui.data.options import show_option
@@ -85,6 +86,9 @@ def _show_refusal(
         return
     if awaits_data(draft, listed):
         st.caption("Waiting for the expression data that it goes with.")
+        return
+    if isinstance(error, MisplacedError):  # its last sentence is advice for Python
+        show_error(f"{str(error).rpartition('. ')[0]}. Change what it is taken for, just above.")
         return
     show_error(error)
     named = next((other for other in draft.others if other.file.name == error.file), listed)

@@ -11,12 +11,14 @@ from grncore.ui.tables import show_table
 from grncore.ui.text import show_notices
 
 _LEFT_OUT = {"file": "File", "kind": "What", "name": "Name", "reason": "Why"}
+# By the decision's kind. What was left out has "Keep them".
 _UNDO_LABELS = {
-    "normalise": "Keep the values as they are",
-    "keep_scales": "Keep each file's scale",
-    "regulators_from_prior": "Let every gene regulate",
-    "batches": "Do the opposite",
-    "organism": "It is another organism",
+    "scale": "Keep the values as they are",
+    "file_scales": "Keep each file's scale",
+    "odd_sample": "Leave them out",
+    "candidates": "Let every gene regulate",
+    "batch_removed": "Ignore the batches",
+    "batch_left": "Allow for them",
 }
 
 
@@ -35,13 +37,13 @@ def show_all_notices(draft: UploadDraft) -> None:
 def _offer_to_undo(draft: UploadDraft, notice: Notice, key: str) -> None:
     if notice.decision is None:
         return
-    _, option, value = notice.decision
-    if option is None or is_final(draft, option) or not hasattr(draft.inputs.options, option):
+    kind, option, value = notice.decision
+    if option is None or option == "organism" or is_final(draft, option):
         return
     if isinstance(value, tuple):
         value = (*getattr(draft.inputs.options, option), *value)
     st.button(
-        _UNDO_LABELS.get(option, "Keep them"),
+        _UNDO_LABELS.get(kind, "Keep them"),
         key=key,
         icon=":material/undo:",
         size="small",
