@@ -63,9 +63,16 @@ class AppUser:
         self.tab.click("Edges", role="tab")
         return seconds
 
+    def open_view(self, name: str, result: str) -> float:
+        self._explore()
+        view = self.page.get_by_role("radio", name=name)
+        seconds = self._until(view.click, f".st-key-shown {result}")
+        self.tab.click("Network", role="radio")
+        return seconds
+
     def modules(self) -> float:
         self._explore()
-        self.tab.click("Function", role="tab").settle()
+        self.tab.click("Function", role="radio").settle()
         box = self.tab.keyed("function-genes").get_by_role("combobox")
         box.click()
         box.fill("A module")
@@ -75,8 +82,8 @@ class AppUser:
 
     def new_targets(self) -> float:
         seconds = self.infer("learned")
-        tab = self.page.get_by_role("tab", name="New targets")
-        return seconds + self._until(tab.click, f"[class*=st-key-new-targets] {TABLE}")
+        view = self.page.get_by_role("radio", name="New targets")
+        return seconds + self._until(view.click, ".st-key-new-targets .grn-table")
 
     def activities(self) -> float:
         self._open()

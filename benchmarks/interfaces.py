@@ -104,7 +104,7 @@ def _regulators_and_groups(study: Study, network: Network) -> Iterator[Feature]:
         call = partial(getattr(grncore, name), study, groups="condition")
         yield Feature(name, call, f"{name} {DATA} --groups condition --out out.tsv", in_app)
     call = partial(grncore.predict_response, study, network, first)
-    yield Feature("knockout", call, None, methodcaller("open_tab", "Knock out", FIGURE))
+    yield Feature("knockout", call, None, methodcaller("open_view", "Knock out", FIGURE))
     call = partial(grncore.modules, network)
     yield Feature("modules", call, "modules network.tsv --out out.tsv", AppUser.modules)
     grncore.save(grncore.activities(study, study.gold), "sets.gmt")

@@ -62,7 +62,7 @@ def support_figure(audit: Audit) -> go.Figure:
             y=np.histogram(support[verdict == name], borders)[0].tolist(),
             name=name.capitalize(),
             marker={"color": colour},
-            hovertemplate="%{y:,} edges",
+            hovertemplate="Edges: %{y:,}",
         )
         for name, colour in VERDICT_COLOURS.items()
     ]

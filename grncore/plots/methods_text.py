@@ -72,7 +72,7 @@ def methods_paragraph(network: Network, study: Study) -> str:
         )
         sentences = [
             f"A regulatory network over {len(dataset.genes):,} genes and "
-            f"{len(dataset.regulators):,} candidate regulators was inferred from "
+            f"{counted(len(dataset.regulators), 'candidate regulator')} was inferred from "
             f"{len(dataset.samples):,} samples in {_SOFTWARE}, with the method {method.title} "
             f"({method.citation}; {values + ', ' if values else ''}seed {made.seed})."
         ]
@@ -95,7 +95,7 @@ def methods_paragraph(network: Network, study: Study) -> str:
     else:
         sentences.append("No prior was used.")
     if made.top is not None:
-        sentences.append(f"The ranking was cut to its best {made.top:,} edges.")
+        sentences.append(f"The ranking was cut to its best {counted(made.top, 'edge')}.")
     if made.algorithm is not None:
         weights = ", ".join(f"{label} = {value}" for label, value, _ in _weights(network))
         sentences.append(
@@ -103,8 +103,8 @@ def methods_paragraph(network: Network, study: Study) -> str:
             f"algorithm ({REFINEMENT_CITATION}; {weights})."
         )
     if made.keep is not None:
-        sentences.append(f"The result was cut to its best {made.keep:,} edges.")
-    return " ".join([*sentences, f"The network has {network.edge_count:,} edges."])
+        sentences.append(f"The result was cut to its best {counted(made.keep, 'edge')}.")
+    return " ".join([*sentences, f"The network has {counted(network.edge_count, 'edge')}."])
 
 
 def settings_table(network: Network) -> pd.DataFrame:

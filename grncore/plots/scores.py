@@ -175,7 +175,7 @@ def relatives_pie(
         "textposition": "inside",
         "insidetextorientation": "horizontal",
         "texttemplate": "%{percent:.0%}",
-        "hovertemplate": "%{label}: %{value:,} edges<extra></extra>",
+        "hovertemplate": "%{label}: %{value:,}<extra></extra>",
         "domain": {"x": [0, 0.55]},
     }
     legend = {"orientation": "v", "x": 0.56, "y": 0.43, "yanchor": "middle", "yref": "paper"}

@@ -110,8 +110,9 @@ def _as_text(value: float | None) -> str:
 def _store(values: MutableMapping[str, Any], entry: Setting, value: Any) -> None:
     try:
         values[entry.name] = entry.parse("auto" if value == "" else value)
-    except InputError as error:
-        st.toast(literal(error), icon=":material/error:")
+    except InputError:
+        text = f"{entry.label} must be {entry.allowed}, not {value!r}."
+        st.toast(literal(text), icon=":material/error:")
 
 
 def _widget_for(entry: Setting, value: Any) -> tuple[Callable[..., Any], dict[str, Any]]:

@@ -18,6 +18,7 @@ from grncore.evaluate.repeats import mean_and_spread
 from grncore.evaluate.scoring import METRICS, answer_key, score
 from grncore.evaluate.wrong_by_relative import count_relatives
 from grncore.model import Network, Notice, Prior, ScoreMatrix
+from grncore.model.messages import counted
 from grncore.model.pairs import name_pairs
 from grncore.model.settings import setting
 from grncore.refinement import ALGORITHMS, COMPONENTS, STRANGER, refine
@@ -53,7 +54,7 @@ def _normal(setup: Setup, settings: CutSettings) -> tuple[Network, Notice]:
         top = int(chosen or EDGES_PER_KNOWN_EDGE * len(setup.edges))
     network, method = network.top(top), network.provenance.method
     made = "the uploaded network" if method == "outside" else f"{method} with no prior"
-    return network, Notice(f"Normal is {made}, with {network.edge_count:,} edges.")
+    return network, Notice(f"Normal is {made}, with {counted(network.edge_count, 'edge')}.")
 
 
 def _priors(setup: Setup, repeats: int) -> Iterator[tuple[int, int, Prior]]:
@@ -64,9 +65,9 @@ def _priors(setup: Setup, repeats: int) -> Iterator[tuple[int, int, Prior]]:
 
 def _vary_share(setup: Setup, settings: ShareSettings, *, with_non_edges: bool) -> ExperimentResult:
     normal, notice = _normal(setup, settings)
-    counted = answer_key(normal, setup.reference)
+    whole = answer_key(normal, setup.reference)
     non_edges = _inferred_non_edges(normal, setup.reference) if with_non_edges else ()
-    base, rows = counted.score(normal.matrix), []
+    base, rows = whole.score(normal.matrix), []
     for percent, repeat, edges in _priors(setup, settings.repeats):
         left_out = answer_key(normal, setup.reference, edges)
         prior = replace(edges, non_edges=non_edges)
@@ -75,7 +76,7 @@ def _vary_share(setup: Setup, settings: ShareSettings, *, with_non_edges: bool) 
             name.title(): refined(algorithm=name, run=setup.rounds.run) for name in ALGORITHMS
         }
         for algorithm, network in {"Normal": normal, **networks}.items():
-            scores = counted.score(network.matrix)
+            scores = whole.score(network.matrix)
             rows.append(
                 {"algorithm": algorithm, "prior_percent": percent, "repeat": repeat}
                 | {"right_gained": scores.tp - base.tp, "wrong_removed": base.fp - scores.fp}
@@ -88,8 +89,9 @@ def _vary_share(setup: Setup, settings: ShareSettings, *, with_non_edges: bool) 
         for name in ("Basic", "Advanced")
     )
     text = (
-        f"With half of the known edges as the prior, Basic gains {basic.right_gained:z,.0f} right "
-        f"edges and removes {basic.wrong_removed:,.0f} wrong ones; Advanced gains "
+        f"With half of the known edges as the prior, Basic gains "
+        f"{counted(round(basic.right_gained), 'right edge')} and removes "
+        f"{counted(round(basic.wrong_removed), 'wrong one')}; Advanced gains "
         f"{advanced.right_gained:z,.0f} and removes {advanced.wrong_removed:,.0f}."
     )
     notices = [notice, Notice(PAPERS_WAY)]
@@ -128,7 +130,7 @@ def _components(setup: Setup, settings: ShareSettings) -> ExperimentResult:
     table = mean_and_spread(pd.DataFrame(rows), ["component", "prior_percent"])
     half = table[table["prior_percent"] == 50].set_index("component")
     counts = {
-        name: f"{row.right_touched:,.0f} right and {row.wrong_touched:,.0f} wrong edges"
+        name: f"{row.right_touched:,.0f} right and {counted(round(row.wrong_touched), 'wrong edge')}"
         for name, row in half.iterrows()
     }
     text = (
@@ -148,7 +150,7 @@ def _relatives(setup: Setup, settings: CutSettings) -> ExperimentResult:
         index=counts.index,
     )
     scores = score(normal, setup.reference)
-    text = f"Normal has {scores.tp:,} right and {scores.fp:,} wrong edges."
+    text = f"Normal has {scores.tp:,} right and {counted(scores.fp, 'wrong edge')}."
     if related.sum():
         text += (
             f" {related.sum() / scores.fp:.0%} of the wrong ones come from relatives, most often "
