@@ -65,9 +65,8 @@ def show_table(
             key=f"{key}-row",
         )
         shown = shown.assign(open="Open")[["open", *shown.columns]]
-    st.container(key=key).dataframe(
+    st.container(key=f"{key}--grid").dataframe(
         shown,
-        key=f"grid-{key}",
         hide_index=True,
         column_config=settings,
         row_height=ROW_HEIGHT,

@@ -69,11 +69,12 @@ def test_tables_count_and_save_what_they_list(open_tab):
     doubted = saved_table(search(tab, "unsupported-edges", "TF01"), "unsupported-edges")
     assert len(doubted) and all("TF01" in pair for pair in pairs(doubted))
 
+    known = set(drawn(tab, "e.kind === 'prior'"))
     tab.slide("view-top", 0).click("New targets", role="radio").select("regulator", "TF03")
     tab.click("Best 25", role="radio")
     targets = saved_table(tab.settle(), "new-targets")
     assert set(targets["regulator"]) == {"TF03"} and len(targets) == 25
-    assert not set(pairs(targets)) & set(drawn(tab, "e.kind === 'prior'"))
+    assert not set(pairs(targets)) & known
     assert targets["rank"].isna().any() and targets["why"].str.contains("behaves like").any()
 
 

@@ -130,7 +130,8 @@ def _components(setup: Setup, settings: ShareSettings) -> ExperimentResult:
     table = mean_and_spread(pd.DataFrame(rows), ["component", "prior_percent"])
     half = table[table["prior_percent"] == 50].set_index("component")
     counts = {
-        name: f"{row.right_touched:,.0f} right and {counted(round(row.wrong_touched), 'wrong edge')}"
+        name: f"{row.right_touched:,.0f} right and "
+        + counted(round(row.wrong_touched), "wrong edge")
         for name, row in half.iterrows()
     }
     text = (

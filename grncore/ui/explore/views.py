@@ -1,5 +1,6 @@
 """The top of Explore: the network, or one regulator's targets, function, knockout or activity."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -19,21 +20,19 @@ from grncore.ui.result import ExploreResult
 from grncore.ui.session import Session
 from grncore.ui.widgets import controlled
 
-
-def show_perturbation(session: Session, result: ExploreResult, regulator: str) -> None:
-    if session.study.dataset is not None:
-        show_response(session, result, regulator, key="tab", with_table=True)
-
-
 _OF_ANY = {NETWORK: show_overview, NEW_TARGETS: show_targets}
-_OF_ONE = {"Function": show_function, "Knock out": show_perturbation}
+_OF_EXPRESSION: dict[str, Callable[[Session, ExploreResult, str], None]] = {
+    "Knock out": partial(show_response, key="tab", with_table=True),
+}
+_OF_ONE = {"Function": show_function, **_OF_EXPRESSION}
 _ALL = ""
 VIEWS = [*_OF_ANY, *_OF_ONE]
 
 
 def show_views(session: Session, result: ExploreResult) -> None:
     kept = session.pages.get("drawing", {}).get("view")
-    view = kept if kept in VIEWS else NETWORK
+    offered = [view for view in VIEWS if session.study.dataset or view not in _OF_EXPRESSION]
+    view = kept if kept in offered else NETWORK
     regulator = chosen_regulator(session, result.network.regulators)
     if regulator is None and view in _OF_ONE:
         regulator = result.busiest_regulator
@@ -45,7 +44,7 @@ def show_views(session: Session, result: ExploreResult) -> None:
             view,
             partial(choose_view, session),
             key="view",
-            options=VIEWS,
+            options=offered,
             required=True,
             size="small",
             wrap=False,
