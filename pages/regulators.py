@@ -1,15 +1,20 @@
-"""Regulators: which are active, in which samples, and what differs between groups?"""
+"""Regulators: which respond, in which samples, and what differs between groups?"""
 
 import streamlit as st
 
 from grncore.ui.explore.overview import latest_result
+from grncore.ui.frame import show_signal_warning
+from grncore.ui.made_by import made_by, session_text
 from grncore.ui.regulators.choices import NETWORK, Choices, choose
-from grncore.ui.regulators.networks import show_networks
+from grncore.ui.regulators.code import show_code
+from grncore.ui.regulators.design import current_design, show_design
+from grncore.ui.regulators.differing_edges import show_networks
 from grncore.ui.regulators.own_groups import show_own_groups
-from grncore.ui.regulators.ranking import ONE_REGULATOR, show_heatmap, show_ranking
+from grncore.ui.regulators.ranking import ONE_REGULATOR, show_answer, show_heatmap, show_ranking
 from grncore.ui.regulators.regulator import show_regulator
 from grncore.ui.regulators.result import current_result
 from grncore.ui.regulators.saving import show_saving
+from grncore.ui.report import report_button
 from grncore.ui.router import page
 from grncore.ui.session import current
 from grncore.ui.text import show_notices
@@ -23,17 +28,20 @@ dataset = session.study.dataset
 heading = st.container(key="heading", horizontal=True, vertical_alignment="center", wrap=False)
 heading.header("Regulators", anchor=False)
 if dataset is None and (session.study.contrasts is None or session.prior is None):
-    st.info("This page needs expression data, or a prior and a table from DESeq2, limma or edgeR.")
+    st.info("This page needs expression data, or a prior with a table of results or a gene list.")
     st.page_link(page("data"), label="Add them on the Data page")
     st.stop()
 
 with st.sidebar:
     choices = Choices.of(session, show=True)
+designed = current_design(session)
+answer = st.container()
+show_design(session, designed)
 view = choose(
     session,
     "view",
     "View",
-    [*VIEWS, *[NETWORKS, OWN_GROUPS] * (dataset is not None)],
+    list(VIEWS) if dataset is None else [*VIEWS, NETWORKS, OWN_GROUPS],
     widget=st.segmented_control,
     required=True,
     label_visibility="collapsed",
@@ -41,14 +49,25 @@ view = choose(
 if view == OWN_GROUPS and dataset is not None:
     show_own_groups(session, dataset)
     st.stop()
+stated_keywords = {} if designed.design is None else designed.design.keywords
+settings = session_text(**stated_keywords, **choices.keywords)
+if view == NETWORKS:
+    with made_by(settings):
+        show_networks(session, designed)
+    st.stop()
 shown = latest_result(session, session.request) if choices.source == NETWORK else None
-if result := current_result(session, choices, shown):
-    notices = result.activities.notices
-    with heading:
-        show_saving(result.activities)
+if found := current_result(session, shown):
+    with heading, made_by(settings):
+        show_saving(found)
+        show_code(session, designed, choices)
+        report_button(session, found)
+    with answer:
+        show_answer(session, found)
     with st.sidebar:
         if choices.source == NETWORK:
             st.caption("The regulons are inferred from these data. Known ones are better evidence.")
-        show_notices(notice for notice in notices if not notice.warning)
-    show_notices(notice for notice in notices if notice.warning)
-    VIEWS.get(view, show_networks)(session, result)
+            show_signal_warning(session)
+        show_notices(notice for notice in found.notices if not notice.warning)
+    show_notices(notice for notice in found.notices if notice.warning)
+    with made_by(settings):
+        VIEWS[view](session, found)

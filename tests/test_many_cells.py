@@ -12,9 +12,9 @@ from scipy import sparse
 
 import grncore
 from benchmarks.cells.counts import Simulation
-from grncore.analysis.activities import effects, estimate
-from grncore.analysis.groups.labels import make_groups
+from grncore.analysis.activities import estimate, replicates
 from grncore.analysis.reasons import explain
+from grncore.api.groups import with_design
 from grncore.cli import main
 from grncore.evaluate.prior_audit import INCONCLUSIVE
 from grncore.methods import infer
@@ -179,11 +179,11 @@ def test_activities_are_compared_and_saved_without_a_second_copy(monkeypatch, tm
     random, cells, genes = np.random.default_rng(0), 60_000, [f"g{n:03}" for n in range(300)]
     values = sparse.random_array((300, cells), density=0.02, format="csc", dtype="f", rng=0)
     dataset = Dataset(tuple(genes), values, Samples.build([f"c{n}" for n in range(cells)]))
-    prior = [(gene, target) for gene in genes for target in random.choice(genes, 4, replace=False)]
+    prior = [(gene, target) for gene in genes for target in random.choice(genes, 6, replace=False)]
     study = grncore.load(dataset, prior=prior)
     sides = pd.Series(random.choice(["a", "b"], cells), dataset.samples.names)
     whole = grncore.activities(study, groups=sides)
-    monkeypatch.setattr(effects, "_BLOCK_SCORES", 1)
+    monkeypatch.setattr(replicates, "_BLOCK_SCORES", 1)
     monkeypatch.setattr(estimate, "FITTED_VALUES", 1)
     tracemalloc.start()
     try:
@@ -193,7 +193,7 @@ def test_activities_are_compared_and_saved_without_a_second_copy(monkeypatch, tm
     finally:
         tracemalloc.stop()
     assert peak < 1.7 * found.scores.to_numpy().nbytes
-    in_blocks = effects.with_effects(whole, make_groups(dataset.samples, sides))
+    in_blocks = with_design(replace(whole, effects=None), whole.design)
     pd.testing.assert_frame_equal(in_blocks.effects, whole.effects)
 
 

@@ -4,7 +4,7 @@
 
 from grncore.analysis.activities.result import Activities
 from grncore.analysis.comparison import NetworkComparison, compare_networks
-from grncore.analysis.groups.networks import GroupDifferences
+from grncore.analysis.groups.differences import GroupDifferences
 from grncore.api.design import propose_design
 from grncore.api.enrichment import enrich, modules
 from grncore.api.evaluation import audit, hold_out, precision_cut, score, suggest_weight

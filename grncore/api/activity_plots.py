@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from grncore.analysis.activities.result import Activities, dataset_of
-from grncore.analysis.groups.labels import Labels
+from grncore.model.labels import Labels
 from grncore.plots import activities as overview
 from grncore.plots import regulator as single
+from grncore.plots import regulator_response as response
 
 
 def activity_heatmap(
@@ -42,9 +43,9 @@ def activity_volcano(activities: Activities, group: str | None = None) -> go.Fig
     Parameters
     ----------
     activities : Activities
-        From `grncore.activities`, with groups.
+        From `grncore.activities`, with groups or a trend, or of a table of results.
     group : str, optional
-        By default, the first.
+        A group or comparison. By default, the one with the strongest evidence.
 
     Returns
     -------
@@ -56,6 +57,56 @@ def activity_volcano(activities: Activities, group: str | None = None) -> go.Fig
     >>> figure = grncore.plot.activity_volcano(found, "mitomycin")
     """
     return overview.activity_volcano(activities, group)
+
+
+def activity_by_group(activities: Activities, regulator: str) -> go.Figure:
+    """Draw one regulator's activity in each replicate, with those of one unit joined.
+
+    Parameters
+    ----------
+    activities : Activities
+        From `grncore.activities`, with groups. With a trend, its curve is drawn.
+    regulator : str
+        Its name or symbol.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> found = grncore.activities(grncore.load_example("bsubtilis"), groups="treatment")
+    >>> figure = grncore.plot.activity_by_group(found, "lexA")
+    """
+    return response.activity_by_design(activities, regulator)
+
+
+def target_changes(
+    activities: Activities, regulator: str, group: str | None = None, *, top: int = 30
+) -> go.Figure:
+    """Draw how a regulator's targets changed, coloured by whether it activates or represses them.
+
+    Parameters
+    ----------
+    activities : Activities
+        From `grncore.activities`, with groups or a trend, or of a table of results.
+    regulator : str
+        Its name or symbol.
+    group : str, optional
+        A group or comparison. By default, the one with the strongest evidence.
+    top : int, default 30
+        How many of the most changed targets are drawn.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> found = grncore.activities(grncore.load_example("bsubtilis"), groups="treatment")
+    >>> figure = grncore.plot.target_changes(found, "lexA", "mitomycin")
+    """
+    return response.target_changes(activities, regulator, group, top)
 
 
 def activity_embedding(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from grncore.api.inputs import common_parameters, study_alone
-from grncore.model import Dataset
+from grncore.model import Dataset, Design, InputError, Study
 from grncore.model.dataset import changed
 from grncore.model.design import AUTO
 from grncore.model.labels import Labels, column
@@ -66,6 +66,21 @@ def propose_design(
         trend=trend,
         **columns,
     )
+
+
+def stated_design(study: Study, **parts: Any) -> tuple[Study, Design | None]:
+    """The design that these keywords ask for, if any. An unclear one is an error that asks."""
+    if parts["groups"] is None and parts.get("trend") is None:
+        for part, value in parts.items():
+            if not (value is None or (isinstance(value, str | tuple) and value in (AUTO, ()))):
+                raise InputError(f"{part} needs groups or a trend.")
+        return study, None
+    if study.contrasts is not None:
+        raise InputError("Groups need expression data. A table of results is a comparison already.")
+    if study.dataset is None:
+        raise InputError("Groups need expression data, and there are none.")
+    dataset, columns = with_labels(study.dataset, groups=parts["groups"], unit=parts["unit"])
+    return replace(study, dataset=dataset), propose(dataset, **parts | columns).settled()
 
 
 def with_labels(dataset: Dataset, **parts: Labels | None) -> tuple[Dataset, dict[str, Any]]:

@@ -1,6 +1,8 @@
 """Regulator activities, and what differs between groups of samples."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 from grncore import pipeline as pipelines
@@ -11,15 +13,16 @@ from grncore.analysis.activities.estimate import (
     regulons_of,
     score_samples,
 )
-from grncore.analysis.activities.result import Activities
-from grncore.analysis.groups.labels import AUTO, Labels, make_groups
-from grncore.analysis.groups.networks import (
+from grncore.analysis.activities.result import Activities, dataset_of
+from grncore.analysis.groups.differences import (
     FDR,
     MAX_PAIRS,
     PERMUTATIONS,
     GroupDifferences,
     compare_groups,
 )
+from grncore.analysis.groups.grouping import make_groups
+from grncore.api.design import stated_design, with_labels
 from grncore.api.inputs import (
     OnProgress,
     common_parameters,
@@ -28,7 +31,10 @@ from grncore.api.inputs import (
     report,
     study_alone,
 )
-from grncore.model import Dataset, InputError, Network, Notice, Pipeline, Study
+from grncore.knowledge import gene_labels
+from grncore.model import Dataset, Design, InputError, Network, Notice, Pipeline, Study
+from grncore.model.design import AUTO
+from grncore.model.labels import Labels
 from grncore.model.limits import MIN_SAMPLES
 from grncore.read import Source
 from grncore.runtime import Run
@@ -44,8 +50,12 @@ def activities(
     genes: Source = None,
     background: Source = None,
     groups: Labels | None = None,
-    reference: object = None,
+    reference: object = AUTO,
     unit: Labels | None = AUTO,
+    within: str | None = AUTO,
+    adjust: str | Sequence[str] | None = AUTO,
+    interaction: str | None = None,
+    trend: str | None = None,
     correction: float = 1.0,
     min_targets: int | None = None,
     seed: int = 0,
@@ -54,11 +64,13 @@ def activities(
     progress: OnProgress | None = None,
     **options: Any,
 ) -> Activities:
-    """Estimate how active each regulator is in each sample, from its targets alone.
+    """Estimate how active each regulator is in each sample, and find those that respond.
 
     Each edge of the prior is first weighted by its support in these data. A sample's scaled
-    values x then give the ridge estimate (WᵀW + I)⁻¹ Wᵀx, where W holds the regulons. The groups
-    play no part in that. They are compared afterwards, by a t test over samples or units.
+    values x then give the ridge estimate (WᵀW + I)⁻¹ Wᵀx, where W holds the regulons. The design
+    plays no part in that. The activities are then fitted by one linear model over the design, with
+    limma's moderated variances. A regulator's p is small only if it moves both beyond the
+    replicates and beyond other regulons.
 
     Parameters
     ----------
@@ -69,13 +81,8 @@ def activities(
     {samples}
     genes, background : path or list of str, optional
         In place of `data`: a list of genes, and all genes that could have been on it.
-    groups : str, dict or pandas.Series, optional
-        A column of the sample table, or a label for each sample's name.
-    reference : str, optional
-        The group that the others are compared with. By default, each is compared with the rest.
-    unit : str, dict, pandas.Series or None, default "auto"
-        The donor or animal, within which samples are not independent. "auto" takes a column with
-        a name like donor or patient, if there is one. With None, all samples are independent.
+    {groups}
+    {trend}
     correction : float, default 1
         From 0, the prior's weights as they are, to 1, the weights that the data give.
     min_targets : int, optional
@@ -89,13 +96,14 @@ def activities(
     Returns
     -------
     Activities
-        Its ``scores`` are regulators × samples. With groups, it also has ``effects``.
+        Its ``scores`` are regulators × samples. With groups or a trend, it also has ``effects``,
+        and says them in words as its ``answer``.
 
     Examples
     --------
     >>> study = grncore.load_example("ecoli")
     >>> found = grncore.activities(study, groups="knockout", reference="(blank)")
-    >>> found.effects.query("group == 'fur'").iloc[-1]["regulator"]
+    >>> found.ranking("fur").iloc[-1]["regulator"]
     'fur'
     """
     prior = regulons_of(prior) if isinstance(prior, Network) else prior
@@ -105,26 +113,35 @@ def activities(
     study = study_alone(
         data, options, prior=prior, samples=samples, genes=genes, background=background
     )
-    if groups is None and (
-        reference is not None or not (unit is None or (isinstance(unit, str) and unit == AUTO))
-    ):
-        raise InputError("A reference or a unit needs groups.")
-    if groups is not None and study.dataset is None:
-        raise InputError("Groups need expression data. A table of results is a comparison already.")
+    study, design = stated_design(
+        study,
+        groups=groups,
+        reference=reference,
+        unit=unit,
+        within=within,
+        adjust=adjust,
+        interaction=interaction,
+        trend=trend,
+    )
     run = Run(threads, executor, progress)
     if study.contrasts is not None:
         found = score_contrasts(study.contrasts, need_prior(study), min_targets, correction, run)
-        report(found.notices)
-        return found
-    source = need_dataset(study)
-    labelled = None
-    if groups is not None:
-        labelled = make_groups(need_dataset(study).samples, groups, reference, unit)
-    fit = fit_regulons(source, need_prior(study), min_targets, seed, run)
-    found = score_samples(source, fit, correction, run)
-    found = found if labelled is None else with_effects(found, labelled, run)
+    else:
+        dataset = need_dataset(study)
+        fit = fit_regulons(dataset, need_prior(study), min_targets, seed, run)
+        found = replace(score_samples(dataset, fit, correction, run), symbols=gene_labels(dataset))
+    if design is not None:
+        found = with_effects(found, design, run)
     report(found.notices)
     return found
+
+
+def with_design(
+    found: Activities, design: Design, progress: OnProgress | None = None
+) -> Activities:
+    """Test activities that have no design yet, without scoring the samples again."""
+    design.check(dataset_of(found).samples)
+    return with_effects(found, design, Run(progress=progress))
 
 
 @common_parameters
@@ -135,8 +152,10 @@ def compare(
     groups: Labels,
     samples: Source = None,
     regulators: Source = None,
-    reference: object = None,
+    reference: object = AUTO,
     unit: Labels | None = AUTO,
+    within: str | None = None,
+    adjust: str | Sequence[str] | None = AUTO,
     fdr: float = FDR,
     permutations: int = PERMUTATIONS,
     max_pairs: int = MAX_PAIRS,
@@ -159,10 +178,15 @@ def compare(
         A column of the sample table, or a label for each sample's name.
     {samples}
     {regulators}
-    reference : str, optional
-        The group that the others are compared with. By default, each is compared with the rest.
+    reference : str or None, default "auto"
+        The group that the others are compared with, as in `activities`.
     unit : str, dict, pandas.Series or None, default "auto"
         The donor or animal, as in `activities`. A unit's samples are shuffled together.
+    within : str, optional
+        Compare inside each value of this column, each at an FDR of its own.
+    adjust : str, list of str or None, default "auto"
+        Batches and covariates, as in `activities`. Their effects are taken off each gene, and
+        labels are shuffled only inside a batch.
     fdr : float, default 0.05
         What is reported has at most this false discovery rate.
     permutations : int, default 199
@@ -187,11 +211,17 @@ def compare(
     0
     """
     study = study_alone(data, options, prior=prior, samples=samples, regulators=regulators)
+    study, design = stated_design(
+        study, groups=groups, reference=reference, unit=unit, within=within, adjust=adjust
+    )
+    if design is None:
+        raise InputError("Comparing networks needs groups.")
     dataset = need_dataset(study)
+    report([Notice(design.describe(dataset))])
     found = compare_groups(
         dataset,
         study.prior,
-        make_groups(dataset.samples, groups, reference, unit),
+        design,
         fdr=fdr,
         permutations=permutations,
         max_pairs=max_pairs,
@@ -243,8 +273,9 @@ def infer_by_group(
     ['a', 'b']
     """
     study = study_alone(data, options, prior=prior)
-    dataset, networks = need_dataset(study), {}
-    labelled = make_groups(dataset.samples, groups, unit=None)
+    dataset, columns = with_labels(need_dataset(study), groups=groups)
+    Design(columns["groups"]).check(dataset.samples)
+    labelled, networks = make_groups(dataset.samples, columns["groups"]), {}
     report(labelled.notices)
     rounds = Rounds(Run(threads, executor, progress), "Inferring each group's network")
     for name in rounds.over(labelled.names):

@@ -8,12 +8,14 @@ from pandas import DataFrame
 from grncore import evaluate
 from grncore.analysis.comparison import NetworkComparison
 from grncore.api.activity_plots import (
+    activity_by_group,
     activity_curves,
     activity_embedding,
     activity_heatmap,
     activity_rna,
     activity_volcano,
     regulon,
+    target_changes,
 )
 from grncore.api.inputs import need_dataset
 from grncore.evaluate import Audit, HoldOut, WeightCurve
@@ -27,6 +29,7 @@ from grncore.plots.response import response_bars
 from grncore.plots.samples import sample_pca
 
 __all__ = [
+    "activity_by_group",
     "activity_curves",
     "activity_embedding",
     "activity_heatmap",
@@ -44,6 +47,7 @@ __all__ = [
     "response",
     "roc",
     "samples",
+    "target_changes",
     "weight_curve",
 ]
 

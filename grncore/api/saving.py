@@ -9,7 +9,7 @@ import pandas as pd
 
 from grncore.analysis.activities.result import Activities
 from grncore.analysis.edge_lists import describe_edges
-from grncore.analysis.groups.networks import GroupDifferences
+from grncore.analysis.groups.differences import GroupDifferences
 from grncore.api.reporting import Report
 from grncore.evaluate import Audit, HoldOut, WeightCurve
 from grncore.evaluate.experiments import ExperimentResult

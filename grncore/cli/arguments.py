@@ -33,11 +33,15 @@ def parse_top(text: str | None) -> int | None:
     return int(text)
 
 
-def parse_grouping(groups: str | None, reference: str | None, unit: str | None) -> dict[str, Any]:
-    """The keywords that say which samples are compared."""
-    if groups is None and (reference or unit):
-        raise grncore.InputError("--reference and --unit need --groups.")
-    grouping = {"groups": groups, "reference": reference}
-    if unit is not None:
-        grouping["unit"] = None if unit == "none" else unit
-    return grouping
+def parse_grouping(
+    groups: str | None, reference: str | None, unit: str | None, **others: str | list[str] | None
+) -> dict[str, Any]:
+    """The keywords of a design. What is not given is left to be proposed, and none stops that."""
+    given = {"reference": reference, "unit": unit, **others}
+    given = {part: value for part, value in given.items() if value}
+    if given and groups is None and "trend" not in given:
+        raise grncore.InputError(f"--{next(iter(given))} needs --groups.")
+    for part in given.keys() & {"unit", "within", "adjust"}:
+        if given[part] in ("none", ["none"]):
+            given[part] = None
+    return {"groups": groups, **given}

@@ -12,8 +12,8 @@ from grncore.analysis.edge_lists import (
     only,
     with_room_for_new,
 )
-from grncore.analysis.groups.labels import make_groups
-from grncore.analysis.groups.networks import edges_by_group
+from grncore.analysis.groups.differences import edges_by_group
+from grncore.analysis.groups.grouping import make_groups
 from grncore.api.evaluation import score
 from grncore.api.groups import compare, infer_by_group
 from grncore.api.inputs import data_or_network, need_dataset
@@ -64,7 +64,7 @@ def group_edges(
     found = compare(study, **grouping, seed=pipeline.seed, **running)
     networks = infer_by_group(study, groups=grouping["groups"], pipeline=pipeline, **running)
     dataset, tables = need_dataset(study), {}
-    members = make_groups(dataset.samples, grouping["groups"], unit=None).members
+    members = make_groups(dataset.samples, grouping["groups"]).members
     for name, network in networks.items():
         own = replace(study, dataset=dataset.subset(members(name)))
         edges = chosen_edges(selection, own, network, output, running)

@@ -69,14 +69,22 @@ Dropped = Annotated[str | None, option("FILE", "Also save a table of all that re
 TableOut = Annotated[str | None, option("FILE", "Also save the table: .tsv, .csv or .xlsx.")]
 Groups = Annotated[str | None, option("COLUMN", "Compare the groups in this column of --samples.")]
 Reference = Annotated[
-    str | None, option("VALUE", "The group to compare the others with. Default: the rest.")
+    str | None,
+    option("VALUE|rest", "The group to compare the others with. Default: a control, or the rest."),
 ]
 Unit = Annotated[
     str | None,
     option(
         "COLUMN|none",
-        "The donor or animal, within which samples are not independent. Default: a column "
-        "named so, if there is one.",
+        "The donor, animal or pair, within which samples are not independent. Default: found in "
+        "the sample table.",
     ),
+]
+Within = Annotated[
+    str | None, option("COLUMN|none", "Compare inside each of its values, such as the cell type.")
+]
+Adjust = Annotated[
+    list[str] | None,
+    option("COLUMN|none", "A batch or covariate to allow for. Repeatable. Default: the batch."),
 ]
 TOP = "100000"

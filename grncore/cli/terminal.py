@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from grncore.runtime import Progress
 
 LOGGER = logging.getLogger("grncore")
+_STAGE = "%s..."
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -40,6 +41,28 @@ def showing_notices(*, quiet: bool) -> Iterator[None]:
 
 
 @contextmanager
+def notices_afterwards(*, in_full: bool) -> Iterator[None]:
+    """Lets an answer come first. Warnings follow it, and the other notices are only counted."""
+    held: list[logging.LogRecord] = []
+
+    def passes(record: logging.LogRecord) -> bool:
+        if record.msg != _STAGE:
+            held.append(record)
+        return in_full and record.msg == _STAGE
+
+    LOGGER.addFilter(passes)
+    try:
+        yield
+    finally:
+        LOGGER.removeFilter(passes)
+        shown = [record for record in held if in_full or record.levelno >= logging.WARNING]
+        for record in shown:
+            LOGGER.handle(record)
+    if others := len(held) - len(shown):
+        LOGGER.info("Add --verbose for the notes on what was read and decided (%d).", others)
+
+
+@contextmanager
 def showing_progress(*, quiet: bool) -> Iterator[Callable[["Progress"], None]]:
     """A bar on a terminal. Elsewhere, such as in a log file, a line when a stage begins."""
     if quiet or not sys.stderr.isatty():
@@ -48,7 +71,7 @@ def showing_progress(*, quiet: bool) -> Iterator[Callable[["Progress"], None]]:
         def tell(progress: "Progress") -> None:
             if progress.text not in told:
                 told.add(progress.text)
-                LOGGER.info("%s...", progress.text)
+                LOGGER.info(_STAGE, progress.text)
 
         yield tell
         return

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from grncore.analysis.activities.answer import FDR
 from grncore.analysis.activities.result import Activities
-from grncore.analysis.groups.labels import REST, Labels
-from grncore.analysis.groups.networks import FDR
-from grncore.knowledge import gene_labels
-from grncore.model import InputError, name_some
+from grncore.model import InputError
+from grncore.model.design import REST
+from grncore.model.labels import Labels
 from grncore.plots.look import BLUE, GREY, RED, SERIES, new_figure, plain
 
 DIVERGING = [[0, BLUE], [0.5, "rgba(150,150,150,0.18)"], [1, RED]]
@@ -35,11 +35,13 @@ def activity_heatmap(
     if effects is None:
         values = values.iloc[:, :: 1 + (values.shape[1] - 1) // MOST_COLUMNS]
     else:
-        wide = effects.pivot(index="regulator", columns="group", values=["effect", "fdr"])
-        values, marks = (wide[name][effects["group"].unique()] for name in ("effect", "fdr"))
+        is_plain = effects["group"].nunique() == len(activities.comparisons)
+        across = "group" if is_plain else "comparison"
+        marks = effects.pivot(index="regulator", columns=across, values="fdr")
+        values = effects.pivot(index="regulator", columns=across, values="effect").fillna(0)
     if regulators is None:
         # Against the rest, what is low in one group is high in another, and is shown there.
-        is_marker = effects is not None and effects["reference"].iloc[0] == REST
+        is_marker = effects is not None and REST in set(effects.get("reference", ()))
         weights = values if is_marker else values.abs()
         if marks is not None:
             weights = weights.where(marks <= FDR, weights / 3)
@@ -83,16 +85,14 @@ def activity_heatmap(
 
 
 def activity_volcano(activities: Activities, group: str | None) -> go.Figure:
-    if activities.effects is None:
-        raise InputError("A volcano needs activities that were computed with groups.")
-    table = activities.ranking(group)
+    table = activities.comparison(group).copy()
     table["label"] = table["regulator"].map(labeller(activities))
     if table["p"].isna().all():
-        raise InputError(f"{table['group'].iloc[0]} has no replicates, and so no p-values.")
+        raise InputError(f"{table['comparison'].iloc[0]} was not tested, and has no p-values.")
     table = table.assign(height=-np.log10(table["p"].clip(lower=1e-300)))
     kinds = np.where(table["fdr"] <= FDR, np.sign(table["effect"]), 0)
     figure = new_figure(
-        xaxis={"title": {"text": plain("{group} against {reference}".format(**table.iloc[0]))}},
+        xaxis={"title": {"text": plain(table["comparison"].iloc[0])}},
         yaxis={"title": {"text": "−log10 p"}, "rangemode": "tozero"},
         showlegend=True,
         height=390,
@@ -111,7 +111,7 @@ def activity_volcano(activities: Activities, group: str | None) -> go.Figure:
             hovertemplate="%{hovertext}: %{x:.2f}<extra></extra>",
         )
         if kind:
-            _name_points(figure, part.loc[part["effect"].abs().nlargest(MOST_NAMED).index], table)
+            _name_points(figure, part.head(MOST_NAMED), table)
     return figure
 
 
@@ -145,7 +145,7 @@ def activity_curves(
     dashes = ("solid", "dash", "dot", "dashdot", "longdash")
     for (regulator, group), part in curves.groupby(["regulator", "group"], sort=False):
         colour, dash = regulators.index(regulator), groups.index(group)
-        name = label(regulator) + f", {plain(group)}" * (len(groups) > 1)
+        name = label(regulator) if len(groups) == 1 else f"{label(regulator)}, {plain(group)}"
         if len(regulators) == 1 and len(groups) > 1:
             colour, dash, name = dash, dash // len(SERIES), plain(group)
         errors = (part["activity_sd"] / np.sqrt(part["samples"])).fillna(0)
@@ -163,12 +163,9 @@ def activity_curves(
 
 def labeller(activities: Activities) -> Callable[[str], str]:
     """A gene's symbol, as text for a figure."""
-    symbols = gene_labels(activities.dataset)
-    return lambda gene: plain(symbols.get(gene, gene))
+    return lambda gene: plain(activities.label(gene))
 
 
 def known(activities: Activities, regulators: Sequence[str] | str) -> list[str]:
     names = [regulators] if isinstance(regulators, str) else list(dict.fromkeys(regulators))
-    if unknown := [name for name in names if name not in activities.scores.index]:
-        raise InputError(f"These regulators have no activity: {name_some(unknown)}.")
-    return names
+    return [activities.regulator_id(name) for name in names]

@@ -5,9 +5,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from grncore.analysis.activities.result import Activities, dataset_of
-from grncore.analysis.groups.labels import Labels, group_labels
 from grncore.model import Dataset, InputError
 from grncore.model.arrays import Array
+from grncore.model.labels import Labels, group_labels
 from grncore.model.messages import check_known
 from grncore.numerics.components import principal_components
 from grncore.numerics.rows import dense
@@ -79,6 +79,7 @@ def activity_against_rna(
 ) -> go.Figure:
     dataset = dataset_of(activities)
     scores = activities.scores.loc[known(activities, regulator)[0]].to_numpy(float)
+    regulator = activities.regulator_id(regulator)
     if regulator not in dataset.genes:
         raise InputError(f"The RNA of {regulator} is not measured.")
     shown, rna = pd.Series(_some(len(scores))), np.zeros(len(scores))

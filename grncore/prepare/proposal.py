@@ -24,7 +24,7 @@ MANY_A_LEVEL = 20  # so many samples of one label and group are cells, whatever 
 MOST_UNNAMED_COVARIATES = 2
 # In order of choice. None is a column whose name says nothing.
 _GROUP_KINDS = ("treatment", "dose", "origin", None, "cell type", "library", "sex")
-_STRATUM_KINDS = ("cell type", "origin", "treatment", "dose", "time")
+_STRATUM_KINDS = ("cell type", "origin", "treatment")
 _UNIT_KINDS = ("subject", "series", "replicate", "library", None, "batch", "technical")
 _TREND_KINDS = ("pseudotime", "time", "dose")
 
@@ -115,6 +115,8 @@ def propose(
         design = replace(design, within=layout.strata(design))
     if "unit" not in stated:
         design = replace(design, unit=layout.unit(design, questions))
+    else:
+        layout.decline_unit(design)
     if "adjust" not in stated:
         design = replace(design, adjust=layout.covariates(design))
     if (
@@ -259,6 +261,12 @@ class _Layout:
             questions.append(Question("unit", choices, text))
         return best.name
 
+    def decline_unit(self, design: Design) -> None:
+        """The unit that the user passed over must not pair the samples as a covariate."""
+        declined = self.unit(replace(design, unit=None), [])
+        if declined and declined != design.unit and self.columns[declined].kind != "batch":
+            del self.columns[declined]
+
     def covariates(self, design: Design) -> tuple[str, ...]:
         """The batches, and other columns that every group shares, while replicates last."""
         conditions = self._conditions(design)
@@ -299,6 +307,7 @@ class _Layout:
             column
             for name, column in self.columns.items()
             if name not in design.columns
+            and column.kind != "bookkeeping"
             and 1 < column.levels < len(self.groups)
             and not (self.follows_types and column.kind == "cell type")
         ]
@@ -334,7 +343,7 @@ class _Layout:
     def _restates_another(self, column: _Column) -> bool:
         """Whether it only joins the group to a label such as the cell type, as in B_treated."""
         return any(
-            other.kind in (*_STRATUM_KINDS, "sex")
+            other.kind in (*_STRATUM_KINDS, *_TREND_KINDS, "sex")
             and other.name != column.name
             and column.kind is None
             and _same(_joined(other.codes, self.groups), column.codes)
@@ -369,4 +378,5 @@ def _typical_size(codes: Array, groups: Array) -> float:
 
 def _crossed_share(codes: Array, groups: Array) -> float:
     """The share of samples whose label is found in more than one group."""
-    return float((pd.Series(groups).groupby(codes).transform("nunique") > 1).mean())
+    is_crossed = pd.Series(groups).groupby(codes).transform("nunique") > 1
+    return float(np.mean(is_crossed & (codes >= 0)))

@@ -3,16 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
 import grncore
 from benchmarks.activities.error_rates import simulate
-from grncore.analysis.groups.labels import make_groups
+from grncore.analysis.groups.grouping import make_groups
 from grncore.analysis.groups.selection import select
 from grncore.model import Samples
 from grncore.model.dataset import changed
+from grncore.model.labels import group_labels
 from grncore.numerics.coexpression import Design, differences
-from grncore.numerics.moderated_t import Moments, paired, two_sample
 
 
 def draw(seed=0, **design):
@@ -26,23 +25,6 @@ def reported(study, how):
 def samples_with(**columns):
     table = pd.DataFrame(columns)
     return replace(Samples.build([f"s{row}" for row in table.index]), table=table)
-
-
-def test_with_nothing_to_borrow_the_tests_are_welchs_and_students():
-    first, second = np.random.default_rng(0).normal(size=(2, 4, 7)) * [[[1]], [[3]]]
-    welch = stats.ttest_ind(first, second, axis=1, equal_var=False)
-    np.testing.assert_allclose(
-        two_sample(Moments.of(first), Moments.of(second)).p, welch.pvalue, rtol=1e-6
-    )
-    expected = stats.ttest_rel(first, second, axis=1).pvalue
-    np.testing.assert_allclose(paired(Moments.of(first - second)).p, expected, rtol=1e-6)
-
-
-@pytest.mark.parametrize("sizes", [(3, 3), (5, 200)])
-def test_p_values_hold_on_skewed_values(sizes):
-    rng = np.random.default_rng(0)
-    p = two_sample(*(Moments.of(rng.exponential(size=(10_000, size))) for size in sizes)).p
-    assert 0.005 < np.mean(p < 0.05) < 0.055 and np.mean(p < 0.001) < 0.002
 
 
 def test_three_against_three_find_a_planted_shift_and_name_its_drivers():
@@ -74,20 +56,21 @@ def test_one_donor_a_group_has_effects_but_no_p():
     study, how = draw(donors=1, cells=20)
     found = grncore.activities(study, **how)
     assert found.effects["effect"].notna().all() and found.effects["fdr"].isna().all()
-    assert found.notices[-1].warning and "no p for b" in found.notices[-1].text
+    assert found.notices[-1].warning and "cannot be told apart" in found.notices[-1].text
+    assert found.answer.startswith("b against a: Not tested.")
 
 
 def test_labels_of_any_kind():
     samples = samples_with(
         dose=[10.0, 2.0, np.nan] * 6, strain=["ko", "", None] * 6, age=np.arange(18) / 3
     )
-    dose = make_groups(samples, "dose", reference=2)
+    dose = make_groups(samples, "dose", reference="2")
     assert (dose.names, dose.against, dose.codes[:3].tolist()) == (("2", "10"), "2", [1, 0, -1])
     assert make_groups(samples, "dose", reference="(blank)").codes.min() == 0
-    assert make_groups(samples, "strain").against == "(blank)"
+    assert make_groups(samples, "strain").names == ("ko", "(blank)")
     assert make_groups(samples, "strain", reference="ko").against == "ko"
     assert make_groups(samples, "age").codes.tolist() == [0] * 6 + [1] * 6 + [2] * 6
-    assert make_groups(samples, {"s1": "x", "s0": "y"}).codes[:3].tolist() == [1, 0, -1]
+    assert list(group_labels(samples, {"s1": "x", "s0": "y"})[0][:3]) == ["y", "x", "(blank)"]
 
 
 def test_z_is_fishers_on_normal_values():
@@ -126,7 +109,8 @@ def test_a_donors_cells_are_shuffled_together(is_paired):
     study, _ = draw(donors=6, cells=5, paired=is_paired)
     rng = np.random.default_rng(0)
     groups = make_groups(study.dataset.samples, "group")
-    chosen, _ = select(study.dataset, None, groups, 10**5, rng, None)
+    design = grncore.Design("group", unit="donor")
+    chosen, _ = select(study.dataset, None, design, groups, 10**5, rng, None)
     codes = pd.Series(chosen.shuffled(rng))
     assert (codes != chosen.codes).any() and codes.sum() == 30
     assert (codes.groupby(chosen.blocks).nunique() == 1).all()
@@ -142,6 +126,7 @@ def test_a_donors_cells_are_shuffled_together(is_paired):
 def test_too_little_to_compare_says_so_and_reports_nothing(design, message):
     study, how = draw(**design, rewired=True)
     found = grncore.compare(study, **how)
+    assert not found.tested and "0 edges" not in " ".join(notice.text for notice in found.notices)
     assert found.edges.empty and {"regulator", "target", "group", "fdr"} <= set(found.edges)
     assert any(notice.warning and message in notice.text for notice in found.notices)
 

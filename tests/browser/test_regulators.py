@@ -43,7 +43,7 @@ def test_from_the_ranking_to_one_regulator_its_files_and_the_edges_that_differ(o
     for share in (1, 0):
         tab.slide("regulators-correction", share).settle()
         how = {"groups": "group", "reference": "control", "correction": share}
-        expected = grncore.activities(study, **how).ranking()
+        expected = grncore.activities(study, **how).effects
         shown = pd.read_table(saved(tab, "regulators-tsv"))
         assert shown["regulator"].tolist() == expected["regulator"].tolist()
         np.testing.assert_allclose(shown["effect"], expected["effect"], atol=1e-4)
@@ -55,6 +55,8 @@ def test_from_the_ranking_to_one_regulator_its_files_and_the_edges_that_differ(o
 
     expect(view(tab, "Heatmap").keyed("figure-heatmap")).to_contain_text("g000")
     view(tab, "One regulator").select("regulators-regulator", "g003").settle()
+    expect(tab.keyed("figure-by-group")).to_contain_text("Activity of g003")
+    expect(tab.keyed("regulator-effect")).to_contain_text("That is not significant.")
     expect(tab.keyed("figure-embedding")).to_contain_text("PCA 1")
     expect(tab.keyed("figure-activity-and-rna")).to_contain_text("g003 RNA")
     expect(tab.keyed("figure-curves").locator(".xtitle")).to_have_text("time")
@@ -73,7 +75,9 @@ def test_groups_of_ones_own_colour_explore_and_can_be_undone(open_tab):
     for name in (first, second):
         tab.select("own-samples", name).page.keyboard.press("Escape")
     tab.keyed("own-name").get_by_role("textbox").fill("mine")
-    tab.click("Assign 2 samples")
+    tab.keyed("own-assign").get_by_role("button").dblclick(delay=300)
+    expect(tab.settle().keyed("own-assign").get_by_role("button")).to_be_disabled()
+    assert "Compares mine with (blank)" in tab.text()
     expect(view(tab, "Ranking").keyed("figure-volcano")).to_contain_text("mine against (blank)")
     tab.select("regulators-source", "The network").settle()
     expect(view(tab, "One regulator").keyed("new-targets")).to_be_visible()
@@ -84,10 +88,32 @@ def test_groups_of_ones_own_colour_explore_and_can_be_undone(open_tab):
 
 
 def test_a_table_of_results_is_ranked_without_p_values(open_tab, tmp_path):
-    values = np.array([[5.0], [4], [-3], [-4], [0]])
+    values = np.array([[6.0], [5], [-2], [-3], [0]])
     contrasts = Contrasts(tuple("abcde"), ("treated",), values, values)
     prior = Prior([("up", "a"), ("up", "b"), ("down", "c"), ("down", "d")])
     tab = open_study(open_tab, Study("results", prior=prior, contrasts=contrasts), tmp_path)
     assert pd.read_table(saved(tab, "regulators-tsv"))["regulator"].tolist() == ["up", "down"]
-    assert "no p-values" in tab.text()
+    assert "Not tested. By size alone, up rises, down falls." in tab.text()
     expect(view(tab, "One regulator").keyed("figure-regulon")).to_contain_text("regulon of up")
+    expect(tab.keyed("figure-target-changes")).to_contain_text("activated by it")
+
+
+def test_the_dexamethasone_files_open_on_the_answer_and_its_design_can_be_changed(
+    open_tab, public_data
+):
+    folder = public_data / "studies/dexamethasone"
+    files = folder / "counts.csv.gz", folder / "samples.csv", public_data / "formats/collectri.csv"
+    tab = open_tab("data").drop(*files).go("Regulators").settle()
+    expect(tab.keyed("answer")).to_contain_text("NR3C1 rises")
+    expect(tab.keyed("design")).to_contain_text("paired by celltype")
+    first = pd.read_table(saved(tab, "regulators-tsv")).head(3)
+    assert "NR3C1" in set(first["regulator_symbol"])
+    assert set(first["comparison"]) == {"treated against control"}
+
+    tab.keyed("design-change").get_by_role("button").first.click()
+    tab.select("design-unit", "Nothing").settle().page.keyboard.press("Escape")
+    expect(tab.keyed("design")).to_contain_text("8 independent samples.")
+    tab.keyed("regulators-code").get_by_role("button").first.click()
+    expect(tab.keyed("code-shell")).to_contain_text("--groups dex --reference control --unit none")
+    tab.page.keyboard.press("Escape")
+    expect(tab.click("Undo").settle().keyed("design")).to_contain_text("paired by celltype")

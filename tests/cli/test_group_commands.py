@@ -62,7 +62,7 @@ def test_compare_and_infer_agree_on_the_edges_that_differ(run, study):
     ("line", "message"),
     [
         ("activities e.tsv --out a.tsv", "needs a prior"),
-        (f"activities {INPUTS} --unit donor --out a.tsv", "need --groups"),
+        (f"activities {INPUTS} --unit donor --out a.tsv", "needs --groups"),
         (f"activities {INPUTS} --out a.tsv --regulons a.tsv", "the same file"),
         (f"activities {INPUTS} --out a.tsv --regulons p.tsv", "one of the inputs"),
         ("compare e.tsv --groups group --out c.tsv", "no sample table"),

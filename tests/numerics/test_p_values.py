@@ -19,5 +19,5 @@ def test_false_discovery_rates_are_scipys_and_leave_out_what_was_not_tested():
     p = np.random.default_rng(0).random(200).round(2) ** 5
     p[::7] = np.nan
     tested, rates = ~np.isnan(p), false_discovery_rates(p)
-    np.testing.assert_allclose(rates[tested], stats.false_discovery_control(p[tested], method="by"))
+    np.testing.assert_allclose(rates[tested], stats.false_discovery_control(p[tested]))
     assert np.isnan(rates[~tested]).all() and np.isnan(false_discovery_rates(p[:1])).all()

@@ -12,7 +12,7 @@ from grncore.analysis.activities.estimate import (
     score_samples,
     usable_regulons,
 )
-from grncore.analysis.activities.result import Activities, Scales
+from grncore.analysis.activities.result import Activities
 from grncore.knowledge import gene_labels
 from grncore.model import Contrasts, InputError, Notice, Prior, name_some
 from grncore.model.arrays import Array, positions
@@ -66,9 +66,18 @@ def score_contrasts(
         parts[0][0],
         scores=scores[list(contrasts.names)],
         regulons=regulons.drop_duplicates(["regulator", "target"], ignore_index=True),
-        effects=pd.concat([tables[name] for name in contrasts.names], ignore_index=True),
+        effects=pd.concat(tables.values()).sort_values("p", kind="stable", ignore_index=True),
+        changes=_gene_changes(contrasts),
+        symbols=symbols,
         notices=(*dict.fromkeys(notices), *_limits(contrasts, tables)),
     )
+
+
+def _gene_changes(contrasts: Contrasts) -> pd.DataFrame:
+    """The log fold changes of each contrast that has them, and otherwise its statistics."""
+    changes = contrasts.log_fold_change
+    changes = np.where(np.isnan(changes).all(axis=0), contrasts.statistic, changes)
+    return pd.DataFrame(changes, pd.Index(contrasts.genes, name="gene"), list(contrasts.names))
 
 
 def _score_whole(
@@ -106,9 +115,8 @@ def _score_list(
     z = surprise(weights, values[regulons.targets], rates)
     scores = pd.DataFrame({name: z}, pd.Index(regulons.regulators, name="regulator"))
     p = np.where(z == 0, 1, ndtr(-np.abs(z)) * (2 if directed else 1))
-    scales = Scales(np.ones(len(genes)), np.ones(len(z)))
     table = regulons.table(regulons.weights, np.nan)
-    found = Activities(scores, table, notices=(regulons.notice,), _scales=scales)
+    found = Activities(scores, table, notices=(regulons.notice,))
     return found, pd.DataFrame({name: p if is_large or complete else np.nan}, scores.index)
 
 
@@ -139,6 +147,9 @@ def _effects(
     for own, target in zip(leading["regulator"], leading["target"], strict=True):
         drivers[own].append(symbols.get(target, target))
     table = pd.DataFrame({"group": name, "effect": effect, "p": p, "fdr": false_discovery_rates(p)})
+    table["comparison"] = name
+    if not contrasts.directed[at]:
+        table["shape"] = np.where(effect > 0, "is enriched", "is not enriched")
     table["targets"] = np.bincount(regulator)
     table["drivers"] = [", ".join(targets) for targets in drivers.values()]
     if symbols:

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from grncore.analysis.groups.labels import Labels, column, group_labels
 from grncore.model import InputError, Samples
+from grncore.model.labels import Labels, column, group_labels
+from grncore.read.samples.times import quantities
 
 MOST_POINTS = 30
 
@@ -16,8 +17,7 @@ def activity_curves(
     if time is None:
         times = pd.Series(samples.time)
     else:
-        times = pd.to_numeric(column(samples, time).astype(object), errors="coerce")
-        times = times.where(np.isfinite(times)).reset_index(drop=True)
+        times = pd.Series(quantities(column(samples, time).infer_objects())).where(np.isfinite)
     if times.nunique() < 2:
         raise InputError("Curves need a time series, or a column of numbers to take as the time.")
     if times.nunique() > MOST_POINTS:
@@ -35,10 +35,3 @@ def activity_curves(
     )
     table = table.rename_axis(["group", "time", "regulator"]).reorder_levels([2, 0, 1])
     return table.sort_index().reset_index()
-
-
-def time_columns(samples: Samples) -> list[str]:
-    """The columns of the sample table that could serve as the time, those named so first."""
-    numbers = samples.table.select_dtypes("number")
-    varied = [str(name) for name in numbers if numbers[name].nunique() > 1]
-    return sorted(varied, key=lambda name: "time" not in name.lower())

@@ -1,136 +1,229 @@
-"""Each regulator's difference in activity between groups, tested over samples or donors."""
+"""Each regulator's change in activity over a design, and whether it is a finding."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import sparse, special
 
+from grncore.analysis.activities.comparisons import group_terms, interacting, trend_terms
+from grncore.analysis.activities.competition import beyond_others, beyond_stronger
+from grncore.analysis.activities.replicates import Estimate, estimate
 from grncore.analysis.activities.result import Activities, dataset_of
-from grncore.analysis.groups.labels import Groups
-from grncore.knowledge import gene_labels
-from grncore.model import Notice, name_some
+from grncore.analysis.groups.grouping import Groups, confounded, make_groups, unit_codes
+from grncore.model import Dataset, Design, InputError, Notice, name_some
 from grncore.model.arrays import Array, positions
-from grncore.numerics.moderated_t import Moments, false_discovery_rates, paired, two_sample
+from grncore.model.design import are_cells
+from grncore.numerics.moderated_t import false_discovery_rates
 from grncore.numerics.rows import in_memory, sample_blocks
+from grncore.prepare.proposal import controls
+from grncore.read.samples.times import quantities
 from grncore.runtime import Run
 
 DRIVERS = 5
-_BLOCK_SCORES, _LEAST_REGULATORS = 4_000_000, 8
+TURN = 0.5  # a curve that comes back by this share of its largest departure peaks or dips
 
 
-class _Replicates(NamedTuple):
-    """For each side of a contrast, a matrix of samples × replicates that averages them."""
+class _Fitted(NamedTuple):
+    """A comparison in the samples at `members`. `within` names their stratum, if there are any."""
 
-    own: sparse.csc_array
-    other: sparse.csc_array
-    paired: bool
+    estimate: Estimate
+    members: Array
+    within: str | None
+
+    @property
+    def name(self) -> str:
+        name = self.estimate.comparison.name
+        return name if self.within is None else f"{name}, in {self.within}"
 
 
-def with_effects(activities: Activities, groups: Groups, run: Run | None = None) -> Activities:
-    """The same activities, with a row of `effects` for each regulator and group."""
-    scores, tables = activities.scores, []
-    # A real difference makes its genes be scaled down. Variances are comparable only without that.
-    noise = activities._scales.regulators / np.median(activities._scales.regulators)
-    sizes = activities.regulons.groupby("regulator").size()[scores.index].to_numpy()
-    contrasts = {name: _replicates(a, b, groups.units) for name, a, b in groups.contrasts()}
-    run = replace(run or Run(), executor=None)  # the scores are too large to send
-    changes = _gene_changes(activities, list(contrasts.values()), run)
-    moments = _moments(scores.to_numpy(), noise, list(contrasts.values()), run)
-    symbols = gene_labels(activities.dataset)
-    labels = np.array([symbols.get(gene, gene) for gene in activities.regulons["target"]], object)
-    for name, sides, change in zip(contrasts, moments, changes.T, strict=True):
-        tested = paired(*sides) if contrasts[name].paired else two_sample(*sides)
-        effect = tested.effect * noise
-        columns = {"regulator": scores.index, "group": name, "effect": effect, "p": tested.p}
-        more = {"fdr": np.nan, "t": tested.t, "reference": groups.against, "targets": sizes}
-        drivers = _drivers(activities, labels, change, np.sign(effect))
-        table = pd.DataFrame(
-            columns | more | {"replicates": sides[0].replicates, "drivers": drivers}
+def with_effects(activities: Activities, design: Design, run: Run) -> Activities:
+    """The same activities, with a row of `effects` for each regulator and comparison."""
+    dataset, notices = dataset_of(activities), list[Notice]()
+    fitted = list(_fit(activities.scores.to_numpy(), dataset, design, notices))
+    if not fitted:
+        raise InputError(
+            f"Nothing can be compared: no {design.within or design.interaction} has samples on "
+            f"both sides of {design.tested}."
         )
-        tables.append(table.sort_values("effect", ascending=False, kind="stable"))
+    regulons = _Regulons(activities)
+    run = replace(run, executor=None)  # the weights are too large to send
+    tables, changes = [], {}
+    for one, gene_terms in zip(fitted, _gene_terms(dataset, fitted, run), strict=True):
+        changes[one.name] = _largest(gene_terms @ one.estimate.readout.T)
+        table = _test(activities, regulons, one, gene_terms, changes[one.name])
+        if dataset.removed_batch in one.estimate.confounded:
+            table[["effect", "p", "t"]] = np.nan
+        tables.append(table if design.trend else table.drop(columns="shape"))
     effects = pd.concat(tables, ignore_index=True)
     effects["fdr"] = false_discovery_rates(effects["p"].to_numpy())
-    notices = activities.notices + groups.notices
-    if untested := effects["group"][effects["p"].isna()].unique().tolist():
-        what = "samples" if groups.units is None else "independent units, such as donors,"
-        text = f"A test needs two {what} on each side, so there is no p for {name_some(untested)}."
-        notices += (Notice(text, warning=True),)
-    return replace(activities, effects=effects, notices=notices)
+    order = np.lexsort((-effects["effect"].abs(), effects["p"]))
+    return replace(
+        activities,
+        effects=activities.named(effects.iloc[order].reset_index(drop=True)),
+        changes=pd.DataFrame(changes, pd.Index(dataset.genes, name="gene"), dtype=np.float32),
+        design=design,
+        notices=(*activities.notices, *notices, *_doubts(dataset, design, fitted)),
+    )
 
 
-def changes_by_gene(activities: Activities, groups: Groups, group: str) -> pd.Series:
-    """From −1 to 1: a regulator's change in activity, and any other gene's change in RNA."""
+def _fit(
+    scores: Array, dataset: Dataset, design: Design, notices: list[Notice]
+) -> Iterator[_Fitted]:
+    samples, table = dataset.samples, dataset.sample_table
+    units = unit_codes(samples, design)
 
-    def within_one(values: pd.Series) -> pd.Series:
-        return (values / (values.abs().quantile(0.98) or 1)).clip(-1, 1)
+    def grouped(title: str, reference: str | None = None) -> Groups:
+        groups = make_groups(samples, title, reference)
+        notices.extend(groups.notices)
+        return groups
 
-    own, other = next(sides for name, *sides in groups.contrasts() if name == group)
-    changes = _gene_changes(activities, [_replicates(own, other, groups.units)], Run())[:, 0]
-    effects = activities.ranking(group).set_index("regulator")["effect"]
-    rna = pd.Series(changes, dataset_of(activities).genes)
-    return within_one(effects).combine_first(within_one(rna))
+    if design.groups is not None:
+        groups = grouped(design.groups, design.reference)
+        used = groups.codes >= 0
+    else:
+        values = quantities(table[design.tested])
+        used = np.isfinite(values)
+    if design.interaction is not None:
+        levels = grouped(design.interaction)
+        levels = replace(levels, reference=_base_level(levels.names))
+        used &= levels.codes >= 0
+    strata: dict[str | None, Array] = {None: used}
+    if design.within is not None:
+        inside = grouped(design.within)
+        strata = {name: used & inside.members(name) for name in inside.names}
 
-
-def _replicates(own: Array, other: Array, units: Array | None) -> _Replicates:
-    """Units that are on both sides are compared with themselves, if enough of them are."""
-    units = np.arange(len(own)) if units is None else units
-    present = np.unique(units[own]), np.unique(units[other])
-    both = np.intersect1d(*present)
-    if pairs := len(both) >= max(2, min(map(len, present)) / 2):
-        own, other = (side & np.isin(units, both) for side in (own, other))
-    return _Replicates(_averaging(own, units), _averaging(other, units), pairs)
-
-
-def _averaging(chosen: Array, units: Array) -> sparse.csc_array:
-    _, places, counts = np.unique(units[chosen], return_inverse=True, return_counts=True)
-    entries = (1 / counts[places]).astype(np.float32), (np.flatnonzero(chosen), places)
-    return sparse.csc_array(entries, shape=(len(units), len(counts)))
-
-
-def _moments(
-    scores: Array, noise: Array, contrasts: list[_Replicates], run: Run
-) -> list[list[Moments]]:
-    """For each contrast, those of its two sides or of its pairs' differences.
-
-    A few regulators are taken at a time, as the scores of many cells may fill half the memory.
-    """
-
-    def task(_: None, rows: slice) -> list[list[Moments]]:
-        by_sample = np.divide(scores[rows].T, noise[rows].astype(np.float32), order="C")
-        found = []
-        for sides in contrasts:
-            own, other = ((side.T @ by_sample).T for side in sides[:2])
-            found.append(list(map(Moments.of, [own - other] if sides.paired else [own, other])))
-        return found
-
-    step = max(_LEAST_REGULATORS, _BLOCK_SCORES // scores.shape[1])
-    blocks = [slice(at, at + step) for at in range(0, len(scores), step)]
-    by_contrast = zip(*run.map("Comparing groups", task, None, blocks), strict=True)
-    return [list(map(Moments.join, zip(*parts, strict=True))) for parts in by_contrast]
+    skipped = []
+    for stratum, chosen in strata.items():
+        members, found = np.flatnonzero(chosen), []
+        if len(members) > 1:
+            if design.groups is not None:
+                terms = group_terms(groups, groups.codes[members], units[members])
+            else:
+                terms = trend_terms(design.tested, values[members], units[members])
+            if design.interaction is not None:
+                terms = interacting(terms, levels, levels.codes[members])
+            covariates = table[list(design.adjust)].iloc[members]
+            found = list(estimate(scores, members, terms, units[members], covariates))
+        if not found and len(members):
+            skipped.append(stratum)
+        yield from (_Fitted(one, members, stratum) for one in found)
+    if skipped:
+        text = f"Not tested in {name_some(skipped)}, for want of samples on both sides."
+        notices.append(Notice(text, warning=True))
 
 
-def _gene_changes(activities: Activities, contrasts: list[_Replicates], run: Run) -> Array:
-    """Genes × contrasts, on the scale that the activities use."""
-    values = dataset_of(activities).values
-    weights = np.column_stack([c.own.mean(axis=1) - c.other.mean(axis=1) for c in contrasts])
+def _base_level(names: tuple[str, ...]) -> int:
+    """The wild type or the like, and otherwise the first."""
+    return names.index(next(iter(controls(names)), names[0]))
+
+
+def _gene_terms(dataset: Dataset, fitted: list[_Fitted], run: Run) -> list[Array]:
+    """For each comparison, genes × terms. One pass over the values serves them all."""
+    ends = np.cumsum([one.estimate.weights.shape[1] for one in fitted])
+    weights = np.zeros((len(dataset.samples), ends[-1]), np.float32)
+    for one, end in zip(fitted, ends, strict=True):
+        weights[one.members, end - one.estimate.weights.shape[1] : end] = one.estimate.weights
 
     def task(_: None, block: slice) -> list[Array]:
-        return [in_memory(values[:, block]) @ weights[block]]
+        return [in_memory(dataset.values[:, block]) @ weights[block]]
 
-    (sums,) = run.add_up("Comparing genes", task, None, sample_blocks(values))
-    return sums * activities._scales.genes[:, None]
+    (sums,) = run.add_up("Comparing genes", task, None, sample_blocks(dataset.values))
+    return np.split(sums, ends[:-1], axis=1)
 
 
-def _drivers(activities: Activities, labels: Array, change: Array, direction: Array) -> list[str]:
-    """For each regulator, the targets that add most to its effect."""
-    edges = activities.regulons
-    regulator = positions(edges["regulator"], activities.scores.index)
-    target = positions(edges["target"], dataset_of(activities).genes)
-    shares = edges["weight"].to_numpy() * change[target] * direction[regulator]
-    order = np.lexsort((-shares, regulator))
-    order = order[shares[order] > 0]
-    starts = np.searchsorted(regulator[order], np.arange(len(direction) + 1))
-    names = labels[order]
-    return [", ".join(names[starts[at] : starts[at + 1]][:DRIVERS]) for at in range(len(direction))]
+class _Regulons:
+    """The activities' edges by number, and each gene's change on the activities' scale."""
+
+    def __init__(self, activities: Activities) -> None:
+        edges, genes = activities.regulons, dataset_of(activities).genes
+        self.factors = np.asarray(activities._gene_factors)
+        self.regulator = positions(edges["regulator"], activities.scores.index)
+        self.target = positions(edges["target"], genes)
+        self.sizes = np.bincount(self.regulator)
+        weights = edges["weight"].to_numpy(float)
+        self.weights = weights / np.sqrt(np.bincount(self.regulator, weights**2))[self.regulator]
+        shape = len(self.sizes), len(genes)
+        self.matrix = sparse.csr_array((self.weights, (self.regulator, self.target)), shape)
+        self.labels = np.array([activities.label(gene) for gene in edges["target"]], object)
+
+    def drivers(self, changes: Array, directions: Array) -> list[str]:
+        """For each regulator, the targets that add most to its effect."""
+        shares = self.weights * changes[self.target] * directions[self.regulator]
+        order = np.lexsort((-shares, self.regulator))
+        order = order[shares[order] > 0]
+        starts = np.searchsorted(self.regulator[order], np.arange(1, len(directions)))
+        return [", ".join(names[:DRIVERS]) for names in np.split(self.labels[order], starts)]
+
+
+def _test(
+    activities: Activities, regulons: _Regulons, one: _Fitted, gene_terms: Array, changes: Array
+) -> pd.DataFrame:
+    """The largest of the p-values is valid for the claim that all of their questions hold."""
+    fit, scores = one.estimate, activities.scores
+    weights = np.zeros((scores.shape[1], fit.weights.shape[1]), np.float32)
+    weights[one.members] = fit.weights
+    terms = (scores.to_numpy() @ weights).astype(float)
+    curves = terms @ fit.readout.T
+    effect = _largest(curves)
+    f = (terms**2).mean(axis=1) / (fit.variances + 1e-12)
+    p = special.fdtrc(terms.shape[1], fit.freedom, f)
+
+    varies = regulons.factors > 0
+    p = np.maximum(p, beyond_others(terms, (gene_terms * regulons.factors[:, None])[varies]))
+    changes = changes * regulons.factors
+    p, explained_by = beyond_stronger(p, effect, regulons.matrix, changes)
+    turns = curves[:, -1] * np.sign(effect) < (1 - TURN) * np.abs(effect)
+    table = {
+        "regulator": scores.index,
+        "group": fit.comparison.group,
+        "effect": effect,
+        "p": p,
+        "fdr": np.nan,
+        "comparison": one.name,
+        **({} if one.within is None else {"within": one.within}),
+        "shape": np.array([["falls", "dips"], ["rises", "peaks"]])[1 * (effect > 0), 1 * turns],
+        "t": np.sign(effect) * np.sqrt(f),
+        "reference": fit.comparison.reference,
+        "targets": regulons.sizes,
+        "replicates": fit.replicates,
+        "drivers": regulons.drivers(changes, np.sign(effect)),
+        "explained_by": np.array([*map(activities.label, scores.index), ""])[explained_by],
+    }
+    return pd.DataFrame(table)
+
+
+def _largest(curves: Array) -> Array:
+    """Each row's largest departure from zero, with its sign."""
+    return curves[np.arange(len(curves)), np.abs(curves).argmax(axis=1)]
+
+
+def _doubts(dataset: Dataset, design: Design, fitted: list[_Fitted]) -> Iterator[Notice]:
+    """What a reader must know before trusting the p-values."""
+    for covariate in design.adjust:
+        names = [one.name for one in fitted if covariate in one.estimate.confounded]
+        if names and covariate == dataset.removed_batch:
+            text = (
+                f"Not tested: {name_some(names)}. It changes together with {covariate}, whose "
+                "effect was taken out of these values before they were saved. Load the original "
+                "files to test it."
+            )
+            yield Notice(text, warning=True)
+        elif names:
+            yield confounded(covariate, f"The comparison {name_some(names)}")
+    if untested := [one.name for one in fitted if np.isnan(one.estimate.variances).all()]:
+        text = f"Not tested, for want of replicates on each side: {name_some(untested)}."
+        if design.unit is not None:
+            text += (
+                f" With one {design.unit} on a side, its difference cannot be told apart from that "
+                f"of {design.tested}. To count each sample or cell, set the unit to none."
+            )
+        yield Notice(text, warning=True)
+    if design.unit is None and are_cells(dataset):
+        text = (
+            "Each cell is taken as a replicate, as no donor or sample is named. The result holds "
+            "for these cells, and may not hold for other donors."
+        )
+        yield Notice(text, warning=True)

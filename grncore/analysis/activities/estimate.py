@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from grncore.analysis.activities.result import Activities, Scales
+from grncore.analysis.activities.result import Activities
 from grncore.model import Contrasts, Dataset, InputError, Network, Notice, Prior, name_some
 from grncore.model.arrays import Array, positions
 from grncore.model.messages import counted
@@ -119,7 +119,7 @@ def score_samples(data: Dataset | Contrasts, fit: Fit, correction: float, run: R
         fit.regulons.table(model.edge_weights(correction), correlation),
         dataset=data if isinstance(data, Dataset) else None,
         notices=fit.notices,
-        _scales=Scales(model.scaling.factor, linear_map.noise),
+        _gene_factors=model.scaling.factor,
     )
 
 

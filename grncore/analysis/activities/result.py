@@ -1,29 +1,24 @@
 """What `grncore.activities` returns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from grncore.analysis.activities.answer import LEADING, answer, evidence, leaders, verbs
 from grncore.analysis.activities.curves import activity_curves
-from grncore.analysis.groups.labels import Labels
-from grncore.model import Dataset, InputError, Notice, name_some
+from grncore.model import Dataset, Design, InputError, Notice, name_some
 from grncore.model.arrays import Array, positions
 from grncore.model.disk_matrix import DiskMatrix
+from grncore.model.labels import Labels
 from grncore.model.messages import counted
+from grncore.model.pairs import PAIR
 from grncore.numerics.rows import by_rows
 from grncore.read.names import clean_name, number_repeats
 
 OBSM_KEY = "activities"
-
-
-class Scales(NamedTuple):
-    """What each gene was multiplied by, and how much noise that lets into each activity."""
-
-    genes: Array
-    regulators: Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,12 +33,20 @@ class Activities:
         A row for each edge: regulator, target, weight (signed; its size averages 1 in a regulon),
         prior_sign, and the correlation of the target with the activity that the others give.
     effects : pandas.DataFrame, optional
-        With groups, a row for each regulator and group: effect (the difference in mean activity),
-        p, fdr, t, reference, targets, replicates, and the drivers, which add most to the effect.
+        A row for each regulator and comparison, with the strongest evidence first: group, effect
+        (the change in activity), p, fdr, comparison, targets, and the drivers, which add most to
+        the effect. A design adds t, reference, replicates, and explained_by: a stronger regulator
+        whose targets account for the change. Strata add within, and a trend its shape.
     dataset : Dataset, optional
         The expression data, unless the activities are those of contrasts.
     notices : tuple of Notice
         What was decided or left out.
+    design : Design, optional
+        What was compared, and how.
+    changes : pandas.DataFrame, optional
+        Genes × comparisons: each gene's change in RNA.
+    symbols : dict of str to str, optional
+        The symbols of the genes that go by an id.
 
     Examples
     --------
@@ -56,21 +59,86 @@ class Activities:
     effects: pd.DataFrame | None = None
     dataset: Dataset | None = None
     notices: tuple[Notice, ...] = ()
-    _scales: Scales = field(kw_only=True)
+    design: Design | None = None
+    changes: pd.DataFrame | None = None
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    _gene_factors: Array | None = field(default=None, kw_only=True)  # what scaled each gene
 
     def __repr__(self) -> str:
         regulators, columns = self.scores.shape
         across = counted(columns, "contrast" if self.dataset is None else "sample")
-        if self.effects is not None:
-            across += f", with effects for {counted(self.effects['group'].nunique(), 'group')}"
+        if self.design is not None:
+            across += f", with effects for {counted(len(self.comparisons), 'comparison')}"
         return f"<Activities: {counted(regulators, 'regulator')} × {across}>"
 
     @property
     def table(self) -> pd.DataFrame:
-        """What `grncore.save` writes: the effects if there are groups, or else the scores."""
+        """What `grncore.save` writes: the effects if there are any, or else the scores."""
         if self.effects is not None:
             return self.effects
-        return self.scores.reset_index(allow_duplicates=True)
+        return self.named(self.scores.reset_index(allow_duplicates=True))
+
+    @property
+    def comparisons(self) -> list[str]:
+        """What was compared, with the strongest evidence first."""
+        return [] if self.effects is None else self.effects["comparison"].unique().tolist()
+
+    @property
+    def sentence(self) -> str:
+        """The design in words."""
+        if self.dataset is None:
+            return f"Scores {name_some(self.comparisons)} by the genes' own results."
+        if self.design is None:
+            return f"Scores each of {counted(self.scores.shape[1], 'sample')}, and tests nothing."
+        return self.design.describe(self.dataset)
+
+    @property
+    def answer(self) -> str:
+        """The leading regulators in words, with a line for each comparison."""
+        if self.effects is None:
+            varied = map(self.label, self.ranking()["regulator"].head(LEADING))
+            return f"The activities that vary most are those of {', '.join(varied)}."
+        return answer(self.effects)
+
+    def leaders(self, comparison: str | None = None) -> str:
+        """One comparison's leading regulators, in words."""
+        return leaders(self.comparison(comparison))
+
+    def describe(self, regulator: str, comparison: str | None = None) -> str:
+        """One regulator's effect and FDR, in words."""
+        table = self.comparison(comparison)
+        return evidence(table[table["regulator"] == self.regulator_id(regulator)])
+
+    def directions(self, effects: pd.DataFrame) -> Array:
+        """A verb for each of these rows of `effects`: rises, falls, peaks and so on."""
+        return verbs(effects)
+
+    def label(self, gene: str) -> str:
+        return self.symbols.get(gene, gene)
+
+    def named(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table with a symbol after each regulator's and target's id, where they differ."""
+        table = table.copy(deep=False)
+        for end in table.columns.intersection(PAIR):
+            ids = table[end].astype(object)
+            if (symbols := ids.map(self.symbols)).notna().any():
+                table.insert(list(table).index(end) + 1, f"{end}_symbol", symbols.fillna(ids))
+        return table
+
+    def comparison(self, name: str | None = None) -> pd.DataFrame:
+        """One comparison's rows of `effects`: by its name, or by a group or stratum's."""
+        effects = self.effects
+        if effects is None:
+            raise InputError("This needs activities that were computed with groups or a trend.")
+        fitting = self.comparisons[:1]
+        if name is not None:
+            is_named = effects.filter(["comparison", "group", "within"]) == str(name)
+            fitting = effects["comparison"][is_named.any(axis=1)].unique().tolist()
+        if len(fitting) != 1:
+            cause = f"{name!r} is in several comparisons" if fitting else f"There is no {name!r}"
+            offered = name_some(map(repr, fitting or self.comparisons), 20)
+            raise InputError(f"{cause}. Choose one of {offered}.")
+        return effects[effects["comparison"] == fitting[0]]
 
     def ranking(self, group: str | None = None) -> pd.DataFrame:
         """The regulators in order, from the most raised in a group to the most lowered.
@@ -78,8 +146,8 @@ class Activities:
         Parameters
         ----------
         group : str, optional
-            A group or, without groups, a sample or contrast. By default, the first group or
-            contrast; samples without groups are ranked by how much each activity varies.
+            A group or comparison or, without any, a sample. By default, the comparison with the
+            strongest evidence; samples without groups are ranked by how much each activity varies.
 
         Returns
         -------
@@ -94,8 +162,7 @@ class Activities:
         """
         scores, targets = self.scores, self.regulons.groupby("regulator").size()
         if self.effects is not None:
-            table = self.effects.set_index("regulator")
-            table = table[table["group"] == _known(group, table["group"].unique())]
+            table = self.comparison(group).set_index("regulator")
         elif group is not None or self.dataset is None:
             table = pd.DataFrame({"activity": scores[_known(group, scores.columns)]})
         else:
@@ -105,7 +172,8 @@ class Activities:
             table = pd.DataFrame({"spread": spread.astype(values.dtype), **ends}, scores.index)
         by = table.columns.intersection(["effect", "activity", "spread"])[0]
         table = table.assign(targets=targets).sort_values(by, ascending=False, kind="stable")
-        return table.reset_index().set_axis(range(1, len(table) + 1)).reset_index(names="rank")
+        table = table.reset_index() if self.effects is not None else self.named(table.reset_index())
+        return table.set_axis(range(1, len(table) + 1)).reset_index(names="rank")
 
     def regulon(self, regulator: str) -> pd.DataFrame:
         """One regulator's targets, strongest first.
@@ -113,7 +181,7 @@ class Activities:
         Parameters
         ----------
         regulator : str
-            Its name.
+            Its name or symbol.
 
         Returns
         -------
@@ -126,11 +194,15 @@ class Activities:
         >>> list(found.regulon("tfE").columns)
         ['regulator', 'target', 'weight', 'prior_sign', 'correlation']
         """
-        if regulator not in self.scores.index:
-            raise InputError(
-                f"{regulator!r} has no activity. The regulators are {name_some(self.scores.index)}."
-            )
-        return self.regulons[self.regulons["regulator"] == regulator].reset_index(drop=True)
+        own = self.regulons["regulator"] == self.regulator_id(regulator)
+        return self.regulons[own].reset_index(drop=True)
+
+    def regulator_id(self, name: str) -> str:
+        """The row of `scores` that has this id or symbol."""
+        ids = {self.label(regulator): regulator for regulator in self.scores.index}
+        if name not in self.scores.index and name not in ids:
+            raise InputError(f"{name!r} has no activity. The regulators are {name_some(ids)}.")
+        return name if name in self.scores.index else ids[name]
 
     def curves(self, *, time: Labels | None = None, groups: Labels | None = None) -> pd.DataFrame:
         """The mean activities at each time.

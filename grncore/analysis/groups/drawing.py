@@ -7,7 +7,7 @@ in depth, or the deeper one would seem to have a network of its own.
 import numpy as np
 import pandas as pd
 
-from grncore.analysis.groups.labels import Groups
+from grncore.analysis.groups.grouping import Groups
 from grncore.model import Dataset, Notice, name_some
 from grncore.model.arrays import Array
 from grncore.numerics.rows import over_cells

@@ -7,12 +7,18 @@ import pandas as pd
 from scipy import special
 
 from grncore.analysis.groups.drawing import draw_samples
-from grncore.analysis.groups.labels import Groups
-from grncore.model import Dataset, InputError, Notice, Prior
+from grncore.analysis.groups.grouping import (
+    Groups,
+    confounded,
+    covariate_basis,
+    is_measurement,
+    unit_codes,
+)
+from grncore.model import Dataset, Design, InputError, Notice, Prior
 from grncore.model.arrays import Array, positions
 from grncore.model.messages import counted
+from grncore.numerics import coexpression
 from grncore.numerics.activity_model import block_sums
-from grncore.numerics.coexpression import Design
 from grncore.numerics.rows import dense, sample_blocks
 from grncore.runtime import Run
 
@@ -25,10 +31,10 @@ class Selection:
     """Samples of one unit and group form a block, and move together when labels are shuffled.
 
     A block trades its label only within its stratum: with the other blocks of its unit, or, if its
-    unit has no other, with all such blocks.
+    unit has no other, with all such blocks of its batch.
     """
 
-    design: Design
+    design: coexpression.Design
     genes: Array
     names: tuple[str, ...]
     codes: Array
@@ -50,6 +56,7 @@ class Selection:
 def select(
     dataset: Dataset,
     prior: Prior | None,
+    design: Design,
     groups: Groups,
     max_pairs: int,
     rng: np.random.Generator,
@@ -62,13 +69,19 @@ def select(
     if len(kept) < 2 or groups.reference not in (None, *kept):
         return None, notices
     codes = np.searchsorted(kept, groups.codes[samples])
-    units = np.arange(len(samples)) if groups.units is None else groups.units[samples]
+    units = np.arange(len(samples))
+    if design.unit is not None:
+        units = unit_codes(dataset.samples, design)[samples]
     keys, blocks = np.unique(units * len(kept) + codes, return_inverse=True)
     strata = keys // len(kept)
-    strata[np.bincount(strata)[strata] == 1] = -1
+    covariates = dataset.sample_table[list(design.adjust)].iloc[samples]
+    batches = _batches(covariates, blocks, keys % len(kept), design.tested, notices)
+    strata = np.where(np.bincount(strata)[strata] == 1, -1 - batches, strata)
 
     sources, rows = _pairs(dataset, prior, len(samples), max_pairs, notices)
     values = pd.DataFrame(dense(dataset.values[:, samples][rows]).T)
+    if design.adjust:
+        values -= _covariate_effects(values.to_numpy(), covariates, codes)
     # A gene's level in a donor with many cells, or in a group, is no part of its edges.
     if len(samples) >= 3 * len(keys):
         values -= values.groupby(blocks).transform("mean")
@@ -76,7 +89,7 @@ def select(
         values = _without_clear_shifts(values, codes)
     values = (values / values.std().replace(0, 1)).to_numpy(np.float32)
     genes, regulators = np.array(dataset.genes, object)[rows], np.searchsorted(rows, sources)
-    design = Design(
+    tested = coexpression.Design(
         np.ascontiguousarray(values),
         regulators,
         _regulons(prior, genes, regulators),
@@ -84,7 +97,34 @@ def select(
         None if groups.reference is None else kept.index(groups.reference),
     )
     names = tuple(groups.names[code] for code in kept)
-    return Selection(design, genes, names, codes, blocks, strata), notices
+    return Selection(tested, genes, names, codes, blocks, strata), notices
+
+
+def _batches(
+    covariates: pd.DataFrame, blocks: Array, labels: Array, title: str, notices: list[Notice]
+) -> Array:
+    """For each block, a number for its labels among the covariates. `labels` are its group's."""
+    batches = np.zeros(len(labels), int)
+    for name, values in covariates.items():
+        by_block = pd.Series(pd.factorize(values, use_na_sentinel=False)[0]).groupby(blocks)
+        if is_measurement(values) or by_block.nunique().max() > 1:
+            continue
+        finer = pd.factorize(batches * len(values) + by_block.first().to_numpy())[0]
+        if pd.Series(labels).groupby(finer).nunique().max() > 1:
+            batches = finer
+        else:
+            notices.append(confounded(str(name), f"The column {title}"))
+    return batches
+
+
+def _covariate_effects(values: Array, covariates: pd.DataFrame, codes: Array) -> Array:
+    """Fitted inside the groups, so that no part of a difference between those is taken for them."""
+    basis = np.hstack([covariate_basis(column) for _, column in covariates.items()])
+    inside = basis - pd.DataFrame(basis).groupby(codes).transform("mean").to_numpy()
+    sizes, directions = np.linalg.eigh(inside.T @ inside)
+    sizes, directions = sizes[sizes > 1e-6], directions[:, sizes > 1e-6]
+    fit = (inside @ directions / sizes).T.astype(np.float32) @ values
+    return (basis @ directions).astype(np.float32) @ fit
 
 
 def _without_clear_shifts(values: pd.DataFrame, codes: Array) -> pd.DataFrame:
@@ -118,7 +158,7 @@ def _pairs(
         rows = np.union1d(sources, others[:room])
     text = f"Tested {counted(len(sources), 'regulator')} × {counted(len(rows), 'gene')}"
     if len(rows) < genes:
-        text += f", the most variable of {genes:,}. Raise max_pairs to test more"
+        text += f", the most variable of {genes:,}, to stay within {max_pairs:,} pairs"
     notices.append(Notice(f"{text}.", warning=len(rows) < genes))
     return sources, rows
 

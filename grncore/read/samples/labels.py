@@ -9,6 +9,7 @@ _ID = r"(s|id|name|number|num|no|nr|code|\d)?"
 SAMPLE_KINDS = {
     "cell type": ".*(cell(type|state|class|ontology|label)|subtype|cluster|leiden|louvain|snnres"
     "|annot|predicted).*|(bulk)?labels?|(active)?ident",
+    "bookkeeping": "ists|is1stlast|prevcol|delt|condname",  # the Inferelator's time series
     "cell state": ".*(phase|cellcycle|doublet|multiplet|outlier|passqc).*",
     "sex": "(donor|patient|subject)?(sex|gender)",
     "origin": ".*(tissue|organ|region|strain|genotype|species|organism(part)?|cellline|ecotype"

@@ -5,12 +5,13 @@ import re
 import numpy as np
 import pandas as pd
 
-from grncore.model import name_some
+from grncore.model import InputError, name_some
 from grncore.model.arrays import Array
 from grncore.read.table import Table
 from grncore.read.vocabulary import MISSING
 
 _DAY = 86_400
+_ENOUGH_TO_JUDGE = 100
 _SECONDS = {
     "s|secs?|seconds?": 1,
     "mins?|minutes?|'": 60,
@@ -22,6 +23,8 @@ _SECONDS = {
 }
 _UNIT = "|".join([*_SECONDS, "m"])
 _TIME = re.compile(rf"(?:t|tp|time|e|({_UNIT}))?[ _]?(-?\d+(?:\.\d+)?)[ _-]?({_UNIT})?")
+_MOLAR = {"pm": 1e-12, "nm": 1e-9, "um|μm": 1e-6, "mm": 1e-3}
+_DOSE = re.compile(r"()(-?\d+(?:\.\d+)?(?:e-?\d+)?)[ _]?(\D*)")
 _START = re.compile("^(baseline|basal|untreated)$")
 
 
@@ -36,42 +39,76 @@ def labels_of(table: Table, column: int, blank: frozenset[str] = MISSING) -> lis
 def read_times(table: Table, column: int) -> Array:
     """Numbers, or numbers with units ("30 min", "2h"), which become the smallest unit used."""
     [times], [is_text] = table.numbers([column])
-    units = np.full(len(table), "", object)
-    cells = table.names(column)
-    written = [cell for cell in cells.categories if cell.casefold() not in MISSING]
-    if written and not any(character.isdigit() for cell in written for character in cell):
-        cause = f"{table.title(column)} holds words and no times ({name_some(written)})."
+    is_text = is_text | np.isinf(times)
+    cells = pd.Series(labels_of(table, column), name=table.title(column))
+    if is_text.any() and not cells.str.contains(r"\d").any():
+        cause = f"{cells.name} holds words and no times ({name_some(cells[is_text].unique())})."
         table.log.note(f"{cause} All is steady state.", warning=True)
         return times * np.nan
-    for row in np.flatnonzero(is_text | np.isinf(times)):
-        if not (match := _TIME.fullmatch(_START.sub("0", cells[row].casefold()))):
-            error = table.not_a_number(column, np.arange(len(table)) == row, "a time")
-            error.option = error.option or "time"
-            raise error
-        times[row], units[row] = float(match[2]), match[3] or match[1] or ""
-    seconds = {unit: _seconds(unit) for unit in set(units) - {"", "m"}}
-    if "m" in units:
-        seconds["m"] = _minutes_or_months(list(seconds.values()), table, column)
-    if len(set(seconds.values())) > 1:
-        if (bare := (units == "") & (np.nan_to_num(times) != 0)).any():
-            raise table.not_a_number(column, bare, "a time with a unit, as the others are")
-        smallest = min(seconds.values())
-        times *= [seconds.get(unit, smallest) / smallest for unit in units]
-    return times
+    written = [_TIME.fullmatch(_START.sub("0", cell.casefold())) for cell in cells[is_text]]
+    if None in written:
+        row = np.flatnonzero(is_text)[written.index(None)]
+        error = table.not_a_number(column, np.arange(len(table)) == row, "a time")
+        error.option = error.option or "time"
+        raise error
+    units = np.full(len(table), "", object)
+    times[is_text] = [float(match[2]) for match in written if match]
+    units[is_text] = [match[3] or match[1] or "" for match in written if match]
+    with table.log.blaming():
+        return _in_smallest_unit(times, units, str(cells.name))
 
 
-def _seconds(unit: str) -> float:
-    return next(seconds for words, seconds in _SECONDS.items() if re.fullmatch(words, unit))
+def quantities(values: pd.Series) -> Array:
+    """A column of times or doses as numbers: 4, "2 h" or "10 nM". What is missing is NaN."""
+    if values.dtype.kind in "iufb":
+        numbers = values.to_numpy(float, na_value=np.nan)
+    else:
+        codes, cells = pd.factorize(values)
+        texts = [_START.sub("0", str(cell).strip().casefold()) for cell in cells]
+        written = [_TIME.fullmatch(text) or _DOSE.fullmatch(text) for text in texts]
+        if None in written:
+            cell = cells[written.index(None)]
+            raise InputError(f"A trend needs numbers, and {values.name} has {cell!r}.")
+        numbers = np.array([float(match[2]) for match in written if match])
+        units = np.array([match[3] or match[1] or "" for match in written if match], object)
+        numbers = np.append(_in_smallest_unit(numbers, units, str(values.name)), np.nan)[codes]
+    if len(np.unique(numbers[np.isfinite(numbers)])) < 2:
+        raise InputError(f"A trend needs two values or more, and {values.name} has fewer.")
+    return numbers
 
 
-def _minutes_or_months(others: list[float], table: Table, column: int) -> float:
-    """What m stands for, by the units beside it."""
-    short, long = (any(map(test, others)) for test in (lambda s: s < _DAY, lambda s: s > _DAY))
-    if others and short == long:
-        raise table.log.error(
-            f"In {table.title(column)}, m could be minutes or months. Write min or months."
-        )
-    return _seconds("months" if long else "min")
+def are_quantities(values: pd.Series) -> bool:
+    """Whether a trend can follow this column."""
+    try:
+        quantities(values.drop_duplicates().head(_ENOUGH_TO_JUDGE))
+    except InputError:
+        return False
+    return True
+
+
+def _in_smallest_unit(numbers: Array, units: Array, title: str) -> Array:
+    used = set(units) - {""}
+    if len(used) < 2:
+        return numbers
+    sizes = {unit: _size(unit, title) for unit in used - {"m"}}
+    if "m" in used:
+        is_short, is_long = min(sizes.values()) < _DAY, max(sizes.values()) > _DAY
+        if is_short == is_long:
+            raise InputError(f"In {title}, m could be minutes or months. Write min or months.")
+        sizes["m"] = _size("months" if is_long else "min", title)
+    smallest = min(sizes.values())
+    bare = numbers[(units == "") & (np.nan_to_num(numbers) != 0)]
+    if len(bare) and smallest < max(sizes.values()):
+        raise InputError(f"In {title}, {bare[0]:g} needs a unit, as the others have.")
+    return numbers * [sizes.get(unit, smallest) / smallest for unit in units]
+
+
+def _size(unit: str, title: str) -> float:
+    """In seconds, or in moles a litre."""
+    for words, size in (_SECONDS | _MOLAR).items():
+        if re.fullmatch(words, unit):
+            return size
+    raise InputError(f"{title} mixes {unit} with other units. Write all of its values in one.")
 
 
 def _numbers(table: Table, column: int) -> Array:

@@ -1,11 +1,11 @@
-"""One regulator: where it is active, its regulon, and its new targets."""
+"""One regulator: its response, where it is active, its regulon, and its new targets."""
 
 from typing import Any
 
 import streamlit as st
 from streamlit.column_config import Column, NumberColumn
 
-from grncore.analysis.activities.curves import time_columns
+from grncore.analysis.activities.result import Activities
 from grncore.model import Dataset
 from grncore.plots.activities import activity_curves
 from grncore.plots.regulator import (
@@ -15,20 +15,23 @@ from grncore.plots.regulator import (
     embedding_points,
     regulon_figure,
 )
+from grncore.plots.regulator_response import activity_by_design, target_changes
 from grncore.ui.edits import SIGNS
 from grncore.ui.enrichment import regulon_enrichment
 from grncore.ui.explore.overview import latest_result
 from grncore.ui.explore.targets import show_new_targets
 from grncore.ui.figures import show_figure
-from grncore.ui.regulators.choices import NETWORK, NONE, as_column, as_option, choose
-from grncore.ui.regulators.result import RegulatorsResult
+from grncore.ui.regulators.choices import NETWORK, NONE, Choices, as_column, as_option, choose
+from grncore.ui.regulators.result import chosen_comparison, current_result
 from grncore.ui.session import Session
-from grncore.ui.tables import show_table, with_symbols
+from grncore.ui.tables import show_table
 from grncore.ui.text import literal
 
 _REGULON: dict[str, Any] = {
     "target_symbol": Column("Symbol"),
     "target": Column("Target"),
+    "change": NumberColumn("Change", format="%+.2f", help="Of its RNA, in this comparison."),
+    "comparison": None,
     "weight": NumberColumn("Weight", format="%+.2f", help="Below zero, the target is repressed."),
     "prior_sign": Column("Given as"),
     "correlation": NumberColumn(
@@ -38,42 +41,77 @@ _REGULON: dict[str, Any] = {
 _NEW_TARGETS = 25
 
 
-def show_regulator(session: Session, result: RegulatorsResult) -> None:
-    activities, dataset = result.activities, result.activities.dataset
-    first = activities.ranking(result.column(session))["regulator"].iloc[0]
-    choices = st.container(horizontal=True, vertical_alignment="bottom")
-    with choices:
-        names = activities.scores.index.tolist()
+def show_regulator(session: Session, found: Activities) -> None:
+    comparison = chosen_comparison(session, found)
+    ranked = found.ranking() if comparison is None else found.comparison(comparison)
+    with st.container(key="regulator-effect", horizontal=True, vertical_alignment="center"):
         name = choose(
-            session, "regulator", "Regulator", names, first, format_func=session.label, width=200
+            session,
+            "regulator",
+            "Regulator",
+            ranked["regulator"].tolist(),
+            format_func=found.label,
+            width=200,
+            label_visibility="collapsed",
         )
-    if dataset is not None:
-        _show_samples(session, result, dataset, name, choices)
+        if comparison is not None:
+            st.markdown(literal(found.describe(name, comparison)), width="stretch")
+    _show_response(found, name, comparison)
 
     st.subheader("Its regulon", anchor=False)
-    regulon = activities.regulon(name)
+    regulon = found.regulon(name)
     table = regulon.assign(prior_sign=regulon["prior_sign"].map(SIGNS)).drop(columns="regulator")
+    if found.changes is not None:
+        table.insert(1, "change", table["target"].map(found.changes[comparison]))
+        table["comparison"] = comparison
     with st.container(key="regulon-parts", horizontal=True):
         with st.container():
-            table = with_symbols(table, session.labels)
-            show_table(table, key="regulon", columns=_REGULON, noun="target", rows=8)
+            show_table(found.named(table), key="regulon", columns=_REGULON, noun="target", rows=8)
         with st.container():
-            show_figure(regulon_figure(activities, name, 20), "regulon")
+            show_figure(regulon_figure(found, name, 20), "regulon")
     with st.expander("What its targets do", key="regulon-function", on_change="rerun") as part:
         if part.open:
             regulon_enrichment(session, name, regulon["target"].tolist())
-    if dataset is not None:
+    if found.dataset is not None:
+        st.subheader("In each sample", anchor=False)
+        _show_samples(session, found, found.dataset, name)
         st.subheader("Its new targets", anchor=False)
-        _show_new_targets(session, name, result.choices.source == NETWORK)
+        _show_new_targets(session, name, Choices.of(session).source == NETWORK)
 
 
-def _show_samples(
-    session: Session, result: RegulatorsResult, dataset: Dataset, name: str, choices: Any
-) -> None:
-    activities, labels, samples = result.activities, result.choices.labels, dataset.samples
-    has_series, columns = not samples.steady.all(), time_columns(samples)
+def show_activity(session: Session, name: str) -> None:
+    """For other pages: one regulator's response, or else its activity across the samples."""
+    found = current_result(session, session.result)
+    if found is None:
+        return
+    comparison = chosen_comparison(session, found)
+    if name not in found.scores.index:
+        st.caption(f"{literal(found.label(name))} has too few known targets for an activity.")
+    elif comparison is not None:
+        st.markdown(literal(found.describe(name, comparison)))
+        _show_response(found, name, comparison)
+    elif found.dataset is not None:
+        _show_samples(session, found, found.dataset, name)
+
+
+def _show_response(found: Activities, name: str, comparison: str | None) -> None:
+    if comparison is None:
+        return
+    with st.container(key="regulator-response", horizontal=True):
+        if found.design is not None:
+            with st.container():
+                show_figure(activity_by_design(found, name), "by-group")
+        with st.container():
+            show_figure(target_changes(found, name, comparison, 20), "target-changes")
+
+
+def _show_samples(session: Session, found: Activities, dataset: Dataset, name: str) -> None:
+    groups = None if found.design is None else found.design.groups
+    has_series = not dataset.samples.steady.all()
+    numbers = dataset.sample_table.select_dtypes("number")
+    columns = [str(column) for column in numbers if numbers[column].nunique() > 1]
     named = next((column for column in columns if "time" in column.lower()), None)
-    with choices:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         embedding = choose(session, "embedding", "Embedding", embedding_names(dataset), width=150)
         time = NONE
         if columns:
@@ -92,17 +130,15 @@ def _show_samples(
     )
     with st.container(key="regulator-figures", horizontal=True):
         with st.container():
-            show_figure(
-                activity_embedding(activities, name, embedding, points, labels), "embedding"
-            )
+            show_figure(activity_embedding(found, name, embedding, points, groups), "embedding")
         with st.container():
             if name in dataset.genes:
-                show_figure(activity_against_rna(activities, name, labels), "activity-and-rna")
+                show_figure(activity_against_rna(found, name, groups), "activity-and-rna")
             else:
-                st.info(f"The RNA of {literal(session.label(name))} is not measured.")
+                st.info(f"The RNA of {literal(found.label(name))} is not measured.")
     if has_series or time != NONE:
-        by = None if labels == as_column(time) else labels
-        show_figure(activity_curves(activities, name, as_column(time), by), "curves")
+        by = None if groups == as_column(time) else groups
+        show_figure(activity_curves(found, name, as_column(time), by), "curves")
 
 
 def _show_new_targets(session: Session, name: str, has_network: bool) -> None:

@@ -1,103 +1,79 @@
 """The activities that the page's choices come to, worked out in the background."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
-from grncore.analysis.activities.effects import changes_by_gene, with_effects
-from grncore.analysis.activities.estimate import fit_regulons, regulons_of, score_samples
 from grncore.analysis.activities.result import Activities
-from grncore.analysis.groups.labels import Groups, make_groups
-from grncore.model import Contrasts, Dataset, Prior
-from grncore.model.arrays import digest
+from grncore.api.groups import activities, with_design
+from grncore.model import Network
 from grncore.runtime import Run
 from grncore.ui.background import in_background
 from grncore.ui.regulators.choices import NETWORK, Choices, chosen
+from grncore.ui.regulators.design import current_design
 from grncore.ui.result import ExploreResult
 from grncore.ui.session import Session
 
 
-@dataclass(frozen=True, eq=False)
-class RegulatorsResult:
-    """`raw_ranks` has the regulators' ranks without the correction, for each of the `columns`."""
-
-    choices: Choices
-    activities: Activities
-    raw_ranks: dict[str | None, pd.Series]
-    groups: Groups | None
-
-    @property
-    def columns(self) -> list[str]:
-        """The groups or contrasts that regulators can be ranked in."""
-        if (effects := self.activities.effects) is not None:
-            return effects["group"].unique().tolist()
-        return [] if self.activities.dataset else self.activities.scores.columns.tolist()
-
-    def column(self, session: Session) -> str | None:
-        return chosen(session, "group", self.columns) if self.columns else None
-
-
-def current_result(
-    session: Session, choices: Choices, shown: ExploreResult | None
-) -> RegulatorsResult | None:
+def current_result(session: Session, shown: ExploreResult | None) -> Activities | None:
     """None while it is being worked out, or after an error. Either is shown here.
 
-    `shown` is Explore's result, in case the regulons are to come from its network.
+    `shown` is Explore's result, in case the regulons are to come from its network. The scores do
+    not depend on the design, so a new design only tests them again.
     """
-    data, prior = session.study.dataset or session.study.contrasts, session.prior
-    if choices.source == NETWORK:
-        if shown is None:
-            return None
-        prior = session.latest.get("regulons", shown, lambda: regulons_of(shown.network))
-    if data is None or prior is None:
+    choices, designed = Choices.of(session), current_design(session)
+    network = shown.network if shown is not None and choices.source == NETWORK else None
+    if network is None and (choices.source == NETWORK or session.prior is None):
         return None
-    key = (session.study_id, prior.fingerprint, choices)
+    score = _scoring(session, choices, network)
+    key = (session.study_id, network or (session.prior and session.prior.fingerprint), choices)
+    found = in_background("activities", key, lambda run: score(progress=run.report), patience=2)
+    if found is None or designed.design is None:
+        return found
+    scored, design = replace(found, dataset=designed.dataset), designed.design
+
+    def test(run: Run) -> Activities:
+        return with_design(scored, design, progress=run.report)
+
     return in_background(
-        "activities", key, lambda run: _work_out(data, prior, choices, run), patience=2
+        "effects", (key, design, tuple(designed.own_groups.items())), test, patience=2
     )
 
 
-def _work_out(
-    data: Dataset | Contrasts, prior: Prior, choices: Choices, run: Run
-) -> RegulatorsResult:
-    groups, names = None, data.samples.names if isinstance(data, Dataset) else data.names
-    if isinstance(data, Dataset) and choices.labels is not None:
-        groups = make_groups(data.samples, choices.labels, choices.reference, choices.unit)
-    key: Hashable = (
-        "regulons",
-        data.fingerprint,
-        digest(names),
-        prior.fingerprint,
-        choices.min_targets,
-    )
-    fit = run.cached(key, lambda: fit_regulons(data, prior, choices.min_targets, 0, run))
-
-    def scored(correction: float) -> Activities:
-        found = score_samples(data, fit, correction, run)
-        return found if groups is None else with_effects(found, groups, run)
-
-    is_corrected = choices.correction and isinstance(data, Dataset)
-    raw_ranks = _ranks(scored(0)) if is_corrected else {}  # first, so that its scores are let go
-    return RegulatorsResult(choices, scored(choices.correction), raw_ranks, groups)
+def activities_task(session: Session) -> Callable[[], Activities] | None:
+    """Works out the same away from the page, if there are a prior and something to compare."""
+    designed = current_design(session)
+    if session.prior is None or (designed.design is None and session.study.contrasts is None):
+        return None
+    keywords = {} if designed.design is None else designed.design.keywords
+    return partial(_scoring(session, Choices.of(session), None), **keywords)
 
 
-def _ranks(activities: Activities) -> dict[str | None, pd.Series]:
-    groups = [None] if activities.effects is None else activities.effects["group"].unique()
-    return {group: activities.ranking(group).set_index("regulator")["rank"] for group in groups}
+def _scoring(session: Session, choices: Choices, network: Network | None) -> partial[Activities]:
+    study = replace(session.study, dataset=current_design(session).dataset, prior=session.prior)
+    return partial(activities, study, network, **choices.keywords)
+
+
+def chosen_comparison(session: Session, found: Activities) -> str | None:
+    """By default, the one with the strongest evidence."""
+    return chosen(session, "group", found.comparisons) if found.comparisons else None
 
 
 def by_contrast(session: Session, shown: ExploreResult) -> tuple[str, pd.Series | None]:
     """For Explore's colours: what to say of them, and from −1 to 1 for each gene."""
-    choices = Choices.of(session)
-    if choices.groups is None:
+    if current_design(session).design is None:
         return "Choose groups on the Regulators page first.", None
-    result = current_result(session, choices, shown)
-    if result is None or (groups := result.groups) is None:
+    found = current_result(session, shown)
+    if found is None or found.changes is None:
         return "", None
-    group = str(result.column(session))
-    values = session.latest.get(
-        "contrast", (result, group), lambda: changes_by_gene(result.activities, groups, group)
-    )
+    name = chosen_comparison(session, found)
+    effects = found.comparison(name).set_index("regulator")["effect"].dropna()
+    values = _within_one(effects).combine_first(_within_one(found.changes[name]))
     about = "as chosen on Regulators. Regulators show their activity, and other genes their RNA."
-    return f"{group} against {groups.against}, {about}", values
+    return f"{name}, {about}", values
+
+
+def _within_one(values: pd.Series) -> pd.Series:
+    return (values / (values.abs().quantile(0.98) or 1)).clip(-1, 1)

@@ -1,5 +1,7 @@
 """The activities and regulons, as files for other tools."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from grncore.analysis.activities.result import Activities
@@ -17,9 +19,7 @@ def show_saving(activities: Activities) -> None:
 
     with st.popover("Download", icon=":material/download:", key="regulators-download"):
         with row("Activities"):
-            table_buttons(
-                "activities", lambda: activities.scores.reset_index(allow_duplicates=True)
-            )
+            table_buttons("activities", lambda: replace(activities, effects=None).table, about="")
             if activities.dataset is not None:
                 download_button(
                     "H5AD",

@@ -1,14 +1,14 @@
 """The edges and regulons that differ between groups by more than shuffled labels make them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from grncore.analysis.groups.labels import Groups
+from grncore.analysis.groups.grouping import Groups, make_groups
 from grncore.analysis.groups.selection import Selection, select
-from grncore.model import Dataset, InputError, Notice, Prior
+from grncore.model import Dataset, Design, InputError, Notice, Prior
 from grncore.model.arrays import Array
 from grncore.model.messages import counted
 from grncore.model.pairs import PAIR, is_listed
@@ -49,6 +49,10 @@ class GroupDifferences:
         regulator's edges differ by themselves.
     notices : tuple of Notice
         What was tested, and what was left out.
+    design : Design, optional
+        What was compared, and how. With strata, both tables also have the column within.
+    tested : bool, default True
+        False if there were too few replicates for any difference to be found.
 
     Examples
     --------
@@ -60,8 +64,12 @@ class GroupDifferences:
     edges: pd.DataFrame
     regulons: pd.DataFrame
     notices: tuple[Notice, ...] = ()
+    design: Design | None = None
+    tested: bool = True
 
     def __repr__(self) -> str:
+        if not self.tested:
+            return "<GroupDifferences: not tested>"
         counts = counted(len(self.edges), "edge"), counted(len(self.regulons), "regulon")
         return "<GroupDifferences: {} and {}>".format(*counts)
 
@@ -69,7 +77,7 @@ class GroupDifferences:
 def compare_groups(
     dataset: Dataset,
     prior: Prior | None,
-    groups: Groups,
+    design: Design,
     *,
     fdr: float = FDR,
     permutations: int = PERMUTATIONS,
@@ -82,22 +90,67 @@ def compare_groups(
     if CAUTION / (max(permutations, 0) + 1) > fdr:
         needed = np.ceil(CAUTION / fdr) - 1
         raise InputError(f"An fdr of {fdr} needs at least {needed:.0f} permutations.")
-    rng = np.random.default_rng(seed)
-    chosen, notices = select(dataset, prior, groups, max_pairs, rng, run)
+    groups = make_groups(dataset.samples, design.tested, design.reference)
+
+    def compared(groups: Groups) -> GroupDifferences:
+        rng = np.random.default_rng(seed)
+        chosen, notices = select(dataset, prior, design, groups, max_pairs, rng, run)
+        labellings = []
+        if chosen is not None:
+            labellings = [chosen.codes, *(chosen.shuffled(rng) for _ in range(permutations))]
+        found = _differences(chosen, labellings, groups.against, fdr, run)
+        if prior is not None:
+            found.edges["in_prior"] = is_listed(found.edges, prior.pairs)
+        return replace(found, notices=(*notices, *found.notices))
+
+    if design.within is None:
+        found = compared(groups)
+    else:
+        strata = make_groups(dataset.samples, design.within)
+        inside = {name: np.where(strata.members(name), groups.codes, -1) for name in strata.names}
+        found = _joined({name: compared(replace(groups, codes=c)) for name, c in inside.items()})
+    return replace(found, notices=(*groups.notices, *found.notices), design=design)
+
+
+def _differences(
+    chosen: Selection | None, labellings: list[Array], against: str, fdr: float, run: Run | None
+) -> GroupDifferences:
     edges, regulons = pd.DataFrame(columns=_EDGE_COLUMNS), pd.DataFrame(columns=_REGULON_COLUMNS)
-    if chosen is not None:
-        labellings = [chosen.codes, *(chosen.shuffled(rng) for _ in range(permutations))]
-        if CAUTION * np.mean([chosen.splits_alike(codes) for codes in labellings]) > fdr:
-            text = "There are too few independent units, such as donors, for any edge to pass."
-            notices.append(Notice(f"{text} About six a group are needed.", warning=True))
-        elif summaries := _summaries(chosen, labellings, fdr, run):
-            edges = _edges(chosen, summaries, fdr).assign(reference=groups.against)
-            regulons = _regulons(chosen, summaries, edges, fdr).assign(reference=groups.against)
-    if prior is not None:
-        edges["in_prior"] = is_listed(edges, prior.pairs)
+    if chosen is None:
+        text = "Not tested: the groups have too few samples for their edges to be compared."
+        return GroupDifferences(edges, regulons, (Notice(text, warning=True),), tested=False)
+    if CAUTION * np.mean([chosen.splits_alike(codes) for codes in labellings]) > fdr:
+        text = (
+            "Not tested: there are too few independent units, such as donors, for any edge to "
+            "pass. About six a group are needed."
+        )
+        return GroupDifferences(edges, regulons, (Notice(text, warning=True),), tested=False)
+    if summaries := _summaries(chosen, labellings, fdr, run):
+        edges = _edges(chosen, summaries, fdr).assign(reference=against)
+        regulons = _regulons(chosen, summaries, edges, fdr).assign(reference=against)
     found = f"{counted(len(edges), 'edge')} and {counted(len(regulons), 'regulon')}"
-    notices.append(Notice(f"{found} differ beyond shuffled labels, at an FDR of {fdr:g}."))
-    return GroupDifferences(edges, regulons, (*groups.notices, *notices))
+    text = f"{found} differ beyond shuffled labels, at an FDR of {fdr:g}."
+    return GroupDifferences(edges, regulons, (Notice(text),))
+
+
+def _joined(strata: Mapping[str, GroupDifferences]) -> GroupDifferences:
+    """Each stratum has an FDR of its own."""
+
+    def joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
+        named = [table.assign(within=name) for name, table in zip(strata, tables, strict=True)]
+        table = pd.concat([table for table in named if len(table)] or named)
+        return table.sort_values("fdr", kind="stable", ignore_index=True)
+
+    return GroupDifferences(
+        joined([found.edges for found in strata.values()]),
+        joined([found.regulons for found in strata.values()]),
+        tuple(
+            replace(notice, text=f"In {name}: {notice.text}")
+            for name, found in strata.items()
+            for notice in found.notices
+        ),
+        tested=any(found.tested for found in strata.values()),
+    )
 
 
 def edges_by_group(tables: Mapping[str, pd.DataFrame], found: GroupDifferences) -> pd.DataFrame:

@@ -1,21 +1,24 @@
 """The edges and regulons that differ between the groups."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 from streamlit.column_config import CheckboxColumn, Column, NumberColumn
 
-from grncore.analysis.groups.networks import compare_groups
+from grncore.api.groups import compare
 from grncore.ui.background import in_background
-from grncore.ui.regulators.result import RegulatorsResult
+from grncore.ui.regulators.design import Designed
 from grncore.ui.session import Session
 from grncore.ui.tables import show_table, with_symbols
 from grncore.ui.text import show_notices
 
+_PARTS = ("groups", "reference", "unit", "within", "adjust")
 _COLUMNS: dict[str, Any] = {
     "regulator": Column("Regulator"),
     "target": Column("Target"),
     "group": Column("Group"),
+    "within": Column("Within"),
     "reference": Column("Against"),
     "fdr": NumberColumn("FDR", format="%.3f"),
     "z": NumberColumn("z", format="%+.1f"),
@@ -28,25 +31,33 @@ _COLUMNS: dict[str, Any] = {
 }
 
 
-def show_networks(session: Session, result: RegulatorsResult) -> None:
-    dataset, groups, prior = result.activities.dataset, result.groups, session.prior
-    if dataset is None or groups is None:
-        st.info("Choose groups in the sidebar, or make them under My groups.")
+def show_networks(session: Session, designed: Designed) -> None:
+    design = designed.design
+    if design is None or design.groups is None or design.interaction is not None:
+        st.info("Networks are compared between groups. Choose some under Change, or make your own.")
         return
     st.caption(
         "Networks from two random halves of one group already differ widely. Listed here are the "
         "regulators and targets that go together differently, beyond what shuffled labels give."
     )
-    key = (session.study_id, prior and prior.fingerprint, groups.fingerprint)
+    prior = session.prior
+    key = (
+        session.study_id,
+        prior and prior.fingerprint,
+        design,
+        tuple(designed.own_groups.items()),
+    )
     job = session.jobs.get("group networks")
     if (job is None or job.key != key) and not st.button("Compare the networks", type="primary"):
         return
+    study = replace(session.study, dataset=designed.dataset, prior=prior)
+    parts = {part: value for part, value in design.keywords.items() if part in _PARTS}
     found = in_background(
-        "group networks", key, lambda run: compare_groups(dataset, prior, groups, run=run)
+        "group networks", key, lambda run: compare(study, **parts, progress=run.report)
     )
     if found is None:
         return
-    show_notices(notice for notice in found.notices if notice not in groups.notices)
+    show_notices(found.notices)
     for noun, table in (("regulon", found.regulons), ("edge", found.edges)):
         if len(table):
             table = with_symbols(table, session.labels)
