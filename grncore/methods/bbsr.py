@@ -24,6 +24,9 @@ from grncore.methods.shared.regression import (
 from grncore.model.arrays import Array
 from grncore.model.settings import setting
 from grncore.numerics import best_subset
+from grncore.numerics.least_squares import draw_grams
+
+MOST_SHARED_PRODUCTS = 25_000_000  # of regulators, over all bootstraps: 200 MB
 
 
 @dataclass(frozen=True)
@@ -51,12 +54,15 @@ def fit_regressions(problem: Problem, settings: BbsrSettings, regressions: Regre
     over_targets = partial(problem.run.map_targets, operations=regressions.operations)
 
     def select(targets: Array) -> Any:
+        grams = problem.cached(("grams", regressions.key), lambda: _grams(problem, regressions))
         plain_models = problem.cached(
             ("best subsets", regressions.key),
-            lambda: over_targets("Best subsets", _search_block, regressions, weights.shape[1]),
+            lambda: over_targets(
+                "Best subsets", _search_block, (regressions, *grams), weights.shape[1]
+            ),
         )
         operations = regressions.operations * relative_cost(weights, 2)
-        shared = (regressions, weights, plain_weight, *plain_models)
+        shared = (regressions, weights, plain_weight, *plain_models, *grams)
         return over_targets(
             "Choosing models", _select_block, shared, targets, operations=operations
         )
@@ -65,12 +71,24 @@ def fit_regressions(problem: Problem, settings: BbsrSettings, regressions: Regre
     return combine(problem, settings, regressions, found)
 
 
-def _search_block(regressions: Regressions, targets: Array) -> tuple[Array, Array]:
-    return best_subset.best_of_each_size(*regressions.arrays(targets), best_subset.subset_table())
+def _grams(problem: Problem, regressions: Regressions) -> tuple[Array, Array]:
+    """The regulators' correlations in each bootstrap, which all targets share if they fit."""
+    predictors, draws = regressions.design.predictors, regressions.screening.counts
+    if len(draws) * len(predictors) ** 2 > MOST_SHARED_PRODUCTS:
+        return np.empty((len(draws), 0, 0)), np.empty((len(draws), 0))
+    each = problem.run.map("Correlating regulators", draw_grams, predictors, list(draws))
+    among, scales = map(np.array, zip(*each, strict=True))
+    return among, scales
+
+
+def _search_block(shared: tuple[Any, ...], targets: Array) -> tuple[Array, Array]:
+    regressions, among, scales = shared
+    table = best_subset.subset_table()
+    return best_subset.best_of_each_size(*regressions.arrays(targets), among, scales, table)
 
 
 def _select_block(shared: tuple[Any, ...], targets: Array) -> Selections:
-    regressions, weights, plain_weight, least, subsets = shared
+    regressions, weights, plain_weight, least, subsets, among, scales = shared
     return select_block(
         best_subset.select_models,
         regressions,
@@ -80,6 +98,8 @@ def _select_block(shared: tuple[Any, ...], targets: Array) -> Selections:
         best_subset.size_costs(regressions.design.predictors.shape[1]),
         least[targets],
         subsets[targets],
+        among,
+        scales,
         best_subset.subset_table(),
     )
 

@@ -18,7 +18,6 @@ from grncore.numerics.least_squares import (
     gather_candidates,
     keep_predictors,
     record_fit,
-    weigh_rows,
 )
 from grncore.runtime.kernel import kernel, step
 
@@ -40,7 +39,13 @@ def subset_table() -> Array:
 
 @kernel
 def best_of_each_size(
-    predictors: Array, responses: Array, root_counts: Array, candidates: Array, table: Array
+    predictors: Array,
+    responses: Array,
+    root_counts: Array,
+    candidates: Array,
+    among: Array,
+    scales: Array,
+    table: Array,
 ) -> tuple[Array, Array]:
     """For each target and bootstrap, the least SSR at each model size, and its subset.
 
@@ -49,7 +54,8 @@ def best_of_each_size(
 
     `predictors` is regulators × samples, `responses` targets × samples, `root_counts` bootstraps ×
     samples (the square root of how often each was drawn) and `candidates` targets × bootstraps ×
-    10. `table` is from `subset_table`. Both results are targets × bootstraps × 11 sizes.
+    10. `among` and `scales` have each bootstrap's for `fill_gram`, and `table` is from
+    `subset_table`. Both results are targets × bootstraps × 11 sizes.
     """
     shape = (len(responses), len(root_counts), MOST + 1)
     least, subsets = np.empty(shape), np.zeros(shape, np.int16)
@@ -58,8 +64,17 @@ def best_of_each_size(
     for target in range(len(responses)):
         for draw in range(len(root_counts)):
             size = _list_subset(candidates[target, draw], 2**MOST - 1, members)
-            weigh_rows(predictors, members, size, responses[target], root_counts[draw], rows)
-            fill_gram(rows, size, gram)
+            fill_gram(
+                predictors,
+                members,
+                size,
+                responses[target],
+                root_counts[draw],
+                among[draw],
+                scales[draw],
+                rows,
+                gram,
+            )
             _fit_all_subsets(gram, size, np.int64(0), table)
             _least_by_size(table[size, size], size, least[target, draw], subsets[target, draw])
     return least, subsets
@@ -81,6 +96,8 @@ def select_models(
     costs: Array,
     plain_least: Array,
     plain_subsets: Array,
+    among: Array,
+    scales: Array,
     table: Array,
 ) -> None:
     """Write each target's model in each bootstrap to `found`, and where it stops to `ends`.
@@ -115,8 +132,17 @@ def select_models(
                     members,
                     weights,
                 )
-            weigh_rows(predictors, members, size, responses[target], root_counts[draw], rows)
-            fill_gram(rows, size, gram)
+            fill_gram(
+                predictors,
+                members,
+                size,
+                responses[target],
+                root_counts[draw],
+                among[draw],
+                scales[draw],
+                rows,
+                gram,
+            )
             if first != last:
                 for k in range(size):
                     weights[k] = 1 / np.sqrt(1 + weights[k])

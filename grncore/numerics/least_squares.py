@@ -11,6 +11,7 @@ from grncore.model.arrays import Array
 from grncore.runtime.kernel import step
 
 SINGULAR = 1e-9  # a predictor with less than this share of its variance left adds nothing
+CONSTANT = 1e-20  # a variance below this share of the squared mean is rounding error
 PERFECT = 1e-12  # the least residual, so that an exact fit still gives finite scores
 
 
@@ -64,21 +65,67 @@ def weigh_rows(
             centred = root_counts[sample] * (values[sample] - mean)
             rows[k, sample] = centred
             squares += centred * centred
-        varies = squares > 1e-20 * total * mean * mean
+        varies = squares > CONSTANT * total * mean * mean
         scale = 1 / np.sqrt(squares) if varies else 0.0
         for sample in range(len(root_counts)):
             rows[k, sample] *= scale
 
 
+def draw_grams(predictors: Array, counts: Array) -> tuple[Array, Array]:
+    """In one draw, all predictors' correlations, and the factors that scale them to length 1."""
+    drawn = np.flatnonzero(counts)
+    weights = counts[drawn].astype(np.float64)
+    rows = predictors.take(drawn, axis=1).astype(np.float64)
+    means = rows @ weights / weights.sum()
+    rows -= means[:, None]
+    rows *= np.sqrt(weights)
+    products = rows @ rows.T
+    squares = products.diagonal()
+    varies = squares > CONSTANT * weights.sum() * means**2
+    scales = varies / np.sqrt(np.where(varies, squares, 1))
+    return products * scales * scales[:, None], scales
+
+
 @step
-def fill_gram(rows: Array, size: int, gram: Array) -> None:
-    """The products of the first `size` + 1 `rows` (variables × samples) with each other."""
-    for i in range(size + 1):
-        for j in range(i, size + 1):
-            dot = 0.0
-            for sample in range(rows.shape[1]):
-                dot += rows[i, sample] * rows[j, sample]
-            gram[i, j] = gram[j, i] = dot
+def fill_gram(
+    predictors: Array,
+    members: Array,
+    size: int,
+    response: Array,
+    root_counts: Array,
+    among: Array,
+    scales: Array,
+    rows: Array,
+    gram: Array,
+) -> None:
+    """The Gram matrix of the first `size` `members` and the response. `rows` is scratch space.
+
+    `among` and `scales` are from `draw_grams`, or are empty if there are too many predictors.
+    """
+    if not len(scales):
+        weigh_rows(predictors, members, size, response, root_counts, rows)
+        for i in range(size + 1):
+            for j in range(i, size + 1):
+                gram[i, j] = gram[j, i] = _dot(rows[i], rows[j])
+        return
+    weigh_rows(predictors, members, np.int64(0), response, root_counts, rows)
+    weighted = rows[0]
+    gram[size, size] = _dot(weighted, weighted)
+    for sample in range(len(weighted)):
+        weighted[sample] *= root_counts[sample]
+    for i in range(size):
+        # The weighted response sums to 0, so the predictor need not be centred.
+        gram[i, size] = gram[size, i] = _dot(weighted, predictors[members[i]]) * scales[members[i]]
+        for j in range(size):
+            gram[i, j] = among[members[i], members[j]]
+
+
+@step
+def _dot(first: Array, second: Array) -> float:
+    total = 0.0
+    for sample in range(len(first)):
+        total += first[sample] * second[sample]
+    return total
 
 
 @step

@@ -76,7 +76,7 @@ def _fill_information(
         tile = predictor_bins[first : first + TILE]
         _set_indicators(tile, counts, indicators, totals)
         predictor_terms[:] = 0
-        _add_terms(totals, f, predictor_terms)
+        add_terms(totals, f, predictor_terms)
         for response in range(responses):
             _joint_terms(
                 indicators, totals, members[response], starts[response], f, joint, rest, terms
@@ -156,15 +156,16 @@ def _joint_terms(
                 )
         for column in range(WIDTH):
             rest[column] -= joint[column]
-        _add_terms(joint, f, terms)
-    _add_terms(rest, f, terms)
+        add_terms(joint, f, terms)
+    add_terms(rest, f, terms)
 
 
 @step
-def _add_terms(table: Array, f: Array, terms: Array) -> None:
+def add_terms(table: Array, f: Array, terms: Array) -> None:
     """Add each predictor's Σ f(count) over the bins of `table` (bin, predictor) to `terms`."""
-    for j in range(TILE):
+    width = np.uint64(len(terms))
+    for j in range(width):
         total = np.float32(0)
-        for b in range(BINS):
-            total += f[table[b * TILE + j]]
+        for b in range(np.uint64(BINS)):
+            total += f[table[b * width + j]]
         terms[j] += total

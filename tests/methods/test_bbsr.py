@@ -6,6 +6,7 @@ import pytest
 from scipy.special import digamma
 from scipy.stats import rankdata, zscore
 
+import grncore
 from grncore.methods import infer
 from grncore.methods.bbsr import BbsrSettings, fit
 from grncore.methods.method import Problem
@@ -137,3 +138,13 @@ def test_activities_find_a_regulator_whose_own_expression_says_nothing():
         return network.evidence["stability"][hidden].mean()
 
     assert stability(False) < 0.2 < 0.8 < stability(True)
+
+
+def test_too_many_regulators_to_share_their_correlations_give_the_same_models(monkeypatch):
+    study = grncore.load_example("small")
+    shared = infer(study.dataset, study.prior, method="bbsr")
+    monkeypatch.setattr("grncore.methods.bbsr.MOST_SHARED_PRODUCTS", 0)
+    apart = infer(study.dataset, study.prior, method="bbsr", run=cold())
+    np.testing.assert_allclose(
+        apart.evidence["coefficient"], shared.evidence["coefficient"], atol=1e-5
+    )

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.metrics import mutual_info_score
 
 from grncore.numerics.clr import TIE_BREAK, background, best_columns, mixed_clr
 from grncore.numerics.mutual_information import mutual_information
+from grncore.numerics.sparse_information import sparse_information
 
 
 def slow_bins(values):
@@ -25,6 +27,17 @@ def test_equals_scikit_learn(samples, resample):
     ]
     found = mutual_information(predictors, responses, np.bincount(drawn, minlength=samples))
     np.testing.assert_allclose(found[:, checked], expected, atol=1e-5)
+
+
+def test_sparse_values_give_the_same_information():
+    random = np.random.default_rng(0)
+    values = (random.random((90, 900)) * (random.random((90, 900)) < 0.15)).astype(np.float32)
+    values[[0, 80]], values[1], values[[2, 81]] = 0, 3, 1 + random.random(900)
+    counts = np.bincount(random.integers(900, size=900), minlength=900).astype(np.uint8)
+    predictors, responses = values[:70], values[60:]
+    found = sparse_information(sparse.csc_array(predictors), sparse.csr_array(responses), counts)
+    np.testing.assert_allclose(found, mutual_information(predictors, responses, counts), atol=1e-5)
+    assert found[0, 60] > 0.5
 
 
 def test_mixed_clr_follows_its_formula():
