@@ -7,10 +7,10 @@ import numpy as np
 from grncore.model.arrays import Array
 from grncore.numerics.splits import BINS, HEAVIEST, LEVEL_BITS, amount_of, index, make_member
 from grncore.numerics.standardise import standardise
-from grncore.numerics.tree import Workspace, draw, enqueue, grow_grove, workspace
+from grncore.numerics.tree import Workspace, draw, enqueue, grow_tree_batch, workspace
 from grncore.runtime.kernel import inlined, kernel
 
-GROVE = 8  # trees that are grown together
+TREE_BATCH = 8  # trees that are grown together
 
 
 class Forest(NamedTuple):
@@ -51,7 +51,7 @@ def forest_importance(
     scale = highest / np.maximum(scores.max(axis=1, keepdims=True), 1)
     levels = np.rint(scores * scale).astype(np.int64)
     samples, usable = bins.shape[1], allowed.sum(axis=1).max(initial=0)
-    work = workspace(usable, forest.tried, samples, GROVE * forest.draws + 1)
+    work = workspace(usable, forest.tried, samples, TREE_BATCH * forest.draws + 1)
     gains = np.zeros((len(responses), len(bins)))
     _grow_forests(np.ascontiguousarray(bins), levels, allowed, seeds, forest, work, gains)
     return (gains / scale**2 / (forest.trees * forest.draws)).astype(np.float32)
@@ -79,14 +79,14 @@ def _grow_forests(
             work.pool[usable] = predictor
             usable += allowed[response, predictor]
         tried, state = min(forest.tried, usable), seeds[response]
-        for grown in range(0, forest.trees if usable else 0, GROVE):
+        for grown in range(0, forest.trees if usable else 0, TREE_BATCH):
             start = np.int64(0)
-            for _ in range(min(GROVE, forest.trees - grown)):
+            for _ in range(min(TREE_BATCH, forest.trees - grown)):
                 state = _resample(counts, forest.draws, state)
-                end, total = _plant(levels[response], counts, work.members, start)
+                end, total = _write_root(levels[response], counts, work.members, start)
                 enqueue(work, start, end - start, total, smallest)
                 start = end
-            state = grow_grove(bins, work, usable, tried, smallest, state, gains[response])
+            state = grow_tree_batch(bins, work, usable, tried, smallest, state, gains[response])
 
 
 @inlined
@@ -100,7 +100,7 @@ def _resample(counts: Array, draws: int, state: Any) -> Any:
 
 
 @inlined
-def _plant(levels: Array, counts: Array, members: Array, start: int) -> tuple[int, int]:
+def _write_root(levels: Array, counts: Array, members: Array, start: int) -> tuple[int, int]:
     """Write a root's members from `start` on. Returns where they end, and their total amount."""
     end, total = start, 0
     for sample in range(len(levels)):

@@ -1,12 +1,12 @@
 """Regression trees on binned predictors, grown only for the variance that each predictor explains.
 
 Nine nodes in ten are small, and their cost is in fetching bins and in mispredicted branches. So a
-few trees, a "grove", are grown together. Their small nodes wait in a queue for each size, and are
+few trees, a batch, are grown together. Their small nodes wait in a queue for each size, and are
 split size by size, so that every loop runs as long as it did the last time.
 
 A large node draws its predictors one by one. A small one takes a run of them from a random place
 in a random circular order, which is as random a set, and which `by_sample` holds as adjacent bytes.
-Each grove has a new order, so that no two predictors stay rivals.
+Each batch has a new order, so that no two predictors stay rivals.
 """
 
 from typing import Any, NamedTuple
@@ -56,7 +56,7 @@ class Workspace(NamedTuple):
 
 
 def workspace(usable: int, tried: int, samples: int, members: int) -> Workspace:
-    """Scratch space for groves with up to this many usable predictors, and members in all."""
+    """Scratch space for a batch with up to this many usable predictors, and members in all."""
     columns = ((usable + tried) // LANES + 2) * LANES
     # The nodes in a queue share no member. Single samples are never queued.
     room = [1, 1, *(members // size + 1 for size in range(2, LARGE + 1))]
@@ -93,7 +93,7 @@ def enqueue(work: Workspace, start: Any, size: Any, total: int, smallest: int) -
 
 
 @inlined
-def grow_grove(
+def grow_tree_batch(
     bins: Array, work: Workspace, usable: int, tried: int, smallest: int, state: Any, gains: Array
 ) -> Any:
     """Split the queued roots down to nodes of under `smallest` samples, which is 2 or more.

@@ -5,7 +5,7 @@ from scipy.stats import zscore
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from grncore.numerics.forest import GROVE, Forest, forest_importance, quantile_bins
+from grncore.numerics.forest import TREE_BATCH, Forest, forest_importance, quantile_bins
 from grncore.numerics.simd import LANES
 from grncore.numerics.splits import FEW, PADDING, sort_rows
 
@@ -18,7 +18,7 @@ def importance(values, response, forest, own=-1, seed=1):
 
 
 def resamples(seed, samples, draws, trees=1):
-    """How often each tree of the kernel's first grove draws each sample."""
+    """How often each tree of the kernel's first tree_batch draws each sample."""
     drawn = []
     for _ in range(trees * draws):
         seed = (seed * 6364136223846793005 + 1442695040888963407) % 2**64
@@ -57,19 +57,19 @@ def test_a_tree_that_tries_every_predictor_is_scikit_learns(
 
 @pytest.mark.parametrize("smallest", [3, 4, 6, 10, 20])
 @pytest.mark.parametrize(("predictors", "distinct"), [(1, 1000), (7, 4), (14, 1000), (35, 10)])
-def test_a_grove_explains_as_much_as_scikit_learns_trees_at_any_depth(
+def test_a_tree_batch_explains_as_much_as_scikit_learns_trees_at_any_depth(
     predictors, distinct, smallest
 ):
     """Predictors tie in small nodes, so only the sum over them can be compared."""
     random = np.random.default_rng(0)
     values, response = random.integers(distinct, size=(predictors, 150)), random.normal(size=150)
     columns, expected = quantile_bins(values).T, 0
-    for counts in resamples(1, 150, 150, GROVE):
+    for counts in resamples(1, 150, 150, TREE_BATCH):
         drawn = counts > 0
         peer = DecisionTreeRegressor(min_samples_split=smallest, random_state=0)
         peer.fit(columns[drawn], zscore(response)[drawn], counts[drawn])
-        expected += explained(peer).sum() / GROVE
-    found = importance(values, response, Forest(GROVE, 150, predictors, smallest))
+        expected += explained(peer).sum() / TREE_BATCH
+    found = importance(values, response, Forest(TREE_BATCH, 150, predictors, smallest))
     assert found.sum() == pytest.approx(expected, abs=2e-4)
 
 
@@ -77,7 +77,7 @@ def test_a_forest_does_not_depend_on_the_others_in_its_block():
     random = np.random.default_rng(0)
     bins, responses = quantile_bins(random.normal(size=(50, 90))), random.normal(size=(4, 90))
     allowed = random.random((4, 50)) < np.array([[1], [0.1], [0], [0.5]])
-    seeds, forest = np.arange(4, dtype=np.uint64), Forest(2 * GROVE + 1, 90, 18)
+    seeds, forest = np.arange(4, dtype=np.uint64), Forest(2 * TREE_BATCH + 1, 90, 18)
     together = forest_importance(bins, responses, allowed, seeds, forest)
     assert ((together > 0) == allowed).all()
     for one in np.arange(4)[:, None]:
