@@ -50,7 +50,7 @@ _ELSEWHERE = {
     "organism": "“Organism”",
 }
 _UNMISTAKABLE = "|".join(option for option in OPTIONS if "_" in option)
-_MENTION = re.compile(rf"(?:(?:[Tt]he )?reading option |\b(?=(?:{_UNMISTAKABLE})\b))(\w+)")
+_MENTION = re.compile(rf"(?:(?:[Tt]he )?reading option |\b(?=(?:{_UNMISTAKABLE})[ )]))(\w+)")
 
 
 def in_page_words(message: object) -> str:

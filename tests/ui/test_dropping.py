@@ -204,6 +204,7 @@ def test_a_message_names_the_control_and_not_the_option():
         "Keep fewer (the reading option most_variable). Set the reading option score."
     )
     assert "“Most variable genes”" in said and "“Score column”" in said and "option " not in said
+    assert in_page_words("most_variable.csv: Empty.") == "most_variable.csv: Empty."
     assert in_page_words("regulators_from_prior needs one.").startswith(
         "“Regulators from the prior”"
     )
