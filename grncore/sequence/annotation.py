@@ -27,13 +27,13 @@ _TYPES = {
 # The attributes that hold each fact. The first that a row has is taken.
 _ID = ("gene_id", "locus_tag", "ID", "Name")
 _FACTS = {
-    "symbol": ("gene_name", "symbol", "gene_symbol", "gene", "Name"),
+    "symbol": ("gene_name", "symbol", "gene_symbol", "gene", "locus", "Name"),
     "description": ("description", "full_name", "product", "Note"),
     "aliases": ("Alias", "gene_synonym", "old_locus_tag"),
     "biotype": ("gene_biotype", "gene_type", "biotype", "locus_type"),
 }
 _MAIN_TRANSCRIPT = "Ensembl_canonical|MANE.Select|RefSeq.Select"
-_NOT_ANNOTATION = "This is not an annotation: GTF, GFF3, or a BED of start sites with gene names."
+_NOT_ANNOTATION = "This is not an annotation: GTF or GFF3 (plain or gzipped), or a BED of starts."
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +66,9 @@ def read_genes(file: File, log: Log) -> pd.DataFrame:
 
 
 def _from_bed(file: File, log: Log) -> Annotation:
-    rows = read_intervals(file, log)
+    rows = read_intervals(file, log, _NOT_ANNOTATION)
     if rows["name"].isin(["", "."]).all():
-        raise log.error(_NOT_ANNOTATION)
+        raise log.error("Its rows need the genes' names, in the fourth column.")
     if ((rows["strand"] == 0) & (rows["end"] - rows["start"] > 1)).any():
         raise log.error("Its rows need a strand, in the sixth column, to say where a gene starts.")
     pieces = rows[~rows["name"].isin(["", "."])].assign(transcript="", main=False)
@@ -87,6 +87,8 @@ def _read_features(file: File, log: Log, run: Run) -> dict[str, pa.Table]:
     converting = csv.ConvertOptions(column_types=types, include_columns=list(types))
     with open_stream(file, log, run) as stream:
         while block := stream.read(1 << 24) + stream.readline():
+            if not block.isascii():  # a description in another encoding must not stop the rest
+                block = block.decode(errors="replace").encode()
             try:
                 rows = csv.read_csv(pa.BufferReader(block), reading, parsing, converting)
             except pa.ArrowInvalid as error:

@@ -30,16 +30,16 @@ _NO_ROW = re.compile(r"(?mi)^(track\b|browser\b|#(?!chr)).*")
 _NOT_BED = "This is not BED or narrowPeak: each row must begin with a chromosome, start and end."
 
 
-def read_intervals(file: File, log: Log) -> pd.DataFrame:
+def read_intervals(file: File, log: Log, refusal: str = _NOT_BED) -> pd.DataFrame:
     """Chromosome, start (from 0), end, name, strand (0 if none), strength and summit."""
-    cells = _named_cells(_NO_ROW.sub("", whole_text(file, log)).strip(), log)
+    cells = _named_cells(_NO_ROW.sub("", whole_text(file, log)).strip(), log, refusal)
     numbers = cells[["start", "end", "score", "signal", "peak"]].apply(
         pd.to_numeric, errors="coerce"
     )
     start, end = numbers["start"], numbers["end"]
     if (bad := ~((start >= 0) & (start <= end) & (end < 2**40))).any():
         row = " ".join(cells.loc[bad, ["chromosome", "start", "end"]].iloc[0])
-        raise log.error(f"{_NOT_BED} One begins {row[:80]!r}.")
+        raise log.error(f"{refusal} One row begins {row[:80]!r}.")
     summit = start + numbers["peak"]
     strength = numbers["signal"] if numbers["signal"].nunique() > 1 else numbers["score"]
     intervals = {
@@ -54,7 +54,7 @@ def read_intervals(file: File, log: Log) -> pd.DataFrame:
     return pd.DataFrame(intervals).reset_index(drop=True)
 
 
-def _named_cells(text: str, log: Log) -> pd.DataFrame:
+def _named_cells(text: str, log: Log, refusal: str) -> pd.DataFrame:
     first = text.partition("\n")[0]
     delimiter = next((mark for mark in "\t,;" if first.count(mark) > 1), r"\s+")
     try:
@@ -62,7 +62,7 @@ def _named_cells(text: str, log: Log) -> pd.DataFrame:
             io.StringIO(text), sep=delimiter, header=None, dtype=str, na_filter=False
         )
     except ValueError as error:
-        raise log.error(_NOT_BED) from error
+        raise log.error(refusal) from error
     titles = [cell.strip("# ").casefold() for cell in table.iloc[0]]
     if any(title in titles for title in _TITLES["start"]):
         table = table[1:]

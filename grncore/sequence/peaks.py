@@ -18,7 +18,11 @@ from grncore.sequence.sites import distances_text, place_text
 
 WEAKEST, STRONGEST = 0.3, 0.9  # the confidence that a peak gives when it lies on a gene's start
 LEAST_CONFIDENCE = 0.05
-_FILING_WORDS = re.compile(r"(?i)(?<![a-z\d])(rep\d*|chip|dap|seq|peaks?|input|igg|wt)(?![a-z\d])")
+_FEW_NAMES = 20
+# Some of these are also genes' names or aliases.
+_FILING_WORDS = re.compile(
+    r"(?i)(?<![a-z\d])(rep\d*|chip|dap|seq|peaks?|input|igg|wt|all|set|macs\d?|spp|gem)(?![a-z\d])"
+)
 
 
 def peak_edges(
@@ -26,7 +30,8 @@ def peak_edges(
 ) -> pd.DataFrame:
     """Regulator, gene, confidence and sites. Each peak is one more chance that a gene is bound."""
     peaks = read_intervals(file, log)
-    peaks["regulator"] = _regulators(peaks["name"], file, names, log)
+    in_rows = None if file.label else _regulators_in_rows(peaks, names, layout, log)
+    peaks["regulator"] = _regulator_of_file(file, names, log) if in_rows is None else in_rows
     peaks = peaks.dropna(subset="regulator").reset_index(drop=True)
     # Strengths are ranked, as their scale differs between callers and experiments.
     strengths = peaks.groupby("regulator")["strength"]
@@ -67,25 +72,35 @@ def _with_operons(pairs: pd.DataFrame, genes: pd.DataFrame) -> pd.DataFrame:
     return both.drop_duplicates(["regulator", "gene", "chromosome", "summit"], keep="last")
 
 
-def _regulators(cells: pd.Series, file: File, names: GeneNames, log: Log) -> pd.Series | str:
-    """By the file's label; else by its rows, if they repeat a few names; else by its own name."""
+def _regulators_in_rows(
+    peaks: pd.DataFrame, names: GeneNames, layout: Layout, log: Log
+) -> pd.Series | None:
+    """A table's regulators. Peaks may also have names of their own, or of the nearest genes."""
+    cells = peaks["name"]
+    distinct = cells.unique()
+    if len(distinct) > max(_FEW_NAMES, len(cells) / 2):
+        return None
+    found = {cell: _mentioned(cell, names) for cell in distinct}
+    genes = {cell: named[0] for cell, named in found.items() if len(named) == 1}
+    regulators = cells.map(genes)
+    away = peaks["summit"] - regulators.map(names.genes.set_index("id")["position"])
+    if not genes or (len(genes) > _FEW_NAMES and away.abs().median() < layout.reach):
+        return None
+    unnamed = [cell for cell in distinct if cell not in genes]
+    log.drop("regulator", unnamed, "whose name is no single gene's", of=len(distinct))
+    return regulators
+
+
+def _regulator_of_file(file: File, names: GeneNames, log: Log) -> str:
     if file.label:
         return (names.find(file.label) or [file.label])[0]
-    distinct = cells.unique()
-    if len(distinct) <= len(cells) / 2:
-        found = {cell: _mentioned(cell, names) for cell in distinct}
-        genes = {cell: named[0] for cell, named in found.items() if len(named) == 1}
-        if genes:
-            unnamed = [cell for cell in distinct if cell not in genes]
-            log.drop("regulator", unnamed, "whose name is no single gene's", of=len(distinct))
-            return cells.map(genes)
     named = _mentioned(file.stem, names)
     if len(named) != 1:
         cause = "Neither its name nor its rows name a gene of the annotation."
         if named:
             cause = f"Its name could mean any of {name_some(map(names.symbols.get, named))}."
         raise log.error(f"Whose peaks are these? {cause} Name the file after its regulator.")
-    log.note(f"Read as {len(cells):,} peaks of {names.symbols[named[0]]}.")
+    log.note(f"Read as the peaks of {names.symbols[named[0]]}.")
     return named[0]
 
 

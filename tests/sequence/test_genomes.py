@@ -120,6 +120,7 @@ ANNOTATIONS = {
         lambda g: toy.gff_row(g, "mRNA", f"ID=transcript:T{g.id};Parent=gene:{g.id}"),
         lambda _: "###\n",
     ),
+    "Latin-1": lambda: toy.gff_text(GENES).replace(";", ";Note=café;").encode("latin-1"),
     "NCBI's GFF3": lambda: rows_of(
         lambda g: toy.gff_row(g, "gene", f"ID=gene-x{g.id};gene={g.symbol};locus_tag={g.id}")
     ),
@@ -225,7 +226,7 @@ BAD = {
     "holds proteins": lambda: {"genome": ">chr1\nMSEQPLIFKKLAEGHWTYRDN*\n"},
     "not DNA as FASTA": lambda: {"genome": toy.jaspar_text()},
     "damaged or cut short": lambda: {"genome": GENOMES["gzip"]()[:-3000]},
-    "This is not BED": lambda: {"annotation": toy.fasta_text(GENOME)},
+    "not an annotation: GTF": lambda: {"annotation": toy.fasta_text(GENOME)},
     "not an annotation": lambda: {"annotation": toy.gff_text(GENES)[:-30]},
     "no genes, transcripts or exons": lambda: {"annotation": "##gff-version 3\n"},
     "need a strand": lambda: {"annotation": "chr1\t100\t900\tAlpha"},

@@ -4,6 +4,7 @@ import pytest
 import grncore
 from grncore import InputError
 from grncore.read.source import Upload
+from tests.sequence import toy
 
 GENES = ["Alpha", "Beta", "near", "far", "weak", "twice", "none"]
 STARTS = Upload(
@@ -79,3 +80,11 @@ def test_e2f4_binds_the_genes_of_the_cell_cycle(public_data):
     assert set(edges["regulator"]) == {"E2f4"}
     cycle = {"Ccna2", "Ccnb1", "Cdc6", "Cdc20", "Mcm3", "Plk1", "Aurkb", "Top2a", "Bub1", "Pcna"}
     assert len(cycle & set(edges["target"])) >= 8  # by chance, a third of one
+
+
+def test_peaks_named_after_their_nearest_genes_are_still_the_files_regulators(files):
+    genes = toy.toy_genome()[1].query("strand == '+'")
+    rows = [f"{g.chromosome} {g.start - 50} {g.start} {g.symbol}\n" for g in genes.itertuples()]
+    peaks = Upload("Beta_MACS2.bed", "".join(rows * 3).encode())
+    prior = grncore.build_prior(peaks=peaks, annotation=files["annotation"])
+    assert set(prior.edges["regulator_symbol"]) == {"Beta"}
