@@ -30,6 +30,12 @@ from grncore.sequence.names import GeneNames
 from grncore.sequence.promoters import promoters_of
 
 INDEPENDENT = ("YEASTRACT, three studies", "signed gold standard", "MacIsaac", "Hu")
+PAPERS = {
+    "BBSR": ("bbsr", {}),
+    "BBSR at g = 30": ("bbsr", {"g": 30}),
+    "BBSR with activities": ("bbsr", {"activities": True}),
+    "MEN": ("men", {}),
+}
 
 
 def _yeast_files() -> dict[str, Path]:
@@ -102,15 +108,17 @@ def yeast() -> None:
     _yeast_table(rankings(), dataset)
 
 
-def papers(methods: tuple[str, ...] = ("bbsr", "men")) -> None:
+def papers() -> None:
     """The papers' methods without the prior, with its grades, and with each edge as certain."""
     dataset, prior = _yeast_data(), yeast_prior()
     priors = {"no prior": None, "graded": prior, "yes or no": yes_or_no(prior)}
 
     def rankings() -> Iterator[tuple[str, np.ndarray]]:
-        for method in methods:
+        for title, (method, settings) in PAPERS.items():
             for name, given in priors.items():
-                yield f"{method}, {name}", infer(dataset, given, method=method).scores
+                if given is not None or not settings:
+                    network = infer(dataset, given, method=method, settings=settings)
+                    yield f"{title}, {name}", network.scores
 
     _yeast_table(rankings(), dataset)
 
@@ -160,7 +168,7 @@ def deletions() -> None:
 
 
 def peaks() -> None:
-    """The best GO terms of each regulon from peaks in mouse HPC-7 cells."""
+    """The best GO terms of each regulon from peaks in mouse HPC-7 cells, and of the cell cycle."""
     folder = public_folder() / "sequence"
     starts = File(folder / "mm9_tss.bed.gz")
     prior = grncore.build_prior(peaks=sorted(folder.glob("*.narrowPeak.gz")), annotation=starts)
@@ -170,9 +178,9 @@ def peaks() -> None:
         blank.add_prefix("s"), network=prior.pairs.rename(columns={"strength": "score"})
     )
     terms = grncore.enrich(study.outside, study)
-    shown = terms[
-        (terms.groupby("regulator").cumcount() < 3) | (terms["name"] == "mitotic cell cycle")
-    ]
+    best = terms.groupby("regulator").head(2)
+    cycle = terms[terms["name"].str.contains("cell cycle")].groupby("regulator").head(1)
+    shown = pd.concat([best, cycle]).sort_values(["regulator", "fdr"])
     rows = (
         [
             row.regulator,

@@ -1,6 +1,7 @@
 """Bayesian best subset regression with a vector of g (Greenfield et al. 2013, section 2.5).
 
 A predictor's weight is g × strength with a prior edge and 1/g without; 1 when there is no prior.
+Grades from motifs or peaks run from 1/g at 0 to g at 1, evenly in the logarithm.
 """
 
 from dataclasses import dataclass
@@ -50,6 +51,9 @@ def fit(problem: Problem, settings: BbsrSettings) -> Ranking:
 def fit_regressions(problem: Problem, settings: BbsrSettings, regressions: Regressions) -> Ranking:
     weights = problem.prior.strength.copy()
     plain_weight = 1 / settings.g if weights.nnz else 1.0
+    if problem.prior.has_grades:
+        faint = weights.data < 1
+        weights.data[faint] = settings.g ** (2 * weights.data[faint] - 2)
     weights.data = np.maximum(settings.g * weights.data, plain_weight)
     over_targets = partial(problem.run.map_targets, operations=regressions.operations)
 

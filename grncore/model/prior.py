@@ -62,6 +62,11 @@ class PriorMatrix:
     by_source: Mapping[str, sparse.csc_array] = field(default_factory=dict)
     source_kinds: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def has_grades(self) -> bool:
+        """Whether a source was built from motifs or peaks, and so lists many faint edges."""
+        return any(kind != CURATED for kind in self.source_kinds.values())
+
     @cached_property
     def fingerprint(self) -> str:
         parts = (self.strength, self.sign, self.non_edges, *self.by_source.values())

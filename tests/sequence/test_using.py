@@ -85,3 +85,25 @@ def test_a_logo_has_two_bits_for_a_fixed_base_and_none_for_any():
     np.testing.assert_allclose(heights, [[2, 0, 0, 0], [0.5, 0, 0.5, 0], [0] * 4], atol=1e-6)
     edge = pd.Series({"site_distance": -20.0, "other_sites": "[-310 95]"})
     assert site_distances(edge) == [-20, -310, 95]
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"method": "bbsr", "g": 1000},
+        {"method": "bbsr", "g": 1, "activities": True},
+        {"method": "men", "theta": 0.05},
+    ],
+)
+def test_the_papers_methods_trust_a_faint_match_less_than_a_certain_one(how):
+    """Each regulator is given all the others' targets too, but faintly."""
+    genes = toy.toy_genome()[1].dropna()
+    edges = genes.merge(pd.Series(list(toy.CONSENSUS), name="listed"), how="cross")
+    is_true = edges["regulator"] == edges["listed"]
+    edges = edges.assign(regulator=edges["listed"], target=edges["symbol"], evidence="motifs")
+    areas = []
+    for grades in (np.where(is_true, 0.9, 0.1), 1.0):
+        prior = grncore.Prior(edges.assign(confidence=grades))
+        network = grncore.infer(COUNTS.iloc[:, :6], prior, bootstraps=3, **how)
+        areas.append(grncore.score(network, grncore.Prior(edges[is_true])).aupr)
+    assert areas[0] > areas[1] + 0.05, areas

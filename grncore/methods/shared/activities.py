@@ -16,6 +16,8 @@ def with_activities(problem: Problem, design: Design) -> Design:
         return design
     # An edge of unknown sign counts as activating.
     effects = (prior.strength.sign() - 2 * (prior.sign < 0)).tocsr().astype(np.float64)
+    if prior.has_grades:
+        effects = effects.multiply(prior.strength).tocsr()
     key = (design.key, "activities", digest(effects.indptr, effects.indices, effects.data))
 
     def estimate() -> np.ndarray:
