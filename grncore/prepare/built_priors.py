@@ -21,7 +21,7 @@ _CHANCE_SHARE = 0.01  # among thousands of names a few coincide, even between sp
 
 def built_prior(table: Table) -> Prior | None:
     """The prior, if this is such a file. Its rows may have been filtered, and its sites removed."""
-    column = {title: place for place, title in enumerate(table.header or ())}
+    column = {title.casefold(): place for place, title in enumerate(table.header or ())}
     if not {*PAIR, "score", "evidence"} <= column.keys() or table.file.columns:
         return None
     if not set(table.names(column["evidence"]).categories) <= {MOTIFS, PEAKS} or not len(table):

@@ -33,11 +33,14 @@ _NOT_BED = "This is not BED or narrowPeak: each row must begin with a chromosome
 def read_intervals(file: File, log: Log, refusal: str = _NOT_BED) -> pd.DataFrame:
     """Chromosome, start (from 0), end, name, strand (0 if none), strength and summit."""
     cells = _named_cells(_NO_ROW.sub("", whole_text(file, log)).strip(), log, refusal)
+    for column in ("score", "signal"):
+        cells[column] = cells[column].str.replace(",", ".")
     numbers = cells[["start", "end", "score", "signal", "peak"]].apply(
         pd.to_numeric, errors="coerce"
     )
     start, end = numbers["start"], numbers["end"]
-    if (bad := ~((start >= 0) & (start <= end) & (end < 2**40))).any():
+    are_whole = (start % 1 == 0) & (end % 1 == 0)
+    if (bad := ~(are_whole & (start >= 0) & (start <= end) & (end < 2**40))).any():
         row = " ".join(cells.loc[bad, ["chromosome", "start", "end"]].iloc[0])
         raise log.error(f"{refusal} One row begins {row[:80]!r}.")
     summit = start + numbers["peak"]

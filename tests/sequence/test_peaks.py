@@ -49,7 +49,8 @@ def test_one_table_gives_the_same_as_a_file_for_each():
         f"{tf},1,{at - 30},{at + 170},30,{s}\n" for tf in GENES[:2] for at, s in SUMMITS.items()
     ]
     headed = "TF,chrom,start,end,peak,score\n" + "".join(rows)
-    for table in (b"".join(remap), headed.encode()):
+    with_commas = headed.replace(",", ";").replace(";50\n", ";2,5\n")
+    for table in (b"".join(remap), headed.encode(), with_commas.encode()):
         pd.testing.assert_frame_equal(build(Upload("all", table)).edges, apart.edges)
 
 
@@ -64,6 +65,7 @@ def test_peaks_on_mitochondria_are_artefacts():
         (narrow_peak("ENCFF001.bed"), "Whose peaks are these"),
         (narrow_peak("Alpha_vs_Beta.bed"), "could mean any of Alpha, Beta"),
         (Upload("Alpha.bed", b"gene\ta\tb\nx\t1\t2"), "not BED"),
+        (Upload("Alpha.bed", b"chr1\t3.501\t3.650"), "not BED"),
         (Upload("Alpha.bed", b"track name=x\n"), "not BED"),
         (Upload("Alpha.bed", b"scaffold9\t1\t200"), "one assembly"),
     ],
