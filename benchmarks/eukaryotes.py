@@ -1,4 +1,4 @@
-"""The public yeast, human and mouse data sets as studies, each with one known network as gold.
+"""The public yeast, plant, human and mouse data as studies, with one known network as gold.
 
 The candidates are the network's regulators that are measured, unless `unmeasured` adds the rest.
 """
@@ -26,6 +26,9 @@ NETWORKS = {
     "motifs": "yeast/motif_prior.tsv.gz",
     "published Inferelator": "yeast/published_inferelator_network.tsv.gz",
     "signed ChIP": "yeast_knockouts/prior.tsv",
+    "Arabidopsis motifs": "arabidopsis/motif_prior.tsv.gz",
+    "TARGET assay": "arabidopsis/target_assay.tsv.gz",
+    "DAP-seq": "arabidopsis/dap_seq.tsv.gz",
 }
 
 
@@ -37,7 +40,8 @@ def known_network(name: str) -> Prior:
         edges = values[values != 0].rename_axis(PAIR).reset_index(name="sign")
         return Prior(edges if (edges["sign"] < 0).any() else edges[PAIR])
     comma, signed = ".csv" in path.name, name in ("CollecTRI", "signed ChIP")
-    table = pd.read_csv(path, sep="," if comma else "\t", header=0 if comma or signed else None)
+    has_header = comma or signed or path.parent.name == "arabidopsis"
+    table = pd.read_csv(path, sep="," if comma else "\t", header=0 if has_header else None)
     table.columns = pd.Index([*PAIR, "sign" if signed else "confidence"][: table.shape[1]])
     if "confidence" in table:
         table = table.eval("confidence = confidence / confidence.max()").query("confidence > 0")
@@ -55,6 +59,25 @@ def mouse_esc() -> Study:
 def pbmc() -> Study:
     """Few regulators of CollecTRI are among its 765 genes."""
     return _study(_read("formats/10x_pbmc68k_reduced.h5ad"), "CollecTRI", unmeasured=True)
+
+
+def blood_cells() -> Study:
+    """All genes of 2,700 cells, as raw counts."""
+    return _study(_read("formats/pbmc3k.RData"), "CollecTRI")
+
+
+def arabidopsis(network: str) -> Study:
+    return _study(_read("arabidopsis/expression.tsv.gz"), network)
+
+
+def arabidopsis_motifs() -> Study:
+    """The motifs as the prior, with the published list of regulators."""
+    folder = public_folder() / "arabidopsis"
+    return load(
+        folder / "expression.tsv.gz",
+        regulators=folder / "regulators.txt",
+        prior=folder / "motif_prior.tsv.gz",
+    )
 
 
 def yeast_knockouts() -> Study:

@@ -13,8 +13,8 @@ from sklearn.svm import SVC
 
 from benchmarks import markdown
 from benchmarks.datasets import bsubtilis, dream5
-from benchmarks.learned_eukaryotes import hidden_edges, motifs
-from benchmarks.learned_trees import boosting
+from benchmarks.learned_eukaryotes import hidden_edges, motifs, untouched
+from benchmarks.learned_fits import fits
 from benchmarks.peers import as_network, dataset_of, inferelator
 from grncore.evaluate import precision_cut, score
 from grncore.evaluate.controls import false_edges, shuffle_targets
@@ -157,7 +157,7 @@ def _with_false(known: KnownEdges, true: Prior, count: int, seed: int) -> Prior:
 
 
 TABLES = {table.__name__: table for table in (held_out, support, harm, precision, signs)}
-OTHER_TABLES = {table.__name__: table for table in (hidden_edges, motifs, boosting)}
+OTHER_TABLES = {table.__name__: table for table in (hidden_edges, untouched, motifs, fits)}
 
 
 def main() -> None:

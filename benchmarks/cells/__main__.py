@@ -20,13 +20,14 @@ def main() -> None:
         parser.error(f"there is no part {unknown.pop()}")
     if "accuracy" in parts:
         accuracy.accuracy()
-    with tempfile.TemporaryDirectory() as folder:
-        path = given.keep or Path(folder, "atlas.h5ad")
-        for name, measure in (("atlas", scale.atlas), ("grnboost2", peer.grnboost2)):
-            if name in parts:
-                if not path.exists():
-                    apart(scale.write_cells, path, *scale.ATLAS)
-                measure(path)
+    if "atlas" in parts:
+        with tempfile.TemporaryDirectory() as folder:
+            path = given.keep or Path(folder, "atlas.h5ad")
+            if not path.exists():
+                apart(scale.write_cells, path, *scale.ATLAS)
+            scale.atlas(path)
+    if "grnboost2" in parts:
+        peer.grnboost2()
     if "million" in parts:
         scale.million()
 

@@ -1,14 +1,11 @@
 """The consensus beside GRNBoost2, which is run on some of the targets."""
 
-from pathlib import Path
-
 import numpy as np
 from joblib import Parallel, delayed
 
 import grncore
 from benchmarks.cells.accuracy import as_study, aupr
 from benchmarks.cells.counts import Simulation
-from benchmarks.cells.scale import ATLAS, read_study
 from benchmarks.markdown import print_table
 from benchmarks.peers import boost, dataset_of
 from benchmarks.process import timed
@@ -16,7 +13,7 @@ from grncore.model import Study
 from grncore.numerics.rows import dense
 
 CORES = 2
-SCORED_TARGETS = 100  # fewer give no AUPR worth stating
+SCORED_TARGETS = 100  # fewer give neither an AUPR nor a time worth stating
 
 
 def _row(study: Study, count: int) -> list[str]:
@@ -31,17 +28,17 @@ def _row(study: Study, count: int) -> list[str]:
     found, seconds = timed(lambda: np.column_stack(Parallel(CORES)(jobs)))
     theirs = seconds * len(dataset.genes) / count
     areas = [
-        f"{aupr(scores, study, targets):.3f}" if count >= SCORED_TARGETS else ""
+        f"{aupr(scores, study, targets):.3f}"
         for scores in (np.asarray(network.scores)[:, targets], found)
     ]
     size = f"{len(dataset.samples):,} × {len(dataset.genes):,} × {len(dataset.regulators):,}"
     return [size, str(count), f"{ours:.1f}", f"{theirs:,.0f}", f"{theirs / ours:,.0f}", *areas]
 
 
-def grnboost2(atlas: Path) -> None:
-    large = read_study(atlas, *ATLAS[1:])[0]
+def grnboost2() -> None:
     few = Simulation(2000, 100, seed=1)
-    small = as_study(few.cells(20_000), few.genes, few.regulators, few.study.gold)
+    study = as_study(few.cells(20_000), few.genes, few.regulators, few.study.gold)
+    warm = as_study(few.cells(3000, block=1), few.genes, few.regulators, few.study.gold)
+    grncore.infer(warm, method="consensus")  # so that loading the kernels is not timed
     columns = ("Cells × genes × regulators", "Targets run", "Consensus, s", "GRNBoost2, s")
-    rows = (_row(study, count) for study, count in ((small, SCORED_TARGETS), (large, CORES)))
-    print_table((*columns, "Ratio", "AUPR", "GRNBoost2's"), rows)
+    print_table((*columns, "Ratio", "AUPR", "GRNBoost2's"), [_row(study, SCORED_TARGETS)])

@@ -1,6 +1,9 @@
 """Weighted logistic regression with a small ridge penalty, by Newton's method.
 
 Features are in rows and examples in columns.
+
+scikit-learn's gives the same fit, but takes twice as long and half a second to import. That would
+double the time that `learned` needs on a bacterium (`python -m benchmarks.learned fits`).
 """
 
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The boosted trees of `learned` beside scikit-learn's, on the pairs that it really trains on."""
+"""The trees and regressions of `learned` beside scikit-learn's, on the pairs that it trains on."""
 
 import time
 from dataclasses import replace
@@ -6,6 +6,8 @@ from unittest import mock
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
 from benchmarks import markdown
@@ -13,11 +15,13 @@ from benchmarks.datasets import bsubtilis
 from benchmarks.peers import dataset_of
 from grncore.methods import infer
 from grncore.methods.learned import classifier
+from grncore.methods.learned.models import DATA
+from grncore.numerics import logistic
 from grncore.numerics.boosting import BINS, DEPTH, RATE, RIDGE, TRIED_SHARE, boost
 from grncore.runtime import Run
 
 
-def boosting(repeats: int) -> None:
+def fits(repeats: int) -> None:
     """CPU seconds on one thread, to train one classifier and to judge every pair of B. subtilis."""
     study = bsubtilis()
     dataset = dataset_of(study)
@@ -39,12 +43,18 @@ def boosting(repeats: int) -> None:
     )
     ours, starts = boost(features, labels, weights, start, trees, seed), np.resize(start, pairs)
     by_example, by_pair = np.vstack([start, features]).T, np.vstack([starts, judged]).T.copy()
+    linear = features[: len(DATA)]
+    regression = LogisticRegression(C=1 / logistic.RIDGE, solver="newton-cholesky")
     steps = {
-        "Train": (
+        "Logistic regression": (
+            lambda: logistic.fit_logistic(linear, labels, weights),
+            lambda: regression.fit(scale(linear.T.astype(float)), labels, sample_weight=weights),
+        ),
+        "Train the trees": (
             lambda: boost(features, labels, weights, start, trees, seed),
             lambda: peer.fit(by_example, labels, sample_weight=weights),
         ),
-        "Judge": (
+        "Judge by the trees": (
             lambda: ours.correction(judged, starts, np.arange(pairs)),
             lambda: peer.decision_function(by_pair),
         ),
@@ -58,5 +68,5 @@ def boosting(repeats: int) -> None:
                 works[index]()
                 seconds[repeat, index] = time.process_time() - began
             own, theirs = seconds.min(axis=0)
-            rows.append([name, f"{own:.2f}", f"{theirs:.2f}", f"{theirs / own:.1f}"])
+            rows.append([name, f"{own:.3f}", f"{theirs:.3f}", f"{theirs / own:.1f}"])
     markdown.print_table(["", "grncore", "scikit-learn", "Times as fast"], rows)
