@@ -76,14 +76,19 @@ def time_sliders(tab: Tab, name: str) -> None:
 
 def time_start(browser: Browser, folder: Path) -> None:
     """The first start has no compiled kernels, as after an install; the second has the first's."""
-    print("| Start | First drawing (s) | Inferred network (s) | Audit and verdict (s) |")
-    print("|---|---|---|---|")
+    print("| Start | First drawing (s) | Inferred network (s) | Verdict (s) | Audit (s) |")
+    print("|---|---|---|---|---|")
+    parts = (
+        ".grn-graph[data-drawn]",
+        ".st-key-graph-network [data-drawn]",
+        ".st-key-verdict strong",
+    )
     for name in ("fresh install", "later"):
         started, laps = time.perf_counter(), []
         with serve(folder, NUMBA_CACHE_DIR=str(folder / "kernels")) as server:
             tab = Tab(browser, server.url)
             tab.page.goto(server.url)
-            for drawn in (".grn-graph[data-drawn]", ".st-key-graph-network [data-drawn]"):
+            for drawn in parts:
                 tab.page.wait_for_selector(drawn, timeout=PATIENCE_MS)
                 laps.append(time.perf_counter() - started)
             tab.settle()
