@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from grncore.prepare.batches import study_for_networks
 from grncore.ui.audit import dropping, edges, holdout
 from grncore.ui.edit_list import show_edits
 from grncore.ui.exports import FLATTERS
@@ -10,7 +11,7 @@ from grncore.ui.router import page
 from grncore.ui.session import current
 
 session = current()
-dataset, prior = session.study.dataset, session.prior
+dataset, prior = study_for_networks(session.study).dataset, session.prior
 
 st.header("Prior audit", anchor=False)
 if not session.can_explore:

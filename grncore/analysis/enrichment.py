@@ -12,6 +12,7 @@ from grncore.knowledge.gene_sets import GeneSets, membership
 from grncore.model import InputError
 from grncore.model.arrays import Array
 from grncore.numerics.hypergeometric import overlap_p
+from grncore.numerics.moderated_t import false_discovery_rates
 
 MAX_FDR = 0.05
 
@@ -53,9 +54,12 @@ def enrichment(
 
 
 def _adjusted(table: pd.DataFrame, tests: int) -> pd.Series:
-    """The rows are in order of p within a list. The sets without a row have p = 1."""
-    scaled = table["p"] * tests / (table.groupby("list").cumcount() + 1)
-    return scaled[::-1].groupby(table["list"]).cummin().clip(upper=1)
+    """The sets without a row have p = 1, and count as tests too."""
+
+    def rates(p: pd.Series) -> Array:
+        return false_discovery_rates(np.append(p, np.ones(tests - len(p))))[: len(p)]
+
+    return table.groupby("list")["p"].transform(rates)
 
 
 def _shared_genes(

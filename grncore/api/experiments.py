@@ -8,6 +8,7 @@ from grncore.api.inputs import OnProgress, common_parameters, report, study_and_
 from grncore.evaluate.experiments import ExperimentResult, get_experiment, run_experiment
 from grncore.model import Pipeline, Study
 from grncore.model.settings import build_settings, split_settings
+from grncore.prepare.batches import study_for_networks
 from grncore.read import Source
 from grncore.read.log import Log
 from grncore.read.source import as_file
@@ -86,7 +87,7 @@ def run_named_experiment(
     first = methods[0] if methods else None
     result = run_experiment(
         name,
-        study,
+        study_for_networks(study),
         pipeline=Pipeline(first, settings, refinement=weights, top=top, seed=seed),
         methods=methods,
         settings=own,

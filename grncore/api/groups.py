@@ -28,6 +28,7 @@ from grncore.api.inputs import (
     common_parameters,
     need_dataset,
     need_prior,
+    need_samples,
     report,
     study_alone,
 )
@@ -127,7 +128,7 @@ def activities(
     if study.contrasts is not None:
         found = score_contrasts(study.contrasts, need_prior(study), min_targets, correction, run)
     else:
-        dataset = need_dataset(study)
+        dataset = need_samples(study)
         fit = fit_regulons(dataset, need_prior(study), min_targets, seed, run)
         found = replace(score_samples(dataset, fit, correction, run), symbols=gene_labels(dataset))
     if design is not None:
@@ -216,7 +217,7 @@ def compare(
     )
     if design is None:
         raise InputError("Comparing networks needs groups.")
-    dataset = need_dataset(study)
+    dataset = need_samples(study)
     report([Notice(design.describe(dataset))])
     found = compare_groups(
         dataset,

@@ -9,6 +9,7 @@ from grncore import prepare
 from grncore.model import Dataset, InputError, Network, Notice, Pipeline, Prior, Study
 from grncore.model.messages import check_choice
 from grncore.model.pipeline import OUTSIDE
+from grncore.prepare.batches import for_networks
 from grncore.prepare.inputs import KEYWORDS
 from grncore.read import Source
 from grncore.runtime import Progress
@@ -106,6 +107,12 @@ def data_or_network(study: Study, method: str | None) -> Dataset | Network:
 
 
 def need_dataset(study: Study) -> Dataset:
+    """The expression data as networks see them, with their batches allowed for."""
+    return for_networks(need_samples(study))
+
+
+def need_samples(study: Study) -> Dataset:
+    """The expression data as they were loaded."""
     if study.contrasts is not None and study.contrasts.is_list:
         raise InputError(
             "This needs each sample's expression. A list of genes gives only ranked regulators."

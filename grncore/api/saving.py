@@ -17,6 +17,7 @@ from grncore.evaluate.precision import estimate_for, runs_automatically
 from grncore.knowledge import with_gene_names
 from grncore.model import Dataset, InputError, Network, Prior, Study
 from grncore.model.binding import as_written
+from grncore.prepare.batches import study_for_networks
 from grncore.project.archive import EXTENSION, Project, project_bytes
 from grncore.write import EDGE_FORMATS, TABLE_FORMATS, table_chunks, write_file
 from grncore.write.h5ad import write_h5ad
@@ -99,7 +100,7 @@ def content(result: Any, extension: str, top: int | None, study: Study | None) -
         if study is None or extension == "sif":
             table = result.edges(top)
         else:
-            table = _with_reasons(result, top, study.dataset)
+            table = _with_reasons(result, top, study_for_networks(study).dataset)
     elif isinstance(result, Prior):
         table = as_written(result.edges, result.motifs)
     elif isinstance(result, ExperimentResult):

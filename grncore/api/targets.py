@@ -14,6 +14,7 @@ from grncore.model import Network, Study
 from grncore.model.pairs import flat_indices_of
 from grncore.pipeline import run_pipeline
 from grncore.prepare import Inputs
+from grncore.prepare.batches import study_for_networks
 from grncore.prepare.gene_sets import study_matcher
 from grncore.runtime import Run
 
@@ -75,7 +76,7 @@ def new_targets(
     chosen = [matched.get(name, name) for name in chosen]
     estimate = estimate_for(data, ranking, run) if can_estimate(data, ranking.prior) else None
     best = best_new_edges(ranking, top, chosen, estimate, ruled_out)
-    table = describe_edges(ranking, best, study.dataset, estimate)
+    table = describe_edges(ranking, best, study_for_networks(study).dataset, estimate)
     return table if estimate is None else _with_note(table, estimate.basis)
 
 

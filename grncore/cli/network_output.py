@@ -30,6 +30,7 @@ from grncore.evaluate.precision import (
 from grncore.model import Network, Pipeline, Study
 from grncore.model.arrays import Array
 from grncore.prepare import Inputs
+from grncore.prepare.batches import study_for_networks
 from grncore.prepare.gene_sets import study_matcher
 from grncore.runtime import Run
 
@@ -96,7 +97,7 @@ def chosen_edges(
     if study.gold is not None:
         _report_scores(study, network)
     if explained:
-        return describe_edges(network, best, study.dataset, estimate)
+        return describe_edges(network, best, study_for_networks(study).dataset, estimate)
     return network if len(best) == network.edge_count else only(network, best)
 
 

@@ -13,7 +13,7 @@ from grncore.model.disk_matrix import DiskMatrix
 from grncore.model.limits import FEW_CELLS, check_expression_size
 from grncore.numerics.rows import dense, take_rows, variances
 from grncore.prepare import matrix
-from grncore.prepare.batches import remove_batches
+from grncore.prepare.batches import with_batch
 from grncore.prepare.options import Options
 from grncore.prepare.quality import count_filled, failed_samples, usable_genes, usable_samples
 from grncore.prepare.scale import choose_scale, join_scales, normalise
@@ -72,8 +72,6 @@ def build_dataset(
     if len(set(source)) > 1 and isinstance(values, np.ndarray) and not options.keep_scales:
         files = {name: np.flatnonzero(source == name) for name in dict.fromkeys(source)}
         join_scales(values, files, scale, log)
-    processed = all(part.single_cell for part in parts) and "counts" not in scale
-    values = remove_batches(values, sheet, kept, options.batches, log, processed_cells=processed)
     usable = usable_genes(genes, values, seen_in, options, log, run)
 
     if options.ignore_time:
@@ -100,7 +98,7 @@ def build_dataset(
             mostly_zeros=mostly_zeros,
         )
     log.note(f"Read {len(names):,} genes × {samples.describe()}.")
-    return dataset
+    return with_batch(dataset, sheet.batch, options.batches, log)
 
 
 def _one_row_a_gene(

@@ -96,7 +96,8 @@ def propose(
     """What is stated is kept, and what is `AUTO` is proposed. So are groups or a trend."""
     if groups is None and trend is None:
         covariates = [adjust] if isinstance(adjust, str) else adjust or ()
-        groups, trend = _first_question(dataset, [unit, within, interaction, *covariates])
+        batches = [dataset.batch, dataset.removed_batch]
+        groups, trend = _first_question(dataset, [unit, within, interaction, *covariates, *batches])
         if groups is None and trend is None:
             return Proposal()
     parts = {"reference": reference, "unit": unit, "within": within, "adjust": adjust}

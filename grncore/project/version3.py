@@ -16,4 +16,19 @@ def upgrade(manifest: dict[str, Any]) -> dict[str, Any]:
             expression["removed_batch"] = _REMOVED_BATCH.findall(notice["text"])[0][0]
         if decision.get("option") == "batches":
             notice["decision"] = None
+    _upgrade_design(manifest.get("state") or {})
     return manifest
+
+
+def _upgrade_design(state: dict[str, Any]) -> None:
+    """The groups, reference and unit were settings of a page, with a colon before a column."""
+    page = state.get("settings", {}).get("pages", {}).get("regulators", {})
+    design = {}
+    for part in ("groups", "reference", "unit"):
+        option = str(page.pop(part, ""))
+        if option == "none" or option.startswith(":"):
+            design[part] = None if option == "none" else option[1:]
+    if design.get("groups", "") is None:
+        design = {"groups": None}
+    if design:
+        state.setdefault("annotations", {})["design"] = design

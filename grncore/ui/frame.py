@@ -6,6 +6,7 @@ import streamlit as st
 
 from grncore.api.signal import early_signal_warnings
 from grncore.model import Notice
+from grncore.prepare.batches import study_for_networks
 from grncore.ui.background import show_job
 from grncore.ui.data.reading import read_change
 from grncore.ui.earlier_work import offer_earlier_work
@@ -57,7 +58,7 @@ def show_signal_warning(session: Session) -> None:
 
 def signal_warnings(session: Session) -> tuple[Notice, ...]:
     """The network shown has the last word, since a prior's regulons can prove signal too."""
-    dataset, result = session.study.dataset, session.result
+    dataset, result = study_for_networks(session.study).dataset, session.result
     if result is not None and result.request.data is dataset:
         return result.network.notices[: result.network.no_signal]
     if dataset is None:

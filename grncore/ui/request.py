@@ -10,6 +10,7 @@ from grncore.evaluate.weight import weight_setting
 from grncore.methods import METHODS, default_method
 from grncore.model import Dataset, Network, Pipeline, Prior, Study
 from grncore.model.pipeline import OUTSIDE
+from grncore.prepare.batches import study_for_networks
 from grncore.refinement import RefinementSettings
 from grncore.ui.choices import Choices, ViewSettings
 from grncore.ui.edits import Edit
@@ -43,6 +44,7 @@ class ExploreRequest(Plan):
         choices: Choices,
         edits: tuple[Edit, ...] = (),
     ) -> Self:
+        study = study_for_networks(study)
         data: Dataset | Network
         if study.outside is not None and (not study.dataset or choices.method in (None, OUTSIDE)):
             data, method, settings = study.outside, OUTSIDE, {}

@@ -88,13 +88,14 @@ def test_groups_of_ones_own_colour_explore_and_can_be_undone(open_tab):
 
 
 def test_a_table_of_results_is_ranked_without_p_values(open_tab, tmp_path):
-    values = np.array([[6.0], [5], [-2], [-3], [0]])
+    values = np.array([[3.0], [2], [-5], [-6], [0]])
     contrasts = Contrasts(tuple("abcde"), ("treated",), values, values)
     prior = Prior([("up", "a"), ("up", "b"), ("down", "c"), ("down", "d")])
     tab = open_study(open_tab, Study("results", prior=prior, contrasts=contrasts), tmp_path)
-    assert pd.read_table(saved(tab, "regulators-tsv"))["regulator"].tolist() == ["up", "down"]
-    assert "Not tested. By size alone, up rises, down falls." in tab.text()
-    expect(view(tab, "One regulator").keyed("figure-regulon")).to_contain_text("regulon of up")
+    assert pd.read_table(saved(tab, "regulators-tsv"))["regulator"].tolist() == ["down", "up"]
+    assert "Not tested. By size alone, down falls, up rises." in tab.text()
+    view(tab, "One regulator").select("regulators-regulator", "up").settle()
+    expect(tab.keyed("figure-regulon")).to_contain_text("regulon of up")
     expect(tab.keyed("figure-target-changes")).to_contain_text("activated by it")
 
 

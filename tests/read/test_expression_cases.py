@@ -114,7 +114,7 @@ def test_estimated_counts_are_scaled_as_whole_ones(name):
     assert frame.loc["SOX2"].corr(frame.loc["CDK4"]) == pytest.approx(-0.65, abs=0.015)
 
 
-def test_a_declared_batch_is_removed():
+def test_networks_allow_for_a_declared_batch():
     table = CASES / "batch/s.tsv"
     assert aupr("e.tsv", "batch", samples=table) == aupr("clean.tsv", "batch") == pytest.approx(1)
     assert aupr("e.tsv", "batch", samples=table, batches="keep") < 0.9

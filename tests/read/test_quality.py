@@ -6,6 +6,7 @@ import pytest
 from scipy import sparse
 
 from grncore.prepare import load
+from grncore.prepare.batches import for_networks
 from tests.read.helpers import refused, told, upload
 
 RANDOM = np.random.default_rng(0)
@@ -79,8 +80,7 @@ def test_cells_that_were_normalised_are_left_alone(anndata, form):
     cells = anndata.AnnData(sparse.csr_matrix(values), obs, pd.DataFrame(index=GENES))
     study = load(cells)
     np.testing.assert_array_equal(study.dataset.to_frame().loc[GENES], values.T.astype("f"))
-    _, option, value = decisions(study)["batch_left"].decision
-    assert "batch_removed" in decisions(load(cells, **{option: value}))
+    assert sparse.issparse(study.dataset.values) and study.dataset.batch == "batch"
 
 
 @pytest.mark.parametrize("frame", [LOGS, COUNTS], ids=["logs", "counts"])
@@ -138,19 +138,26 @@ GROUP = np.array(list("xxxxyxyyyxyy"))
     ],
     ids=lambda labels: next(iter(labels)),
 )
-def test_a_batch_is_removed_as_by_least_squares_beside_the_protected_labels(labels):
+def test_networks_allow_for_a_batch_as_by_least_squares_beside_the_protected_labels(labels):
     batches = pd.get_dummies(BATCH, dtype=float).to_numpy()[:, 1:]
     batches -= batches.mean(axis=0)
     fit, *_ = np.linalg.lstsq(np.c_[batches, np.ones(12), GROUP == "y"], SHIFTED.T)
     table = pd.DataFrame({"batch": BATCH, "lane": BATCH, **labels}, SAMPLES)
     expected = SHIFTED - (batches @ fit[:2]).T
-    np.testing.assert_allclose(values_of(SHIFTED, samples=table), expected, atol=1e-5)
+    dataset = load(SHIFTED, samples=table).dataset
+    np.testing.assert_array_equal(dataset.expression, load(SHIFTED).dataset.expression)
+    np.testing.assert_allclose(for_networks(dataset).to_frame().loc[GENES], expected, atol=1e-5)
 
 
-def test_a_missing_value_is_filled_after_the_batch_is_removed():
-    table = pd.DataFrame({"batch": BATCH}, SAMPLES)
-    found = values_of(with_one(SHIFTED, np.nan), samples=table).iloc[3]
-    np.testing.assert_allclose(found.groupby(BATCH).mean(), found.iloc[3], rtol=1e-5)
+def test_many_cells_stay_sparse_for_networks_and_are_correlated_inside_batches():
+    anndata = pytest.importorskip("anndata")
+    values = sparse.random_array((2400, 200), density=0.1, format="csr", dtype="f", rng=0)
+    obs = {"batch": ["a", "b"] * 1200, "experiment": ["x", "x", "y", "y"] * 600}
+    obs = pd.DataFrame(obs, map(str, range(2400)))
+    dataset = load(anndata.AnnData(values, obs, pd.DataFrame(index=GENES))).dataset
+    adjusted = for_networks(dataset)
+    assert np.shares_memory(adjusted.values.data, dataset.values.data)
+    assert len(set(adjusted.samples.experiment)) == 4
 
 
 @pytest.mark.parametrize("title", ["genotype", "time"])
@@ -160,13 +167,15 @@ def test_a_confounded_batch_is_left_and_said(title):
     )
     assert f"cannot be told apart from that of {title}" in decisions(study)["batch_left"].text
     assert decisions(study)["batch_left"].warning
-    np.testing.assert_array_equal(study.dataset.expression, load(SHIFTED).dataset.expression)
+    np.testing.assert_array_equal(
+        for_networks(study.dataset).expression, load(SHIFTED).dataset.expression
+    )
 
 
 @pytest.mark.parametrize("table", [{"study": BATCH}, {"batch": [f"GSE{ord(b)}" for b in BATCH]}])
 def test_studies_are_not_batches(table):
-    found = values_of(SHIFTED, samples=pd.DataFrame(table, SAMPLES))
-    np.testing.assert_array_equal(found, values_of(SHIFTED))
+    dataset = load(SHIFTED, samples=pd.DataFrame(table, SAMPLES)).dataset
+    assert for_networks(dataset) is dataset
 
 
 def links(**columns):

@@ -29,14 +29,13 @@ class SampleSheet:
     """A row for each sample of the files, in their order.
 
     `design` has `describe_rows`'s columns and name. `table` has the users' own columns. `batch`
-    is the one of them that names batches, and `batch_is_given` whether a sample table has it.
+    is the one of them that names batches.
     """
 
     design: pd.DataFrame
     table: pd.DataFrame
     embeddings: dict[str, Array]
     batch: str | None = None
-    batch_is_given: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -167,7 +166,7 @@ def _apply_table(sheet: SampleSheet, table: Table, *, named: bool) -> None:
     facts = typed_frame(table, [c for c, key in enumerate(table.keys) if key and c != name_column])
     sheet.table = _overlaid(sheet.table, facts.reindex(rows).reset_index(drop=True))
     if "batch" in used:
-        sheet.batch, sheet.batch_is_given = table.title(used["batch"]), True
+        sheet.batch = table.title(used["batch"])
 
     found = np.flatnonzero(rows >= 0)
     given = described.iloc[rows[found]].set_axis(found)
