@@ -134,3 +134,55 @@ def is_sample_fact(title: str) -> bool:
 
 def has_role(key: str, role: str) -> bool:
     return any(re.fullmatch(pattern, key) for pattern in COLUMN_ROLES[role])
+
+
+# The columns of a table of results. These patterns are for a run of a title's words, in lower case.
+_P = "p(val|value)s?"
+STATISTICS = {
+    "change": re.compile(
+        "(log(2|10|e)?|ln|l2)(fc|fold(changes?)?|ratio)|lfc|(fc|foldchange|ratio)log2?|avgdiff"
+    ),
+    "ratio": re.compile("foldchanges?"),
+    "log_p": re.compile(f"(neg|minus)?log(10)?({_P}|p)"),
+    "adjusted_p": re.compile(
+        f"(neg|minus)?(log(10)?)?(({_P}|p)(adj(ust(ed)?)?|fdr)|(adj(usted)?|fdr|corrected)({_P}|p)"
+        "|fdr|qval(ue)?s?)"
+    ),
+    "p": re.compile(f"(wald|lrt)?{_P}|rawp|pr(chisq|t|z|f)"),
+    "other": re.compile(
+        "basemean[ab]?|lfcse|aveexpr|logcpm|seb|(mean|var)obs|techvar|sigmasq|svalue"
+        "|(unshrunk|abs(olute)?)(log2?)?(fc|foldchange)|(log2?fc|log2foldchange)(se|abs|unshrunk)"
+    ),
+}
+# A sample could be called "t" or "stat" too, so these count only beside one of those above.
+SHORT_STATISTICS = {
+    "signed": re.compile("t(value|stat(istic)?)?|z(score|value|std)?"),
+    "statistic": re.compile("(test|wald|lrt)?stat(istic|s)?|scores?"),
+    "change": re.compile("estimate|beta|coef(ficients?)?|effect(size)?|diff(erence)?"),
+    "ratio": re.compile("fc|ratio"),
+    "p": re.compile("p"),
+    "other": re.compile(
+        "[abfq]|lr|se|stderr(or)?|df|ci([lr]|hi|lo)|res(ults)?|auc|bonferroni|value[12]"
+        "|pct(nz)?([12]|group|reference|in|out)|amean|sigma|s2(post|prior)|stdevunscaled|lods"
+        "|df(prior|residual|total)|basevar|disp(gene[a-z]+|fit|ersion|iter|map)|deviance|maxcooks"
+    ),
+}
+SUMMARY_WORD = re.compile("mean|median|avg|average|sd")
+# Words of a statistic's title that do not name its contrast.
+QUALIFIER = re.compile("avg|mean|shrunk(en)?|mle|map|raw|moderated|expr|wald|test|log")
+# A column that says which contrast a row is of, and one that says how its test came out.
+CONTRAST = re.compile(
+    "(cluster|group|contrast|comparison|celltype|tissue|treatment|condition)s?(id|name|label|[12])?"
+    "|coef(ficient)?|term|label|sample[12]|time(point)?|day|dose|genotype|strain|region"
+)
+OUTCOME = re.compile("(is)?(sig(nif(ican(t|ce))?)?|deg?|diffexpressed).*|status|threshold|colou?r")
+DIRECTIONS = {
+    **dict.fromkeys(["up", "increased", "induced"], 1),
+    **dict.fromkeys(["down", "dn", "decreased", "repressed"], -1),
+    **dict.fromkeys(["ns", "no", "not", "notsig", "notsignificant", "unchanged", "nochange"], 0),
+    **dict.fromkeys(["stable", "normal", "nodiff", "nonsig", "notde"], 0),
+}
+
+
+def title_words(title: str) -> list[str]:
+    return re.findall(r"[^\W_]+", title.replace("₂", "2"))

@@ -251,7 +251,7 @@ def test_a_table_of_results_gives_one_signed_statistic(tool):
 
 def test_contrasts_side_by_side_in_rows_or_in_files():
     up = pd.DataFrame(RESULTS["limma"], GENES)
-    down = up.assign(t=-Z).iloc[1:]
+    down = up.assign(logFC=-Z / 3, t=-Z).iloc[1:]
     wide = up.add_prefix("up.").join(down.add_prefix("down."))
     long = pd.concat([up.assign(cluster="up"), down.assign(cluster="down")])
     files = [upload(up.to_csv(), "up.csv"), upload(down.to_csv(), "down.csv")]

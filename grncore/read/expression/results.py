@@ -1,108 +1,255 @@
-"""A table of differential expression results, as one signed statistic a gene and contrast."""
+"""A table of differential expression results, as one statistic for each gene and contrast."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from grncore.model import Contrasts, name_some
 from grncore.model.arrays import Array
-from grncore.model.limits import MIN_SAMPLES
+from grncore.model.messages import counted
 from grncore.read.expression.clues import Clues
-from grncore.read.expression.columns import is_annotation, word_columns
-from grncore.read.expression.gene_names import SUMMARY_ROW, names_genes
-from grncore.read.expression.statistics import find_statistics
+from grncore.read.expression.gene_names import SUMMARY_ROW
+from grncore.read.expression.result_columns import (
+    EFFECTS,
+    ResultColumns,
+    direction_key,
+    is_signed,
+    result_columns,
+)
+from grncore.read.expression.result_layouts import layout_keys, result_layout
+from grncore.read.expression.result_rows import (
+    contrast_labels,
+    gene_columns,
+    gene_names,
+    gene_symbols,
+    own_gene_columns,
+)
+from grncore.read.log import LOUD_SHARE, Log
 from grncore.read.table import Table
+from grncore.read.vocabulary import DIRECTIONS
 
-_CONTRAST_COLUMN = re.compile("cluster|group|contrast|comparison|coef(ficient)?|celltype")
 _SMALLEST_P = 1e-300
+_LEAST_AGREEMENT = 0.8
+_INTERCEPT = re.compile(r"(^|[\W_])(X\.)?Intercept($|[\W_])")
+_NO_NAME = ("", "NA", "N/A", "#N/A", "nan", "NaN", "None", "<NA>", "-", "---", ".")
+
+
+class _Measure(NamedTuple):
+    """One contrast's values for each row, and what its statistic is, in words."""
+
+    statistic: Array
+    change: Array
+    p: Array
+    words: str
+    directed: bool = True
 
 
 def from_results(table: Table, clues: Clues) -> Contrasts | None:
     """The contrasts, if the table has results and no samples beside them."""
-    statistics = find_statistics(table.header or ())
-    if not statistics and table.width == 2 and _is_ranking(table):
-        statistics = {1: ("statistic", "")}
-    if not any(role in ("fold_change", "ratio", "statistic") for role, _ in statistics.values()):
+    found = result_columns(table, clues.several_files)
+    if found is None or _has_sample_titles(found, clues):
         return None
-    values, is_text = table.numbers(range(table.width))
-    words = word_columns(table, values, is_text)
-    rest = [c for c in range(1, table.width) if c not in statistics and c not in words]
-    if sum(not is_annotation(table.title(column)) for column in rest) >= MIN_SAMPLES:
-        return None
-
-    contrasts: dict[str, dict[str, Array]] = {}
-    for column, (role, contrast) in statistics.items():
-        if role != "other" and is_text[column].any() and column not in words:
-            raise table.not_a_number(column, is_text[column])
-        contrasts.setdefault(contrast, {}).setdefault(role, values[column])
-    split = next((c for c, key in enumerate(table.keys) if _CONTRAST_COLUMN.fullmatch(key)), None)
-    genes = _genes(table, [c for c in (*sorted(words), 0) if c not in (split, *statistics)], clues)
-    rows = []
+    found = found._replace(table=_tested_rows(found.table))
+    table, contrasts = found.table, found.by_contrast()
+    if found.unknown and not any(own.keys() & EFFECTS for own in contrasts.values()):
+        raise table.log.error(
+            "It has p-values, but no column is named as a fold change or a statistic. If one of "
+            f"{name_some(map(table.title, found.unknown))} is that, choose it with the reading "
+            "option score.",
+            option="score",
+        )
+    named = gene_columns(found, clues)
+    own_genes = own_gene_columns(table, contrasts, named[0])
+    genes = gene_names(table, named, clues)
+    labels = contrast_labels(found, genes, [*named, *own_genes.values()])
+    whole = table.file.sheet or table.file.stem
+    parts = []
     for contrast, columns in contrasts.items():
-        if (ratio := columns.get("ratio")) is not None:  # a halving is written 0.5, or -2
-            size = np.log2(np.abs(np.where(ratio == 0, np.nan, ratio)))
-            columns.setdefault("fold_change", np.sign(ratio) * size)
-        if signed := _signed_statistic(columns):
-            label = contrast or table.file.stem if split is None else np.array(table.names(split))
-            fold_change = columns.get("fold_change", np.nan)
-            found = {
-                "statistic": signed[0],
-                "fold_change": fold_change,
-                "p": columns.get("p", np.nan),
-            }
-            rows.append(pd.DataFrame({"gene": genes, "contrast": label, **found}))
-            source = signed[1]
-    contrasts_read = _one_row_a_gene(pd.concat(rows, ignore_index=True), table)
-    table.log.note(
-        "This is a table of differential expression results, with no samples. Read "
-        f"{source} for {len(contrasts_read.genes):,} genes in {name_some(contrasts_read.names)}."
-    )
-    return contrasts_read
+        measure = _measure(table, columns)
+        name = contrast or whole
+        if labels is not None:
+            name = labels if len(contrasts) == 1 else labels + f" / {name}"  # type: ignore[assignment]
+        own = gene_names(table, [own_genes[contrast]], clues) if contrast in own_genes else genes
+        parts.append(pd.DataFrame({"gene": own, "contrast": name, **measure._asdict()}))
+        parts[-1]["line"] = table.lines
+    rows = _usable_rows(pd.concat(parts, ignore_index=True), table.log, bool(own_genes))
+    symbols = gene_symbols(table, named)
+    read = _one_row_a_gene(rows, None if symbols is None else pd.Series(symbols, genes), table.log)
+    _note_reading(read, table)
+    return read
 
 
-def _is_ranking(table: Table) -> bool:
-    """GSEA's ranked list, or a gene and its test statistic."""
-    return table.file.extension == "rnk" or table.keys[1] in ("t", "stat", "statistic", "zscore")
+def _has_sample_titles(found: ResultColumns, clues: Clues) -> bool:
+    """Columns of log ratios are samples after all, if the sample table lists them."""
+    return clues.are_mostly_samples([found.table.title(column) for column in found.statistics])
 
 
-def _genes(table: Table, candidates: list[int], clues: Clues) -> list[str]:
-    """Seurat numbers repeats in its row names, so a column called gene comes before them."""
-    if "gene" in table.file.columns and (chosen := table.find("gene")) is not None:
-        return list(table.names(chosen))
-    labelled = [c for c, key in enumerate(table.keys) if names_genes(key)]
-    named = dict.fromkeys([*labelled, *candidates])
-    columns = [clues.plain_names(list(table.names(column))) for column in named]
-    if not columns:
-        raise table.log.error("It is a table of results, but no column names the genes.")
-    most = max(len(set(names)) for names in columns)
-    columns = [names for names in columns if 10 * len(set(names)) > most]
-    return columns[clues.best_column(columns)]
+def _tested_rows(table: Table) -> Table:
+    if (rows := result_layout(table.header or ()).rows) is None:
+        return table
+    column = layout_keys(table.header or ()).index(rows[0])
+    kept = np.asarray(table.names(column) == rows[1])
+    if not kept.any():
+        raise table.log.error(f"It is a table of results, but no row's {rows[0]} is {rows[1]}.")
+    table.log.drop("row", table.names(0)[~kept], f"whose {rows[0]} is not {rows[1]}")
+    return table.rows(kept)
 
 
-def _signed_statistic(columns: dict[str, Array]) -> tuple[Array, str] | None:
-    """The values and what they are. An F or a likelihood ratio has no sign, so p stands in."""
+def _measure(table: Table, columns: dict[str, int]) -> _Measure:
+    """The fold change has the last word on the direction. An F or an LRT gives way to its p."""
     from scipy.special import ndtri
 
-    statistic, change = columns.get("statistic"), columns.get("fold_change")
+    values = {role: _numbers(table, column, role) for role, column in columns.items()}
+    titles = {role: table.title(column) for role, column in columns.items()}
+    blank, change = np.full(len(table), np.nan), _log_fold_change(values)
+    exact = 10 ** -np.abs(values["log_p"]) if "log_p" in values else None
+    exact = _chances(values.get("p", exact))
+    adjusted = _chances(values.get("adjusted_p"))
+    p = next(chances for chances in (exact, adjusted, blank) if chances is not None)
+    z = -ndtri(np.maximum(p, _SMALLEST_P) / 2)
+    role = next((role for role in ("signed", "statistic") if role in values), "")
+    statistic, sign = (
+        values.get(role),
+        values.get("direction") if change is None else np.sign(change),
+    )
+    if sign is None:
+        if statistic is not None and (role == "signed" or is_signed(statistic.round())):
+            return _Measure(statistic, blank, p, titles[role])
+        if statistic is None or p is not blank:
+            return _Measure(z, blank, p, "a z-score from the p-value", directed=False)
+        return _Measure(np.abs(statistic), blank, p, titles[role], directed=False)
+    finite = blank if change is None else np.where(np.isinf(change), np.nan, change)
+    if statistic is not None and not _agrees(statistic, sign):
+        statistic = sign * np.abs(statistic) if is_signed(statistic.round()) else None
+    if statistic is not None:
+        statistic = np.where(np.isfinite(statistic), statistic, sign * z)
+        return _Measure(statistic, finite, p, titles[role])
+    if exact is not None:
+        return _Measure(sign * z, finite, p, "a z-score from the p-value, signed as the change")
     if change is None:
-        return None if statistic is None else (statistic, "the test statistic")
-    if statistic is not None and ((statistic < 0).any() or not (change < 0).any()):
-        return statistic, "the test statistic"
-    if (p := columns.get("p")) is not None and not (p > 1).any():
-        z = -ndtri(np.maximum(p, _SMALLEST_P) / 2)
-        return np.sign(change) * z, "a z-score from the p-value, signed as the fold change,"
-    return change, "the log fold change"
+        return _Measure(sign, blank, p, titles["direction"])
+    largest = np.max(np.abs(finite), initial=1, where=~np.isnan(finite))
+    title = titles.get("change") or f"the logarithm of {titles['ratio']}"
+    return _Measure(change.clip(-largest, largest), finite, p, title)
 
 
-def _one_row_a_gene(rows: pd.DataFrame, table: Table) -> Contrasts:
-    rows = rows[~(rows["gene"].isin(["", "NA"]) | rows["gene"].str.fullmatch(SUMMARY_ROW))]
-    tested = rows[np.isfinite(rows["statistic"])]
-    if tested.empty:
-        raise table.log.error("It is a table of results, but no gene in it has a statistic.")
-    genes = rows["gene"].drop_duplicates()
-    table.log.drop("gene", genes[~genes.isin(tested["gene"])], "with no statistic", of=len(genes))
-    means = tested.groupby(["gene", "contrast"]).mean().unstack()
-    names = tuple(tested["contrast"].unique())
-    statistic, change, p = (means[part][list(names)].to_numpy() for part in means.columns.unique(0))
-    return Contrasts(tuple(means.index), names, statistic, change, p=p)
+def _numbers(table: Table, column: int, role: str) -> Array:
+    if role == "direction":
+        cells = table.names(column)
+        signs = [DIRECTIONS.get(direction_key(cell), np.nan) for cell in cells.categories]
+        return np.array(signs, float)[cells.codes]
+    [values], [is_text] = table.numbers([column])
+    if is_text.any() and role in ("p", "adjusted_p"):  # "< 2.2e-16"
+        bounds = pd.Series(table.names(column)[is_text], dtype=str).str.extract(r"^<\s*(.+)")[0]
+        values[is_text] = pd.to_numeric(bounds, errors="coerce")
+        is_text &= np.isnan(values)
+    if is_text.any():  # tables that were joined end to end may repeat their header
+        is_text &= np.asarray(table.names(column) != table.title(column))
+    if is_text.any():
+        raise table.not_a_number(column, is_text)
+    return values
+
+
+def _chances(values: Array | None) -> Array | None:
+    return None if values is None or (np.abs(values - 0.5) > 0.5).any() else values
+
+
+def _log_fold_change(values: dict[str, Array]) -> Array | None:
+    """A halving is written 0.5 or -2 as a ratio, and some tools call its logarithm a ratio too."""
+    change, ratio = values.get("change"), values.get("ratio")
+    if change is None and ratio is not None:
+        is_log = (ratio < 0).any() and ((ratio != 0) & (np.abs(ratio) < 1)).any()
+        with np.errstate(divide="ignore"):
+            change = ratio if is_log else np.where(ratio < 0, -1, 1) * np.log2(np.abs(ratio))
+    if change is not None and "direction" in values and not (change < 0).any():
+        return np.where(values["direction"] < 0, -change, change)
+    return change
+
+
+def _agrees(statistic: Array, sign: Array) -> bool:
+    """Among the genes that rose, and among those that fell."""
+    has_sign = np.abs(statistic) > 0
+    sides = (np.sign(statistic[has_sign & (sign == side)]) == side for side in (1, -1))
+    return bool(has_sign.any()) and all(s.mean() >= _LEAST_AGREEMENT for s in sides if len(s))
+
+
+def _usable_rows(rows: pd.DataFrame, log: Log, side_by_side: bool) -> pd.DataFrame:
+    """Without a model's intercept, rows of totals, and those with no name or no statistic."""
+    contrasts = rows["contrast"].unique()
+    intercepts = [name for name in contrasts if _INTERCEPT.search(name)]
+    if len(intercepts) < len(contrasts):
+        log.drop("contrast", intercepts, "that is a level and no change")
+        rows = rows[~rows["contrast"].isin(intercepts)]
+    unnamed, tested = rows["gene"].isin(_NO_NAME), np.isfinite(rows["statistic"])
+    lines = rows["line"][unnamed & tested if side_by_side else unnamed].unique()
+    log.drop("row", lines, "with no gene name", of=rows["line"].nunique())
+    names = rows["gene"][~unnamed].drop_duplicates()
+    names = names[~names.str.fullmatch(SUMMARY_ROW)]
+    rows = rows[tested & rows["gene"].isin(names)]
+    if rows.empty:
+        raise log.error("It is a table of results, but no gene in it has a statistic.")
+    log.drop("gene", names[~names.isin(rows["gene"])], "with no statistic", of=len(names))
+    return rows
+
+
+def _one_row_a_gene(rows: pd.DataFrame, symbols: pd.Series | None, log: Log) -> Contrasts:
+    rows = rows.drop_duplicates(["gene", "contrast", "statistic"])
+    gene, genes = pd.factorize(rows["gene"], sort=True)
+    contrast, names = pd.factorize(rows["contrast"])
+    cell, shape = gene * len(names) + contrast, (len(genes), len(names))
+    groups = rows.groupby(cell)
+    counts = groups.size()
+    _check_repeats(counts, genes[counts.index[counts > 1] // len(names)].unique(), log)
+    merged = (
+        groups[["statistic", "change"]].mean().assign(p=(groups["p"].min() * counts).clip(0, 1))
+    )
+    statistic, change, p = merged.reindex(range(len(genes) * len(names))).to_numpy().T
+    first = rows.drop_duplicates("contrast")
+    described = None
+    if symbols is not None:
+        symbols = symbols[~symbols.index.duplicated()].reindex(genes)
+        described = pd.DataFrame({"symbol": symbols.where(~symbols.isin(_NO_NAME), "")})
+    return Contrasts(
+        tuple(genes),
+        tuple(names),
+        statistic.reshape(shape),
+        change.reshape(shape),
+        p=p.reshape(shape),
+        measures=tuple(first["words"]),
+        undirected=tuple(first["contrast"][~first["directed"]]),
+        gene_table=described,
+    )
+
+
+def _check_repeats(counts: pd.Series, repeated: pd.Index, log: Log) -> None:
+    """Probes and transcripts repeat genes unevenly. Joined contrasts repeat them all alike."""
+    usual = int(counts.mode().iloc[0])
+    if usual > 1 and len(counts) > 2 and (counts == usual).mean() > 0.9:
+        raise log.error(
+            f"It lists each gene {usual} times, and no column tells those rows apart. If they are "
+            "different comparisons, name them in a column headed contrast."
+        )
+    if len(repeated):
+        log.note(
+            f"Averaged the rows of {counted(len(repeated), 'gene')} listed more than once: "
+            f"{name_some(repeated)}. If they are different comparisons, name those in a column "
+            "headed contrast.",
+            warning=(counts > 1).mean() > LOUD_SHARE,
+        )
+
+
+def _note_reading(read: Contrasts, table: Table) -> None:
+    tool = result_layout(table.header or ()).tool
+    table.log.note(
+        f"This is a table of differential expression results{f' from {tool}' if tool else ''}. "
+        f"Read {counted(len(read.genes), 'gene')} in {counted(len(read.names), 'contrast')} "
+        f"({name_some(read.names)}), by {name_some(dict.fromkeys(read.measures), 3)}."
+    )
+    if read.undirected:
+        table.log.note(
+            f"It has no fold change, so there is no direction in {name_some(read.undirected)}. A "
+            "regulator's score says that its targets changed, but not which way.",
+            warning=True,
+        )
