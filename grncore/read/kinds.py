@@ -14,11 +14,13 @@ from grncore.read.expression.clues import Clues
 from grncore.read.expression.columns import word_columns
 from grncore.read.expression.long_table import long_columns
 from grncore.read.expression.matrix_market import part_of_10x
+from grncore.read.expression.r_experiments import as_experiment
 from grncore.read.expression.results import from_results
 from grncore.read.formats import R_DATA, START_BYTES, TEXT, format_of
 from grncore.read.log import Log
+from grncore.read.r_objects import r_objects
 from grncore.read.samples.labels import ORIGIN, SUBJECT, TREATMENT
-from grncore.read.source import File, Source, Upload, as_file, local_path
+from grncore.read.source import File, Source, as_file
 from grncore.read.table import Table
 from grncore.read.table_reader import FIRST_ROWS, first_rows
 from grncore.read.unpack import unpacked_bytes, zip_members
@@ -72,6 +74,7 @@ WANTED = {
     **dict.fromkeys(("prior", "non_edges", "gold", "network"), _EDGES),
 }
 _COLUMNS_JUDGED = 60
+_SMALL_R_BYTES = 8_000_000
 _ALSO_OF_GENES = {"class", "group", "label", "organism", "species", "strain", "tissue"}
 _CHROMOSOME = re.compile(r"chr\w+|\d\d?|[IVXY]+|MT|Mito|N[CTW]_[\d.]+")
 
@@ -151,9 +154,7 @@ def identify(source: Source) -> FileKind:
 
 
 def _by_format(file: File, log: Log) -> FileKind | None:
-    if hasattr(file.source, "obs_names"):
-        return FileKind("matrix")
-    if file.is_stored and not isinstance(file.source, Upload) and local_path(file.source).is_dir():
+    if hasattr(file.source, "obs_names") or file.is_folder:
         return FileKind("matrix")
     members = zip_members(file, log)
     if "project.json" in members:
@@ -163,11 +164,18 @@ def _by_format(file: File, log: Log) -> FileKind | None:
     start = unpacked_bytes(file, log, first=START_BYTES)
     found = format_of(start, log)
     is_wide = found is TEXT and len(start) == START_BYTES and len(start.splitlines()) == 1
-    if found is R_DATA or is_wide:
+    if is_wide or (found is R_DATA and not _is_one_r_table(file, log)):
         return FileKind("matrix", certain=False)
     if re.search(r"(^|[._-])(barcodes|features)\.tsv", file.name) and part_of_10x(file.name):
         return FileKind("matrix", certain=False)
     return FileKind(found.holds) if found.holds else None
+
+
+def _is_one_r_table(file: File, log: Log) -> bool:
+    """R's files can only be parsed whole, and a large one is nearly always expression."""
+    data = unpacked_bytes(file, log, first=_SMALL_R_BYTES)
+    objects = r_objects(data, file, log) if len(data) < _SMALL_R_BYTES else {}
+    return len(objects) == 1 and not any(map(as_experiment, objects.values()))
 
 
 def table_kind(table: Table) -> FileKind:

@@ -48,9 +48,9 @@ class File:
     source : path, DataFrame, AnnData or graph
         What is read.
     sheet : str, optional
-        The sheet of a workbook.
+        The sheet of a workbook, or the object in an R file.
     layer : str, optional
-        "X", "raw" or a layer of AnnData.
+        "X", "raw" or a layer of AnnData; an assay or a layer of an R object.
     delimiter : {"tab", "semicolon", "comma", "space"}, optional
         What separates the cells of a row.
     decimal : {"point", "comma"}, optional
@@ -108,6 +108,10 @@ class File:
     def is_stored(self) -> bool:
         """Whether the source is bytes, on disk or in memory, and not a Python value."""
         return isinstance(self.source, str | os.PathLike | Upload)
+
+    @property
+    def is_folder(self) -> bool:
+        return isinstance(self.source, str | os.PathLike) and local_path(self.source).is_dir()
 
     @property
     def name(self) -> str:

@@ -9,10 +9,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from grncore.model import name_some
 from grncore.read.formats import HDF5, PARQUET, R_DATA, TAR, WORKBOOK, format_of
 from grncore.read.frames import frame_table, parquet_frame
 from grncore.read.layout import Layout, Row, find_delimiter, find_layout, split_rows
 from grncore.read.log import Log
+from grncore.read.r_objects import r_frames, r_objects
 from grncore.read.rows import is_marked_name, read_body
 from grncore.read.source import DELIMITERS, File
 from grncore.read.table import Table
@@ -71,6 +73,14 @@ def _read_stored(file: File, log: Log, data: bytes | None, rule: HeaderRule | No
         raise log.error(f"This is {found.name}, which can only be given as expression data.")
     if found is PARQUET:
         return frame_table(parquet_frame(data, log), file, log)
+    if found is R_DATA:
+        frames = r_frames(r_objects(data, file, log), log)
+        if len(frames) > 1:
+            advice = "Choose one with the reading option sheet."
+            raise log.error(
+                f"It holds the tables {name_some(frames, 10)}. {advice}", option="sheet"
+            )
+        return frame_table(frames.popitem()[1], file, log)
     if found is WORKBOOK:
         data, delimiter = sheet_text(data, file, log), "\t"
     else:

@@ -86,7 +86,7 @@ def test_warnings_about_files_are_logged(folder, caplog):
     [
         (lambda study: grncore.infer(study, method="clr", gee=2), "no setting 'gee'"),
         (lambda study: grncore.load(study, priors="x"), "not 'priors'"),
-        (lambda study: grncore.infer(np.ones((3, 3))), "cannot be used here"),
+        (lambda study: grncore.infer(np.ones((3, 3))), "An array names no genes"),
         (lambda study: grncore.audit(study.dataset), "needs a prior"),
         (lambda study: grncore.save(study, "x.tsv"), "must be one of .grncore"),
         (lambda study: grncore.save(study.prior, "x.tsv"), "A Prior cannot be saved"),

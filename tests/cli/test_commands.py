@@ -166,7 +166,7 @@ def test_reading_options_make_the_same_study_as_a_command_and_as_python(run):
     ("arguments", "cause"),
     [
         ("infer gone.tsv --out old.tsv", "gone.tsv: It cannot be opened"),
-        ("infer prior.tsv --out old.tsv", "prior.tsv: This looks like an edge list"),
+        ("infer prior.tsv --out old.tsv", "prior.tsv: This is a table of edges"),
         ("infer '[/bold] :smile:.tsv' --out old.tsv", "[/bold] :smile:.tsv: It cannot be opened"),
         ("infer gone.tsv --out n.doc", "must be one of .tsv"),
         ("infer gone.tsv --out no/n.tsv", "folder does not exist"),

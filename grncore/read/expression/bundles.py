@@ -10,6 +10,7 @@ from pathlib import PurePath
 from grncore.read.expression.gene_names import PEAKS
 from grncore.read.expression.matrix_market import part_of_10x
 from grncore.read.expression.quantifiers import is_quantifier_output
+from grncore.read.expression.zarr_store import is_zarr
 from grncore.read.formats import START_BYTES, TAR, format_of
 from grncore.read.log import Log
 from grncore.read.source import File, Upload, local_path
@@ -31,9 +32,10 @@ _NO_DATA = re.compile(
 
 def unbundle(file: File, log: Log) -> list[File]:
     """The file itself, or the files in it, each with its reading options."""
-    if not file.is_stored:
+    if not file.is_stored or is_zarr(file, log):
         return [file]
-    if not isinstance(file.source, Upload) and (folder := local_path(file.source)).is_dir():
+    if file.is_folder:
+        folder = local_path(file.source)
         with refusing_damage(log, "folder"):
             paths = [path for path in folder.rglob("*") if path.is_file()]
         wanted = _expression_among([path.relative_to(folder).as_posix() for path in paths], log)

@@ -54,7 +54,7 @@ def from_hdf5(file: File, log: Log) -> Measurements:
             raise log.error("This HDF5 file is not AnnData, loom or a Cell Ranger matrix.")
         if "encoding-type" not in content.attrs:  # before anndata 0.8, the parts depend on uns
             return from_anndata(anndata.read_h5ad(source), file, log)
-        return _from_h5ad(content, file, log)
+        return from_anndata_group(content, file, log)
 
 
 def _sizes(content: Any, log: Log) -> dict[str, int]:
@@ -80,8 +80,8 @@ def _reader(
     """`read`, unless the matrix stays on disk or is too large to hold."""
     if matrix := left_on_disk(item, genes, file):
         return lambda: matrix
-    size = item.nbytes if hasattr(item, "shape") else sum(_sizes(item, log).values())
-    if size > MAX_HDF5_BYTES:
+    arrays = [item] if hasattr(item, "shape") else [item["data"], item["indices"]]
+    if sum(array.nbytes for array in arrays) > MAX_HDF5_BYTES:
         raise log.error(
             f"Unpacked, its matrix is past the limit of {MAX_HDF5_BYTES / 1e6:,.0f} MB. Save it "
             "as a sparse matrix in CSR format, which is read from disk in blocks."
@@ -89,7 +89,7 @@ def _reader(
     return read
 
 
-def _from_h5ad(content: Any, file: File, log: Log) -> Measurements:
+def from_anndata_group(content: Any, file: File, log: Log) -> Measurements:
     """Only the parts that are used are read, so that no odd entry elsewhere can stop it."""
     from anndata.io import read_elem
 
@@ -98,7 +98,8 @@ def _from_h5ad(content: Any, file: File, log: Log) -> Measurements:
     offered = [name for name, path in paths.items() if path in content]
     layer = choose_layer(offered, file, log)
     var = read_elem(content["raw/var" if layer == "raw" else "var"])
-    arrays = {k: item[()] for k, item in content.get("obsm", {}).items() if hasattr(item, "shape")}
+    obsm = content.get("obsm", {})
+    arrays = {name: obsm[name][()] for name in obsm if hasattr(obsm[name], "shape")}
     item = content[paths[layer]]
     read = _reader(item, lambda: read_elem(item), len(var), file, log)
     obs = read_elem(content["obs"])

@@ -21,11 +21,16 @@ from grncore.read.expression.matrix_table import from_table
 from grncore.read.expression.measurements import Measurements
 from grncore.read.expression.preamble import KnownShape, gct_shape, geo_sample_table
 from grncore.read.expression.quantifiers import from_quantifier
+from grncore.read.expression.r_experiments import as_experiment, from_experiment
 from grncore.read.expression.results import from_results
+from grncore.read.expression.zarr_store import from_zarr, is_zarr
+from grncore.read.frames import frame_table
 from grncore.read.kinds import FileKind, misplaced, table_kind
 from grncore.read.layout import Row
 from grncore.read.log import Log
+from grncore.read.metadata import typed_frame
 from grncore.read.names import note_dates
+from grncore.read.r_objects import r_frames, r_objects
 from grncore.read.source import File
 from grncore.read.table import Table
 from grncore.read.table_reader import read_table
@@ -67,6 +72,8 @@ def _read_file(file: File, name_files: list[File], log: Log, clues: Clues) -> li
         return [_from_table(read_table(file, log), clues)]
     if not file.is_stored and hasattr(source, "shape"):
         raise log.error("An array names no genes. Give them to grncore.load as gene_names.")
+    if is_zarr(file, log):
+        return [from_zarr(file, log)]
     start = unpacked_bytes(file, log, first=formats.START_BYTES)
     found = formats.format_of(start, log)
     if found.holds not in (None, "matrix"):
@@ -77,6 +84,8 @@ def _read_file(file: File, name_files: list[File], log: Log, clues: Clues) -> li
         return [from_matrix_market(file, name_files, log)]
     if found is formats.WORKBOOK:
         return _read_workbook(file, log, clues)
+    if found is formats.R_DATA:
+        return _read_r(file, log, clues)
     shape = gct_shape(start)
     if shape and file.header is None:
         file = replace(file, header=3)
@@ -114,32 +123,68 @@ def _refuse_too_many_samples(file: File, rows: list[Row]) -> None:
 
 
 def _read_workbook(file: File, log: Log, clues: Clues) -> list[Found]:
-    """The largest sheet that holds expression, or else all that hold the results of a test."""
     sheets = sheet_texts(unpacked_bytes(file, log), file, log)
-    if len(sheets) == 1:
-        [text] = sheets.values()
-        return [_from_table(read_table(replace(file, delimiter="tab"), log, text), clues)]
-    tables: dict[str, list[Table]] = {"matrix": [], "results": []}
+    tables = []
     for name, text in sheets.items():
-        if text.count(b"\n") > 1:
-            own = replace(file, sheet=name, delimiter="tab", skip_columns=())
-            table = read_table(own, replace(log, notices=[]), text)
-            tables.get(table_kind(table).kind, []).append(table)
-    longest = max(map(len, tables["results"]), default=0)
-    chosen = [table for table in tables["matrix"] if 2 * len(table) > longest][:1] or tables[
-        "results"
+        if len(sheets) == 1 or text.count(b"\n") > 1:
+            own = replace(
+                file, sheet=name if len(sheets) > 1 else None, delimiter="tab", skip_columns=()
+            )
+            tables.append(read_table(own, replace(log, notices=[]), text))
+    return _read_among(tables, f"sheets {name_some(sheets, 10)}", file, log, clues)
+
+
+def _read_r(file: File, log: Log, clues: Clues) -> list[Found]:
+    objects = r_objects(unpacked_bytes(file, log), file, log)
+    among = f"objects {name_some(objects, 10)}"
+    for name, value in objects.items():
+        if experiment := as_experiment(value):
+            if len(objects) > 1:
+                _note_choice([name], among, log)
+            return [from_experiment(experiment, file, log)]
+    frames = r_frames(objects, log)
+    tables = [
+        frame_table(frame, replace(file, sheet=name if len(frames) > 1 else None), log)
+        for name, frame in frames.items()
     ]
-    if not chosen:
-        raise log.error(
-            f"None of its sheets holds expression: {name_some(sheets, 10)}.", option="sheet"
+    return _read_among(tables, among, file, log, clues)
+
+
+def _read_among(tables: list[Table], among: str, file: File, log: Log, clues: Clues) -> list[Found]:
+    """Of a file's tables, the first that holds expression, or else all with a test's results."""
+    chosen = tables
+    if len(tables) != 1 or tables[0].file.sheet:
+        kinds = {table: table_kind(table).kind for table in tables}
+        chosen = [table for table in tables if kinds[table] == "results"]
+        longest = max(map(len, chosen), default=0)
+        chosen = [t for t in tables if kinds[t] == "matrix" and 2 * len(t) > longest][:1] or chosen
+        if not chosen:
+            raise log.error(f"None of its {among} holds expression.", option="sheet")
+        _note_choice([str(table.file.sheet) for table in chosen], among, log)
+    parts = []
+    for table in chosen:
+        if table.log is not log:
+            log.notices.extend(table.log.notices)
+        found = _from_table(replace(table, log=log).without(file.skip_columns), clues)
+        others = [other for other in tables if other is not table]
+        parts.append(
+            _with_sample_table(found, others, log) if isinstance(found, Measurements) else found
         )
-    names = [table.file.sheet for table in chosen]
-    log.note(
-        f"Read {name_some(names, 10)} of the sheets {name_some(sheets, 10)}. "
-        "The reading option sheet picks another.",
-        warning=len(names) < len(sheets),
-    )
-    log.notices.extend(notice for table in chosen for notice in table.log.notices)
-    return [
-        _from_table(replace(table, log=log).without(file.skip_columns), clues) for table in chosen
-    ]
+    return parts
+
+
+def _note_choice(names: list[str], among: str, log: Log) -> None:
+    advice = "The reading option sheet picks another."
+    log.note(f"Read {name_some(names, 10)} of the {among}. {advice}", warning=True)
+
+
+def _with_sample_table(found: Measurements, tables: list[Table], log: Log) -> Measurements:
+    """Another table of the file describes the samples, if its first column names just those."""
+    for table in tables:
+        if table.header and len(table) == len(found.samples or ()):
+            names = pd.Index(list(table.names(0)))
+            if names.is_unique and set(names) == set(found.samples or ()):
+                log.note(f"Read {table.file.sheet} as its sample table.")
+                facts = typed_frame(table, range(1, table.width)).set_axis(names).loc[found.samples]
+                return replace(found, sample_table=facts.reset_index(drop=True))
+    return found
