@@ -1,6 +1,7 @@
 """Says what a file is, from its own content, and so where in a study it belongs."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -16,15 +17,16 @@ from grncore.read.expression.long_table import long_columns
 from grncore.read.expression.matrix_market import part_of_10x
 from grncore.read.expression.r_experiments import as_experiment
 from grncore.read.expression.results import from_results
-from grncore.read.formats import R_DATA, START_BYTES, TEXT, format_of
+from grncore.read.formats import R_DATA, START_BYTES, TEXT, WORKBOOK, format_of
 from grncore.read.log import Log
 from grncore.read.r_objects import r_objects
 from grncore.read.samples.labels import ORIGIN, SUBJECT, TREATMENT
-from grncore.read.source import File, Source, as_file
+from grncore.read.source import File, Source, Upload, as_file
 from grncore.read.table import Table
 from grncore.read.table_reader import FIRST_ROWS, first_rows
 from grncore.read.unpack import unpacked_bytes, zip_members
 from grncore.read.vocabulary import has_role, is_annotation, is_sample_fact, names_genes
+from grncore.read.workbook import sheet_texts
 
 
 class Place(NamedTuple):
@@ -66,6 +68,7 @@ _EDGES = Wanted("a table of edges", ("edges", "gene sets", "project"))
 WANTED = {
     "expression": Wanted("expression", ("matrix", "results", "project")),
     "samples": Wanted("a sample table", ("sample table",)),
+    "annotation": Wanted("a genome's annotation", ("annotation", "peaks")),
     "aliases": Wanted("an alias table", ("aliases",)),
     **dict.fromkeys(("regulators", "known_regulators", "non_regulators"), _LIST),
     **dict.fromkeys(
@@ -168,7 +171,21 @@ def _by_format(file: File, log: Log) -> FileKind | None:
         return FileKind("matrix", certain=False)
     if re.search(r"(^|[._-])(barcodes|features)\.tsv", file.name) and part_of_10x(file.name):
         return FileKind("matrix", certain=False)
+    if found is WORKBOOK and file.sheet is None:
+        return _by_sheets(file, log)
     return FileKind(found.holds) if found.holds else None
+
+
+def _by_sheets(file: File, log: Log) -> FileKind:
+    """A workbook is expression if any of its sheets is, and otherwise what its largest is."""
+    kinds = []
+    for text in sheet_texts(unpacked_bytes(file, log), file, log).values():
+        with suppress(InputError):
+            kinds.append(identify(File(Upload(file.name, text), delimiter="tab")))
+    if not kinds:
+        raise log.error("None of its sheets holds a table.")
+    kind = next((kind for kind in kinds if kind.role == "expression" and kind.certain), kinds[0])
+    return kind if len(kinds) == 1 else replace(kind, certain=False)
 
 
 def _is_one_r_table(file: File, log: Log) -> bool:
@@ -191,6 +208,9 @@ def table_kind(table: Table) -> FileKind:
         if column not in words and np.isfinite(values[column]).any()
         if not (is_annotation(table.title(column)) or _is_of_samples(table, column))
     ]
+    is_flat = table.header and len(table) < min(10, table.width / 2) and not named_ends(table)
+    if is_flat and (len(words) == table.width or all(map(is_sample_fact, table.names(0)))):
+        return FileKind("sample table", certain=False)  # on its side
     is_results = _has_results(table)
     is_wide = len(measured) >= max(3, table.width / 2) and not is_results
     evidence = {
@@ -269,9 +289,6 @@ def _by_shape(table: Table, words: list[int], measured: np.ndarray) -> str:
         return "gene sets" if extension == "gmt" else "edges"
     if table.width == 1 or (table.header is None and len(table) == 1 and table.width > 3):
         return "gene list"
-    is_on_its_side = table.header and len(table) < min(10, table.width / 2)
-    if is_on_its_side and (len(words) == table.width or all(map(is_sample_fact, table.names(0)))):
-        return "sample table"
     distinct = [len(table.names(column).categories) / len(table) for column in words]
     if words[:2] == [0, 1] and (distinct[0] < 0.9 or (len(measured) and _are_flags(measured))):
         return "edges"

@@ -173,7 +173,7 @@ def _parse(data: bytes, log: Log) -> RValue:
         def parse_int(self) -> int:  # five times as fast as the library's, for each string
             return int.from_bytes(self.file.read(4) or None, signed=True)  # type: ignore[arg-type]
 
-        def _parse_vector_value(self, *references: Any) -> Any:  # type: ignore[override]
+        def _parse_vector_value(self, *references: Any) -> Any:
             take(length := self.parse_int())
             return [self.parse_R_object(*references) for _ in range(length)]
 

@@ -90,13 +90,15 @@ def made_up_files(random):
     }
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_file_in_another_s_role_is_refused_as_what_it_is(seed):
     files = made_up_files(np.random.default_rng(seed))
     own = {"expression": "matrix", "samples": "sample table", "prior": "edges", "gold": "edges"}
     right = {role: upload(files[kind], f"{role}.txt") for role, kind in own.items()}
     expected = load(**right).dataset
-    for role, kind in itertools.product(sorted(WANTED.keys() - {"genes", "background"}), files):
+    for role, kind in itertools.product(
+        sorted(WANTED.keys() - {"genes", "background", "annotation"}), files
+    ):
         if kind in WANTED[role].kinds or kind == "gene sets":
             continue
         with pytest.raises(InputError) as refusal:

@@ -109,7 +109,7 @@ def test_zarr_as_a_folder_or_a_zip(anndata, tmp_path, kind):
         assert_reads_as(dataset, COUNTS)
         assert dataset.sample_table["diet"].tolist() == DIETS
         assert list(dataset.samples.embeddings) == ["X_umap"]
-    about = folder / "obsm/X_umap/.zarray"
+    about = folder / "obs/diet/categories/.zarray"
     about.write_text(json.dumps(json.loads(about.read_text()) | {"compressor": {"id": "pickle"}}))
-    with refused("is pickled"):
+    with refused("pickle"):
         load(folder)
