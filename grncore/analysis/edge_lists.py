@@ -91,7 +91,7 @@ def describe_edges(
         probability[is_new] = estimate.probability(network, flat_indices[is_new]).round(DIGITS)
         table.insert(table.columns.get_loc("in_prior") + 1, "probability", probability)
     if network.prior is not None:
-        table = with_sites(table, network.prior.sites)
+        table = with_sites(table, network.prior.sites, network.prior.alike)
     return with_gene_names(explain(network, dataset, table), dataset)
 
 

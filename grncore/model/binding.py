@@ -78,11 +78,20 @@ def alike_regulators(edges: pd.DataFrame) -> dict[str, tuple[str, ...]]:
     return alike
 
 
-def with_sites(table: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
-    """A table of edges with each one's best site, if `sites` (from `Prior.sites`) has any."""
+def with_sites(
+    table: pd.DataFrame, sites: pd.DataFrame, alike: Mapping[str, tuple[str, ...]]
+) -> pd.DataFrame:
+    """A table of edges with each one's best site, and the regulators that it may equally be for."""
     if sites.empty:
         return table
+    symbols = sites.drop_duplicates("regulator").set_index("regulator")["regulator_symbol"].dropna()
     sites = sites[sites["regulator"].isin(table["regulator"].unique())]
     best = sites.sort_values("confidence", ascending=False, kind="stable").drop_duplicates(PAIR)
     shown = best.set_index(PAIR)[["site", "site_distance", "site_sequence"]]
-    return table.join(shown, on=PAIR)
+    table = table.join(shown, on=PAIR)
+    if not alike:
+        return table
+    named = {
+        one: ", ".join(symbols.get(name, name) for name in rest) for one, rest in alike.items()
+    }
+    return table.assign(alike_motifs=table["regulator"].map(named).where(table["site"].notna()))

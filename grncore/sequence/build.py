@@ -8,7 +8,7 @@ import pandas as pd
 
 from grncore.model import InputError, Notice, Prior, Reference
 from grncore.model.binding import MOTIFS, PEAKS
-from grncore.model.messages import counted
+from grncore.model.messages import counted, name_some
 from grncore.read.log import Log
 from grncore.read.source import File
 from grncore.runtime import Progress, Run
@@ -124,7 +124,19 @@ def from_territory(
         **describe_sites(matches, widths, territory),
     )
     used = (motifs[each] for each in np.unique(number))
-    return _prior(edges, MOTIFS, names, log, {motif.id: _chances(motif.counts) for motif in used})
+    prior = _prior(edges, MOTIFS, names, log, {motif.id: _chances(motif.counts) for motif in used})
+    return replace(prior, notices=prior.notices + _alike_notices(prior, names))
+
+
+def _alike_notices(prior: Prior, names: GeneNames) -> tuple[Notice, ...]:
+    if not prior.alike:
+        return ()
+    pairs = (
+        sorted(names.symbols[gene] for gene in (one, rest[0])) for one, rest in prior.alike.items()
+    )
+    examples = name_some(dict.fromkeys(map(" and ".join, pairs)), 3)
+    text = f"{len(prior.alike):,} regulators have much the same sites as another ({examples})."
+    return (Notice(f"{text} Only their expression can tell these apart."),)
 
 
 def _chances(counts: np.ndarray) -> np.ndarray:

@@ -99,6 +99,7 @@ def test_a_table_says_whose_the_motifs_are(files, prior):
     other = grncore.build_prior(**given, motif_genes=table)
     pd.testing.assert_frame_equal(other.edges.query("regulator != 'G005'"), prior.edges)
     assert other.alike == {"G002": ("G005",), "G005": ("G002",)}
+    assert "same sites as another (Gamma and sym5)" in other.notices[-1].text
 
 
 HEADERS = {

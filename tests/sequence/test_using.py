@@ -107,3 +107,11 @@ def test_the_papers_methods_trust_a_faint_match_less_than_a_certain_one(how):
         network = grncore.infer(COUNTS.iloc[:, :6], prior, bootstraps=3, **how)
         areas.append(grncore.score(network, grncore.Prior(edges[is_true])).aupr)
     assert areas[0] > areas[1] + 0.05, areas
+
+
+def test_regulators_with_one_motif_are_parted_by_expression_and_said_to_be_alike(files):
+    table = pd.DataFrame({"motif": ["M1", "M1"], "gene": ["Beta", "sym5"]})
+    study = grncore.load(COUNTS, prior=grncore.build_prior(**files, motif_genes=table))
+    targets = grncore.new_targets(study, grncore.infer(study), ["Beta", "sym5"], top=10)
+    said = targets[["regulator", "site_sequence", "alike_motifs"]].drop_duplicates()
+    assert said.to_numpy().tolist() == [["Beta", toy.CONSENSUS["Beta"], "sym5"]]

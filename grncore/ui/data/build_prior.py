@@ -65,9 +65,7 @@ def show_builder(
             keywords["layout"] = st.selectbox(
                 "Kind of genome",
                 ["auto", *LAYOUTS],
-                format_func=lambda name: (
-                    "As its genes lie" if name == "auto" else name.capitalize()
-                ),
+                format_func=lambda name: "Work it out" if name == "auto" else name.capitalize(),
                 help=_LAYOUT_HELP,
                 width=200,
             )
