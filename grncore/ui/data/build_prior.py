@@ -91,7 +91,10 @@ def show_builder(
 
 def _problem(chosen: Mapping[str, Sequence[File]]) -> str | None:
     if "promoters" not in chosen and "annotation" not in chosen:
-        return "Drop the genome's annotation too: GTF, GFF3 or a BED of start sites."
+        missing = "Drop the genome's annotation too: GTF, GFF3 or a BED of start sites."
+        if "genome" in chosen:
+            return f"{missing} If the FASTA holds promoters, choose that beside it in the list."
+        return missing
     for role, given in chosen.items():
         if role != "peaks" and len(given) > 1:
             names = literal(" and ".join(file.name for file in given))
