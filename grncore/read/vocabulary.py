@@ -158,7 +158,7 @@ STATISTICS = {
 SHORT_STATISTICS = {
     "signed": re.compile("t(value|stat(istic)?)?|z(score|value|std)?"),
     "statistic": re.compile("(test|wald|lrt)?stat(istic|s)?|scores?"),
-    "change": re.compile("estimate|beta|coef(ficients?)?|effect(size)?|diff(erence)?"),
+    "change": re.compile("estimate|beta|coef(ficients?)?|effect(size)?|diff(erence)?|log2|fold"),
     "ratio": re.compile("fc|ratio"),
     "p": re.compile("p"),
     "other": re.compile(
@@ -167,7 +167,7 @@ SHORT_STATISTICS = {
         "|df(prior|residual|total)|basevar|disp(gene[a-z]+|fit|ersion|iter|map)|deviance|maxcooks"
     ),
 }
-SUMMARY_WORD = re.compile("mean|median|avg|average|sd")
+SUMMARY_WORD = re.compile("(ls)?mean|median|avg|average|sd|total")
 # Words of a statistic's title that do not name its contrast.
 QUALIFIER = re.compile("avg|mean|shrunk(en)?|mle|map|raw|moderated|expr|wald|test|log")
 # A column that says which contrast a row is of, and one that says how its test came out.

@@ -133,6 +133,11 @@ TOOLS = {
         "gene,change",
         np.where(Z > 0, "Up-regulated", "Down-regulated"),
     ),
+    "BGI": (Z, "Gene Symbol,log2 (KO / WT),Pvalue (KO / WT)", FC, P),
+    "SCDE": (Z, ",lb,mle,ub,ce,Z,cZ", FC - 1, FC, FC + 1, FC, Z, Z),
+    "three means": (Z, "gene,Conc,Conc_KO,Conc_WT,Fold,p.value", *[NOISE[0]] * 3, FC, P),
+    "a group of genes": (Z, "gene,logFC,P-val,Group", FC, P, ["Coding", "Other"] * 30),
+    "scanpy's initials": (Z, "0_n,0_s,0_p", Z, P),
     "one statistic": (Z, "geneid,treated_vs_control", Z),
     "a row for each gene's score": (Z, "gene,metric", Z),
 }
@@ -172,6 +177,10 @@ def test_rows_of_different_contrasts_are_never_merged(title):
     np.testing.assert_allclose(read(long).to_frame()[["2", "8"]], np.c_[Z, -Z])
     crossed = read(pd.concat([long.assign(contrast="a"), long.assign(contrast="b")]))
     assert len(crossed.names) == 4 and np.allclose(abs(crossed.statistic.T), abs(Z))
+
+
+def test_markers_that_share_no_gene_are_split_by_their_cluster():
+    assert read(LIMMA.assign(cluster=np.repeat([0, 1], 30))).names == ("0", "1")
 
 
 def test_repeated_genes_are_averaged_only_if_they_can_be_probes():

@@ -9,7 +9,12 @@ import pandas as pd
 
 from grncore.model.arrays import Array
 from grncore.model.limits import MIN_SAMPLES
-from grncore.read.expression.result_layouts import GALAXY_HEADER, layout_keys, result_layout
+from grncore.read.expression.result_layouts import (
+    GALAXY_HEADER,
+    layout_keys,
+    result_layout,
+    spelled_out,
+)
 from grncore.read.expression.statistics import CHANGES, P_VALUES, Statistic, statistic_columns
 from grncore.read.table import Table
 from grncore.read.vocabulary import (
@@ -27,6 +32,7 @@ MOST_BARE_CHANGES, MOST_BARE_COMPARISONS = 5, 12
 _ROWS_JUDGED = 500
 _LEAST_OF_A_SIGN = 0.05
 _MOST_UNKNOWN = 20
+_MOST_MEANS = 3  # of two groups, and of both
 _SAMPLES_CORRELATE = 0.8
 _VERSUS = re.compile(r"(?i:[\W_]v(s|ersus)?[\W_])|[^\W_]vs[^\W_]")
 _RANKING_KEYS = ("t", "stat", "statistic", "z", "zscore")
@@ -65,7 +71,9 @@ def result_columns(table: Table, may_be_a_sample: bool = False) -> ResultColumns
 
     One column of signed numbers is a ranking, unless it `may_be_a_sample` among several files.
     """
-    titles = table.header or [""] * table.width
+    titles = spelled_out(table.header or [""] * table.width)
+    if table.header and titles != table.header:
+        table = replace(table, header=titles)
     named = statistic_columns(titles)
     if not named and table.width > MOST_BARE_COMPARISONS + 3 and "score" not in table.file.columns:
         return None
@@ -87,9 +95,9 @@ def result_columns(table: Table, may_be_a_sample: bool = False) -> ResultColumns
     found |= _by_values(sample, values, found, unknown, may_be_a_sample)
     unknown = [column for column in unknown if column not in found]
     roles = [role for role, _ in found.values() if role != "other"]
-    if len(unknown) >= MIN_SAMPLES:
-        is_plain = result_layout(titles).roles or not set(roles).isdisjoint(EFFECTS)
-        if not is_plain or _are_samples([titles[column] for column in unknown], values[unknown]):
+    if len(unknown) >= MIN_SAMPLES and not result_layout(titles).roles:
+        has_effect = not set(roles).isdisjoint(EFFECTS)
+        if not has_effect or _are_samples([titles[column] for column in unknown], values[unknown]):
             return None
     if roles and set(roles) <= set(CHANGES):
         compared = all(_VERSUS.search(titles[c]) for c in found if found[c].role in CHANGES)
@@ -175,7 +183,7 @@ def _are_samples(titles: list[str], values: Array) -> bool:
     if stems.duplicated(keep=False).sum() >= MIN_SAMPLES:
         return True
     together = pd.DataFrame(values.T).rank().corr().to_numpy() > _SAMPLES_CORRELATE
-    return bool(together.sum(axis=1).max() >= MIN_SAMPLES)
+    return bool(together.sum(axis=1).max() > _MOST_MEANS)
 
 
 def _says_direction(table: Table, column: int) -> bool:

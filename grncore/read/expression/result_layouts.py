@@ -10,7 +10,7 @@ from grncore.read.vocabulary import title_words
 class ResultLayout:
     """Columns go by their words run together, in lower case. `header` identifies the tool.
 
-    `roles` has all the columns that are read, if it has any. `rows` is a column, and the value
+    With `roles`, no other column is read, even as a sample. `rows` is a column, and the value
     that the rows to be read have in it. Signed columns before `changes_before` are fold changes.
     """
 
@@ -42,10 +42,36 @@ LAYOUTS = (
         "term estimate testval pvalue",
         {"estimate": "change", "testval": "signed", "pvalue": "p"},
     ),
+    ResultLayout(
+        "scanpy",
+        "names scores",
+        {"scores": "signed", "logfoldchanges": "change", "pvals": "p", "pvalsadj": "adjusted_p"},
+    ),
+    ResultLayout(
+        "muscat",
+        "clusterid padjloc",
+        {"logfc": "change", "log2foldchange": "change", "beta": "change", "pval": "p"},
+    ),
+    ResultLayout("SCDE", "lb mle ub z", {"mle": "change", "z": "signed"}),
+    ResultLayout("ALDEx2", "diffbtw diffwin", {"diffbtw": "change", "weep": "p"}),
+    ResultLayout("GFOLD", "efdr log2fdc", {"log2fdc": "change"}),
     ResultLayout("limma", "aveexpr f pvalue", changes_before="aveexpr"),
 )
 # Galaxy's DESeq2 writes these columns with no header.
 GALAXY_HEADER = ("gene", "baseMean", "log2FoldChange", "lfcSE", "stat", "pvalue", "padj")
+
+
+# scanpy's tutorial heads each group's columns with their first letters: 0_n, 0_s, 0_p.
+_SCANPY_INITIALS = {"n": "names", "s": "scores", "p": "pvals", "l": "logfoldchanges"}
+
+
+def spelled_out(titles: list[str]) -> list[str]:
+    if not any(title.endswith("_n") for title in titles[:2]):
+        return titles
+    parts = [title.rpartition("_") for title in titles]
+    if not all(last in _SCANPY_INITIALS for _, _, last in parts[1:]):
+        return titles
+    return [f"{group}{mark}{_SCANPY_INITIALS.get(last, last)}" for group, mark, last in parts]
 
 
 def layout_keys(titles: Sequence[str]) -> list[str]:

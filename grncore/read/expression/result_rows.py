@@ -100,7 +100,8 @@ def own_gene_columns(
 def contrast_labels(found: ResultColumns, genes: list[str], taken: list[int]) -> Array | None:
     """In a long table, each row's contrast. `taken` are the columns of genes.
 
-    A column splits the rows if its title says so, or if it tells a gene's rows apart.
+    A column splits the rows if it tells a gene's rows apart, or if it has a usual title and its
+    rows come in blocks, as the markers of each cluster do.
     """
     table, parts = found.table, list[pd.Categorical]()
     directions = [column for column, (role, _) in found.statistics.items() if role == "direction"]
@@ -116,7 +117,7 @@ def contrast_labels(found: ResultColumns, genes: list[str], taken: list[int]) ->
     groups, labels = pd.factorize(np.array(genes, object))[0], np.zeros(len(genes), np.int64)
     constant = []
     for column in free:
-        is_titled = CONTRAST.fullmatch(table.keys[column]) and column not in directions
+        is_titled = bool(CONTRAST.fullmatch(table.keys[column])) and column not in directions
         cells = table.names(column)
         levels = len(cells.categories)
         if levels == 1 and table.keys[column] in ("contrast", "comparison"):
@@ -124,7 +125,8 @@ def contrast_labels(found: ResultColumns, genes: list[str], taken: list[int]) ->
         if levels == 1 or _LEAST_ROWS_A_CONTRAST * levels > len(table) + 1:
             continue
         finer, split = (pd.factorize(own * levels + cells.codes)[0] for own in (groups, labels))
-        if (is_titled and split.max() > labels.max()) or _tells_apart(groups, finer):
+        in_blocks = is_titled and np.count_nonzero(np.diff(split)) == split.max() > labels.max()
+        if in_blocks or _tells_apart(groups, finer, is_titled):
             parts.append(cells)
             groups, labels = finer, split
     if not (parts := parts or constant):
@@ -134,10 +136,13 @@ def contrast_labels(found: ResultColumns, genes: list[str], taken: list[int]) ->
     return np.array(names, object)[labels]
 
 
-def _tells_apart(groups: Array, finer: Array) -> bool:
-    """Whether many genes are repeated, and nearly all of those fall in several parts."""
+def _tells_apart(groups: Array, finer: Array, is_titled: bool) -> bool:
+    """Whether repeated genes fall in several parts. Without a title, many must, and nearly all."""
     sizes = np.bincount(groups)
     parts = np.bincount(groups[np.unique(finer, return_index=True)[1]])
     repeated = sizes > 1
-    is_common = sizes[repeated].sum() > _LEAST_REPEATED * len(groups) and repeated.sum() > 2
-    return bool(is_common and np.mean(parts[repeated] > 1) > 0.9)
+    apart = np.count_nonzero(parts[repeated] > 1)
+    if is_titled:
+        return bool(apart > 0.7 * repeated.sum())
+    is_common = sizes[repeated].sum() > _LEAST_REPEATED * len(groups) and apart > 2
+    return bool(is_common and apart > 0.9 * repeated.sum())

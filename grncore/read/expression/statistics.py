@@ -17,7 +17,7 @@ from grncore.read.vocabulary import (
 CHANGES = ("change", "ratio")
 P_VALUES = ("p", "log_p", "adjusted_p")
 _HINT = re.compile(
-    r"log|l2?fc|fc|fold|[pq][\W_]?val|raw.?p|adj|fdr|mean|expr|se_b|var|sigma|pr\W|prob|stat|score",
+    r"log|l2?fc|fc|fold|[pq][\W_]?val|raw.?p|adj|fdr|mean|expr|se_b|var|sigma|pr\W|prob|stat|score|mle|diff",
     re.IGNORECASE,
 )
 _LONGEST_NAME = 5  # words
@@ -46,7 +46,7 @@ def statistic_columns(titles: Sequence[str]) -> dict[int, Statistic]:
     if roles := result_layout(titles).roles:
         keys = layout_keys(titles)
         others = dict.fromkeys(_by_words(titles, hinted), Statistic("other"))
-        return others | {keys.index(key): Statistic(role) for key, role in roles.items()}
+        return others | {c: Statistic(roles[key]) for c, key in enumerate(keys) if key in roles}
     return _by_words(titles, hinted)
 
 
