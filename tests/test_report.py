@@ -3,6 +3,9 @@
 import html
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
+
 import grncore
 from grncore.analysis.provenance import provenance_text
 
@@ -25,6 +28,22 @@ def test_it_has_the_verdict_the_targets_and_their_reasons(tmp_path):
     assert "method=bbsr g=3" in text and "top=200" in text
     grncore.save(report, tmp_path / "report.html")
     assert (tmp_path / "report.html").read_text(encoding="utf-8") == report.html
+
+
+def test_a_small_experiment_gets_its_regulators_and_no_network():
+    genes, names = [f"g{number}" for number in range(400)], list("abcdefgh")
+    values = np.random.default_rng(0).normal(8, 0.3, (400, 8))
+    values[:20, 4:] += 2
+    prior = pd.DataFrame(
+        {"regulator": [f"TF{place // 20}" for place in range(400)], "target": genes}
+    )
+    samples = pd.DataFrame({"treatment": ["control"] * 4 + ["drug"] * 4}, names)
+    study = grncore.load(pd.DataFrame(values, genes, names), prior=prior, samples=samples)
+    report = grncore.report(study)
+    design, answer, network = report.summary.splitlines()
+    assert "drug with control" in design and "TF0 rises" in answer
+    assert network.startswith("No network is inferred")
+    assert "linear model" in text_of(report) and "The best new targets" not in text_of(report)
 
 
 def test_provenance_tells_other_data_priors_and_settings_apart():

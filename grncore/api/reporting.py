@@ -1,12 +1,15 @@
 """The one report: what the data say of the regulators, the network and the prior."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from grncore import evaluate
 from grncore.analysis.activities.result import Activities
+from grncore.api.design import propose_design
+from grncore.api.groups import activities as find_activities
 from grncore.api.inputs import OnProgress, common_parameters
 from grncore.api.networks import run_pipeline
 from grncore.api.targets import new_targets
@@ -92,16 +95,36 @@ def report(
     """
     run = Run(threads, executor, progress)
     running: dict[str, Any] = {"threads": threads, "executor": executor, "progress": progress}
+    found: Activities | str | None = activities
     if network is None and activities is None:
-        network = run_pipeline(Pipeline(), study, **running)
+        if study.prior is not None and (study.dataset or study.contrasts):
+            found = activities_or_why(partial(_as_proposed, study, running))
+        if found is None or suits_a_network(study):
+            network = run_pipeline(Pipeline(), study, **running)
     if network is None:
-        return write_report(study, activities, None)
+        return write_report(study, found, None)
     if network.provenance == network.provenance.inference and network.provenance.method != OUTSIDE:
         network = network.top(default_top(study))
     study = replace(study, prior=network.prior or study.prior)
     plan = Plan.behind(study, network)
     made = finish_variants(plan, fit_variants(plan, run), run)._replace(network=network)
-    return write_report(study, activities, network_findings(plan, made, run, regulators))
+    return write_report(study, found, network_findings(plan, made, run, regulators))
+
+
+def _as_proposed(study: Study, running: dict[str, Any]) -> Activities:
+    proposal = propose_design(study)
+    if proposal.questions:
+        raise InputError(" ".join(question.text for question in proposal.questions))
+    keywords = {} if proposal.design is None else proposal.design.keywords
+    return find_activities(study, **keywords, **running)
+
+
+def activities_or_why(find: Callable[[], Activities]) -> Activities | str:
+    """The rest of a report stands without them."""
+    try:
+        return find()
+    except InputError as error:
+        return f"The regulators' activities were not tested. {error}"
 
 
 def suits_a_network(study: Study) -> bool:

@@ -128,7 +128,7 @@ def hold_out(
         finding.outcome,
         finding.decided_by,
         f"{NO_SIGNAL}. " * (normal.no_signal and finding.outcome != "helped") + finding.headline,
-        compared.counts(finding),
+        compared.counts(finding, of_sites=not prior.sites.empty),
         finding.advice,
         compared.figures(finding, what),
         compared.gain_over(NO_PRIOR),

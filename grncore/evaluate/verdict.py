@@ -93,11 +93,15 @@ class Comparison:
             return Finding("at chance", CHANCE, "No, its edges are found hardly better than chance")
         return Finding("unclear", NO_PRIOR, "No clear gain")
 
-    def counts(self, finding: Finding) -> str:
-        """The finding as a count of edges, and why the count alone does not settle it."""
+    def counts(self, finding: Finding, of_sites: bool = False) -> str:
+        """The finding as a count of edges, and why the count alone does not settle it.
+
+        A prior `of_sites` lists motifs or peaks, which confirm no regulation.
+        """
+        verb = "had a site for" if of_sites else "confirmed"
         found = self.confirmed[WITH_PRIOR]
         text = (
-            f"with half of the prior hidden, that half confirmed {found} of the best "
+            f"with half of the prior hidden, that half {verb} {found} of the best "
             f"{counted(self.best, 'new edge')}, against "
         )
         if finding.outcome == "unused":

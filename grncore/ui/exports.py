@@ -7,12 +7,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from grncore.analysis.activities.result import Activities
-from grncore.api.reporting import network_findings, write_report
+from grncore.api.reporting import activities_or_why, network_findings, write_report
 from grncore.api.variants import Made
 from grncore.evaluate import Audit, HoldOut, PrecisionEstimate
 from grncore.evaluate.paper_test import UNSUPPORTED
 from grncore.knowledge import gene_labels, with_gene_names
-from grncore.model import InputError, Study
+from grncore.model import Study
 from grncore.model.pairs import PAIR
 from grncore.plots.pages import network_page
 from grncore.runtime import Run
@@ -63,11 +63,7 @@ def report_bytes(
     regulator: str | None = None,
 ) -> bytes:
     """A check that has not finished is run now, unless the data are large."""
-    found: Activities | str | None
-    try:
-        found = activities() if callable(activities) else activities
-    except InputError as error:
-        found = f"The regulators' activities could not be tested. {error}"
+    found = activities_or_why(activities) if callable(activities) else activities
     findings = None
     if result is not None:
         request = result.request

@@ -75,7 +75,7 @@ def test_tables_count_and_save_what_they_list(open_tab):
     targets = saved_table(tab.settle(), "new-targets")
     assert set(targets["regulator"]) == {"TF03"} and len(targets) == 25
     assert not set(pairs(targets)) & known
-    assert targets["rank"].isna().any() and targets["why"].str.contains("behaves like").any()
+    assert targets["rank"].isna().any() and targets["why"].str.match("New.*: .").all()
 
 
 def test_an_edge_keeps_its_sign_and_source_and_pins_keep_their_colours(open_tab):

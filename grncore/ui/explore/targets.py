@@ -19,7 +19,7 @@ from grncore.ui.widgets import controlled
 
 _LENGTHS = (10, 25, 100, 500)
 _ABOUT = (
-    "Edges that the prior lacks, from the method's whole ranking. Those that Basic or Advanced "
+    "Edges that are not yet known, from the method's whole ranking. Those that Basic or Advanced "
     "removed are left out."
 )
 

@@ -10,6 +10,7 @@ from grncore.ui.downloads import download_button
 from grncore.ui.explore.checks import finished_checks
 from grncore.ui.exports import exports
 from grncore.ui.pins import MOST_PINS
+from grncore.ui.regulators.result import activities_task
 from grncore.ui.report import report_button
 from grncore.ui.reproduce import PROJECT_FILE, command_line, python_code
 from grncore.ui.result import ExploreResult
@@ -32,7 +33,7 @@ _GROUPS = {
 
 
 def show_actions(session: Session, result: ExploreResult) -> None:
-    report_button(session, None)
+    report_button(session, activities_task(session))
     st.button(
         f"Pin ({len(session.pins)})" if session.pins else "Pin",
         key="pin",

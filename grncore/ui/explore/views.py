@@ -16,13 +16,23 @@ from grncore.ui.explore.function import show_function
 from grncore.ui.explore.overview import show_overview
 from grncore.ui.explore.perturb import show_response
 from grncore.ui.explore.targets import show_targets
+from grncore.ui.regulators.regulator import show_activity
 from grncore.ui.result import ExploreResult
 from grncore.ui.session import Session
 from grncore.ui.widgets import controlled
 
+
+def _show_activity(session: Session, result: ExploreResult, regulator: str) -> None:
+    if session.prior is None:
+        st.info("A regulator's activity is read from its known targets. Add a prior on Data.")
+    else:
+        show_activity(session, regulator)
+
+
 _OF_ANY = {NETWORK: show_overview, NEW_TARGETS: show_targets}
 _OF_EXPRESSION: dict[str, Callable[[Session, ExploreResult, str], None]] = {
     "Knock out": partial(show_response, key="tab", with_table=True),
+    "Activity": _show_activity,
 }
 _OF_ONE = {"Function": show_function, **_OF_EXPRESSION}
 _ALL = ""
