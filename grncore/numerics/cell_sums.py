@@ -14,7 +14,7 @@ from grncore.model.arrays import Array
 from grncore.numerics.cell_types import DEPTH_TERMS, CellTypes
 from grncore.numerics.rows import in_memory
 from grncore.numerics.simd import LANES
-from grncore.numerics.sparse_cells import TILE_ROWS, add_products, multiply, parts
+from grncore.numerics.sparse_cells import TILE_ROWS, add_products, multiply, pack, parts
 
 TILE = TILE_ROWS * LANES
 CELLS_AT_ONCE = 1536  # a tile of their features fits a core's own cache
@@ -62,11 +62,11 @@ def sum_cells(scoring: Scoring, cells: slice) -> Sums:
         members = np.eye(groups[0])[kinds], np.eye(groups[1])[experiments[some]]
         padding = np.zeros((count, tiles * TILE - width))
         features = np.hstack([scores, components, depth, *members, padding], dtype=np.float32)
+        packed = pack(features)
         exact = features[:, :width].astype(float)
         overlaps += exact.T @ exact[:, -covariates:]
         squares += np.einsum("cf,cf->f", exact, exact)
-        tiled = np.ascontiguousarray(features.reshape(count, tiles, TILE).transpose(1, 0, 2))
-        add_products(parts(block.tocsr()), tiled.reshape(tiles, -1, LANES), products, powers)
+        add_products(parts(block.tocsr()), *packed, products, powers)
     return Sums(products.reshape(tiles, genes, TILE), overlaps, squares, powers)
 
 

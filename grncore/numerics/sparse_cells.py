@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from grncore.model.arrays import Array
-from grncore.numerics.simd import LANES, copies, put, row
+from grncore.numerics.simd import LANES, aligned_rows, copies, floats, put, row
 from grncore.runtime.kernel import kernel
 
 TILE_ROWS = 4  # of LANES features each: as many sums as the registers hold
+HALF_WORD = 2**16
 
 
 def parts(matrix: Any) -> tuple[Array, Array, Array]:
@@ -72,13 +73,28 @@ def multiply(
                 by_regulon[first + cell, regulator] = products[regulator, cell]
 
 
-@kernel
-def add_products(by_gene: tuple, features: Array, out: Array, powers: Array) -> None:
-    """Adds genes × cells, here in CSR form, times the cells' features.
+def pack(features: Array) -> tuple[Array, Array]:
+    """Cells × features as tiles of 16-bit integers, two to a word, and each feature's unit.
 
-    `features` is tiles × (cells · TILE_ROWS) × LANES, and `out` is tiles × (genes · TILE_ROWS) ×
-    LANES. A tile of features stays in the processor's cache while every gene passes over it.
-    `powers`, genes × 2, gains each gene's squares and cubes.
+    `add_products` waits on the processor's cache, so half the bytes take half the time. `features`
+    is rounded in place to what was packed. Units are powers of two, which leaves 0 and 1 exact.
+    """
+    cells, tiles = len(features), features.shape[1] // (TILE_ROWS * LANES)
+    units = np.ldexp(np.float32(1), np.frexp(np.abs(features).max(axis=0))[1] - 14)
+    np.rint(features / units, out=features)
+    whole = features.astype(np.int32).reshape(cells, tiles, TILE_ROWS // 2, 2, LANES).swapaxes(0, 1)
+    features *= units
+    packed = aligned_rows(whole.size // (2 * LANES), np.int32).reshape(whole[..., 0, :].shape)
+    np.add(whole[..., 0, :] * HALF_WORD, whole[..., 1, :], out=packed)
+    return packed.reshape(tiles, -1, LANES), (units / HALF_WORD).reshape(-1, LANES)
+
+
+@kernel
+def add_products(by_gene: tuple, features: Array, units: Array, out: Array, powers: Array) -> None:
+    """Adds genes × cells, here in CSR form, times the cells' features, as `pack` gives them.
+
+    `out` is tiles × (genes · TILE_ROWS) × LANES. A tile of features stays in the processor's cache
+    while every gene passes over it. `powers`, genes × 2, gains each gene's squares and cubes.
     """
     data, cells, ends = by_gene
     for gene in range(len(powers)):
@@ -91,13 +107,15 @@ def add_products(by_gene: tuple, features: Array, out: Array, powers: Array) -> 
         for gene in range(len(powers)):
             a = b = c = d = copies(np.float32(0))
             for entry in range(ends[gene], ends[gene + 1]):
-                at, factor = TILE_ROWS * np.intp(cells[entry]), data[entry]
-                a = a + row(given, at) * factor
-                b = b + row(given, at + 1) * factor
-                c = c + row(given, at + 2) * factor
-                d = d + row(given, at + 3) * factor
-            at = TILE_ROWS * np.intp(gene)
-            put(sums, at, row(sums, at) + a)
-            put(sums, at + 1, row(sums, at + 1) + b)
-            put(sums, at + 2, row(sums, at + 2) + c)
-            put(sums, at + 3, row(sums, at + 3) + d)
+                at, factor = 2 * np.intp(cells[entry]), data[entry]
+                first, second = row(given, at), row(given, at + 1)
+                a = a + floats(first) * factor
+                b = b + floats(first << 16) * factor
+                c = c + floats(second) * factor
+                d = d + floats(second << 16) * factor
+            a, c = a - b / HALF_WORD, c - d / HALF_WORD  # the low halves went in with the high ones
+            at, unit = TILE_ROWS * np.intp(gene), TILE_ROWS * tile
+            put(sums, at, row(sums, at) + a * row(units, unit))
+            put(sums, at + 1, row(sums, at + 1) + b * row(units, unit + 1))
+            put(sums, at + 2, row(sums, at + 2) + c * row(units, unit + 2))
+            put(sums, at + 3, row(sums, at + 3) + d * row(units, unit + 3))

@@ -18,7 +18,7 @@ from grncore.methods.method import Problem
 from grncore.model.arrays import Array
 
 LEAST_EDGES = 30  # fewer cannot train a classifier, however true they are
-DATA_TREES, JOINT_TREES = 50, 30
+DATA_TREES, JOINT_TREES = 60, 30
 # A gene that the prior says nothing about is not expected to hide more edges than this.
 UNKNOWN_GENE_EDGES = 1.5
 # The trees refine the pairs that the regressions rank best: about so many for each gene, and more
