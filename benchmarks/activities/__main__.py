@@ -4,7 +4,7 @@ import argparse
 import logging
 import warnings
 
-from benchmarks.activities import accuracy, error_rates, signatures, speed
+from benchmarks.activities import accuracy, designs, error_rates, signatures, speed
 from benchmarks.datasets import public_folder
 from grncore.model import InputError
 
@@ -16,6 +16,7 @@ PARTS = {
     "tables": signatures.null_tables,
     "pbmc": accuracy.b_cells,
     "errors": error_rates.regulators,
+    "designs": designs.main,
     "edges": error_rates.edges,
     "speed": speed.main,
 }

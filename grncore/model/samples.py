@@ -143,7 +143,7 @@ class Samples:
         return type(self)(
             tuple(self.names[row] for row in rows),
             tuple(self.experiment[row] for row in rows),
-            tuple(self.series[row] * bool(on) for row, on in zip(rows, linked, strict=True)),
+            tuple(self.series[row] if on else "" for row, on in zip(rows, linked, strict=True)),
             np.where(linked, self.time[rows], np.nan),
             previous,
             tuple(

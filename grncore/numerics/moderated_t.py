@@ -19,6 +19,8 @@ def moderate(variances: Array, freedom: float) -> tuple[Array, float]:
     logs = np.log(np.maximum(variances, 1e-5 * np.median(variances[variances > 0])))
     mean = logs.mean() - _log_bias(freedom)
     excess = logs.var(ddof=1) - special.polygamma(1, freedom / 2)
+    if excess <= 0:  # they differ by no more than chance, and are pooled
+        return np.full_like(variances, variances.mean()), freedom * len(variances)
     grid = np.geomspace(1e7, 1e-2, 4000)
     borrowed = float(np.interp(excess, special.polygamma(1, grid / 2), grid))
     typical = np.exp(mean + _log_bias(borrowed))

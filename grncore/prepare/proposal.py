@@ -249,7 +249,7 @@ class _Layout:
         rivals = [
             other.name
             for other in others
-            if not _nested(_joined(other.codes, conditions), replicates)
+            if not _nested(other.codes, best.codes)
             and other.kind not in ("batch", "technical")
             and (other.kind == best.kind or _nested(other.codes, self.groups))
         ]

@@ -93,7 +93,9 @@ def test_a_table_of_results_is_ranked_without_p_values(open_tab, tmp_path):
     prior = Prior([("up", "a"), ("up", "b"), ("down", "c"), ("down", "d")])
     tab = open_study(open_tab, Study("results", prior=prior, contrasts=contrasts), tmp_path)
     assert pd.read_table(saved(tab, "regulators-tsv"))["regulator"].tolist() == ["down", "up"]
-    assert "Not tested. By size alone, down falls, up rises." in tab.text()
+    assert (
+        "Not tested. By size alone, the targets of down fall, the targets of up rise." in tab.text()
+    )
     view(tab, "One regulator").select("regulators-regulator", "up").settle()
     expect(tab.keyed("figure-regulon")).to_contain_text("regulon of up")
     expect(tab.keyed("figure-target-changes")).to_contain_text("activated by it")

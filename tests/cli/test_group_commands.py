@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import anndata
 import numpy as np
 import pandas as pd
@@ -6,6 +8,10 @@ from scipy import sparse
 
 import grncore
 from benchmarks.activities.error_rates import simulate
+from grncore.prepare import make_inputs
+from grncore.ui.regulators import code
+from grncore.ui.regulators.choices import Choices
+from grncore.ui.regulators.design import Designed
 
 INPUTS = "e.tsv --samples s.tsv --prior p.tsv"
 
@@ -72,3 +78,30 @@ def test_compare_and_infer_agree_on_the_edges_that_differ(run, study):
 def test_bad_arguments_name_their_cause(run, study, line, message):
     outcome = run(line)
     assert outcome.status != 0 and message in outcome.err
+
+
+def test_a_list_of_genes_gives_ranked_regulators(run, study):
+    targets = study.prior.pairs.query("regulator == 'g003'")["target"]
+    Path("list.txt").write_text("\n".join(targets))
+    Path("all.txt").write_text("\n".join(study.dataset.genes))
+    outcome = run("activities --genes list.txt --background all.txt --prior p.tsv --out a.tsv")
+    assert "g003 is enriched" in outcome.out and pd.read_table("a.tsv")["regulator"][0] == "g003"
+
+
+def test_without_groups_the_command_says_how_to_test_and_verbose_lists_the_notes(run, study):
+    brief, full = (run(f"activities {INPUTS} --out a.tsv {more}") for more in ("", "--verbose"))
+    assert "add --groups group" in brief.out
+    assert "Read 300 genes" in full.err and "Read 300 genes" not in brief.err
+
+
+def test_the_pages_code_gives_the_pages_design(run, study):
+    dataset = grncore.load("e.tsv", samples="s.tsv").dataset
+    proposal = grncore.propose_design(dataset, groups="group", reference=None)
+    given = code.keywords(Designed(dataset, proposal, {}), Choices("prior", 0.5, 3))
+    inputs = make_inputs(expression="e.tsv", samples="s.tsv", prior="p.tsv")
+    assert run(code.command_line(given, inputs, [])).status == 0
+    by_command = pd.read_table(code.OUTPUT)
+    exec(code.python_code(given, inputs), {})
+    pd.testing.assert_frame_equal(pd.read_table(code.OUTPUT), by_command)
+    expected = grncore.activities(study, groups="group", correction=0.5).effects
+    np.testing.assert_allclose(by_command["effect"], expected["effect"], atol=1e-3)

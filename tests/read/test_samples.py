@@ -162,3 +162,18 @@ def test_the_perturbed_gene_may_come_before_the_sample(tmp_path):
         (1, "recA"),
         (2, "sulA"),
     ]
+
+
+def test_a_column_of_units_belongs_to_the_times():
+    table = "sample,time,unit\ns1,0,min\ns2,30,min\ns3,1,h\ns4,2,h\n"
+    dataset = study(EXPRESSION, samples=table).dataset
+    assert dataset.samples.time.tolist() == [0, 30, 60, 120]
+    assert dataset.sample_table["time"].tolist() == ["0 min", "30 min", "1 h", "2 h"]
+
+
+def test_a_table_on_its_side_may_name_few_of_the_samples_and_null_is_a_genotype():
+    table = ",s1,s2,x3,x4,x5,x6\np53,null,null,wt,wt,wt,wt\ndose,1,null,1,2,1,2\n"
+    loaded = study(EXPRESSION, samples=table)
+    assert loaded.dataset.sample_table["p53"].tolist()[:2] == ["null", "null"]
+    assert loaded.dataset.sample_table["dose"].count() == 1
+    assert any(n.warning and "2 samples (s3, s4)" in n.text for n in loaded.notices)

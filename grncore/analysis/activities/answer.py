@@ -1,4 +1,7 @@
-"""What a table of effects says, in words. Its rows have the strongest evidence first."""
+"""What a table of effects says, in words. Its rows have the strongest evidence first.
+
+The column `signed` says whether the prior knows the sign of any of a regulator's edges.
+"""
 
 import numpy as np
 import pandas as pd
@@ -40,7 +43,7 @@ def evidence(rows: pd.DataFrame) -> str:
     if rows["effect"].isna().all():
         return "Not tested."
     row = rows.iloc[0]
-    text = f"{row['comparison']}: {_names(rows)[0]} {verbs(rows)[0]}, effect {row['effect']:+.2f}"
+    text = f"{row['comparison']}: {_phrases(rows)[0]}, effect {row['effect']:+.2f}"
     if pd.isna(row["fdr"]):
         return f"{text}, not tested."
     text += f", FDR {row['fdr']:.2g}."
@@ -56,12 +59,17 @@ def verbs(table: pd.DataFrame) -> Array:
     return table.get("shape", plain).fillna(plain).to_numpy(object)
 
 
-def _names(table: pd.DataFrame) -> list[str]:
-    return table.get("regulator_symbol", table["regulator"]).tolist()
+def _phrases(table: pd.DataFrame) -> list[str]:
+    """Without a known sign, rising targets may as well mean that a repressor is off."""
+    names = table.get("regulator_symbol", table["regulator"])
+    return [
+        f"{name} {verb}" if signed or verb[-1] != "s" else f"the targets of {name} {verb[:-1]}"
+        for name, verb, signed in zip(names, verbs(table), table["signed"], strict=True)
+    ]
 
 
 def _changes(table: pd.DataFrame) -> list[str]:
     return [
-        f"{name} {verb}" if np.isnan(fdr) else f"{name} {verb} (FDR {fdr:.2g})"
-        for name, verb, fdr in zip(_names(table), verbs(table), table["fdr"], strict=True)
+        phrase if np.isnan(fdr) else f"{phrase} (FDR {fdr:.2g})"
+        for phrase, fdr in zip(_phrases(table), table["fdr"], strict=True)
     ]

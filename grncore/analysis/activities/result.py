@@ -98,20 +98,24 @@ class Activities:
         if self.effects is None:
             varied = map(self.label, self.ranking()["regulator"].head(LEADING))
             return f"The activities that vary most are those of {', '.join(varied)}."
-        return answer(self.effects)
+        return answer(self._with_signed(self.effects))
 
     def leaders(self, comparison: str | None = None) -> str:
         """One comparison's leading regulators, in words."""
-        return leaders(self.comparison(comparison))
+        return leaders(self._with_signed(self.comparison(comparison)))
 
     def describe(self, regulator: str, comparison: str | None = None) -> str:
         """One regulator's effect and FDR, in words."""
-        table = self.comparison(comparison)
+        table = self._with_signed(self.comparison(comparison))
         return evidence(table[table["regulator"] == self.regulator_id(regulator)])
 
     def directions(self, effects: pd.DataFrame) -> Array:
         """A verb for each of these rows of `effects`: rises, falls, peaks and so on."""
         return verbs(effects)
+
+    def _with_signed(self, effects: pd.DataFrame) -> pd.DataFrame:
+        signed = self.regulons["regulator"][self.regulons["prior_sign"] != 0].unique()
+        return effects.assign(signed=effects["regulator"].isin(signed))
 
     def label(self, gene: str) -> str:
         return self.symbols.get(gene, gene)

@@ -26,6 +26,7 @@ SAMPLE_KINDS = {
     r"|seq(uencing)?|scan|extraction)(s|id|name|number|no|date|run|type|layout|prep|\d)?|date"
     "|comments?|notes?|title|description",
 }
+TIME_UNIT = re.compile("(time(point)?)?units?|unitsoftime")
 CONTROL_WORDS = re.compile(
     "controls?|ctrl?|ctl|cntrl|untreated|untrt|vehicle|veh|mock|dmso|pbs|saline|sham|placebo|wt"
     "|wildtype|healthy|unstim(ulated)?|uninfected|scrambled?|(si|sh|sg)(ctrl|control|nt|scr)"
@@ -47,23 +48,6 @@ def sample_kind(title: str) -> str | None:
     return next((kind for kind, words in SAMPLE_KINDS.items() if re.fullmatch(words, key)), None)
 
 
-# Samples that differ in one of these are never points of one time series.
-ORIGIN = re.compile(
-    "(tissue|organ|region|strain|genotype|species|organism|cellline|line|sex|gender|ecotype|cultivar|organismpart)"
-    "(name|type|id|variation)?"
-)
-SUBJECT = re.compile(
-    "(subject|donor|patient|participant|individual|volunteer|animal|mouse|rat|plant|fish|culture"
-    "|clone|flask|reactor)(id|name|number|no)?"
-)
-# What was done to a sample. Time 0 may come before it, as the start of several series.
-TREATMENT = re.compile(
-    "condition|treatment|group|perturbation(s|levels)|drug|compound|dose|dosage|concentration"
-    "|stimul(us|ation)|diet|medi(um|a)|temperature|infection|disease(state)?|diagnosis"
-)
-# How a sample was measured, which says nothing of its biology.
-TECHNICAL = re.compile(
-    "(batch|lane|flowcell|plate|well|slide|chip|run|instrument|platform|operator|technician|index"
-    "|barcode|pool|kit|protocol|file|path|fastq|bam|library|lib|seq(uencing)?|scan|extraction)"
-    r"(s|id|name|number|no|date|batch|run|type|layout|prep|\d)?|date|comments?|notes?|title|description"
+ORIGIN, SUBJECT, TREATMENT = (
+    re.compile(SAMPLE_KINDS[kind]) for kind in ("origin", "subject", "treatment")
 )

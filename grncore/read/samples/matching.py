@@ -47,7 +47,8 @@ def with_samples_in_rows(table: Table, samples: list[str], genes: list[str]) -> 
         raise table.log.error("It has a row for each gene, where a sample table was expected.")
     headed = first_row_as_header(table) if table.header is None and len(table) > 1 else table
     in_header = hits(headed.header or ())
-    if in_header > 1 and 2 * in_header >= headed.width - 1 and len(headed) <= _MOST_FACTS:
+    is_header = 2 * in_header >= headed.width - 1 or not listed
+    if in_header > 1 and is_header and len(headed) <= _MOST_FACTS:
         table.log.note("Its samples are in columns.")
         return transposed(headed)
     if (in_header and listed) or (
@@ -108,6 +109,6 @@ def match_rows(
     if absent := [name for name in samples if name not in row_of]:
         count = counted(len(absent), "sample")
         log.note(
-            f"Kept, though it has no row for them: {count} ({name_some(absent)}).", warning=True
+            f"Kept, though it has no row for them: {count} ({name_some(absent, 10)}).", warning=True
         )
     return np.array([row_of.get(name, -1) for name in samples]), column

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,8 @@ import pyarrow as pa
 from grncore.model import name_some
 from grncore.read.layout import Row
 from grncore.read.log import Log
+from grncore.read.samples.labels import TIME_UNIT
+from grncore.read.samples.times import is_time_unit, labels_of
 from grncore.read.source import File
 from grncore.read.table import Table
 from grncore.read.table_reader import read_table
@@ -28,7 +31,28 @@ def read_sample_table(file: File, log: Log) -> Table:
     table = replace(table, header=plain, file=_with_titles(file, table.header, plain))
     for column in range(table.width):
         table = _with_one_spelling(table, column)
+    return _with_time_units(table)
+
+
+def _with_time_units(table: Table) -> Table:
+    """Times take the units of another column, as in "15 min" and "1 h", if those differ."""
+    time = table.find("time")
+    for column, key in enumerate(table.keys):
+        units = labels_of(table, column) if time is not None and TIME_UNIT.fullmatch(key) else []
+        if len(set(units) - {""}) > 1 and all(map(is_time_unit, set(units) - {""})):
+            assert time is not None
+            times = zip(labels_of(table, time), units, strict=True)
+            return _with_cells(
+                table, time, [f"{n} {unit}".strip() if n else "" for n, unit in times]
+            )
     return table
+
+
+def _with_cells(table: Table, column: int, cells: Any) -> Table:
+    body = table.body.set_column(
+        column, table.body.column_names[column], pa.array(cells, pa.string())
+    )
+    return replace(table, body=body)
 
 
 def _with_one_spelling(table: Table, column: int) -> Table:
@@ -44,8 +68,7 @@ def _with_one_spelling(table: Table, column: int) -> Table:
         return table
     pairs = map("{} as {}".format, cells.categories[changed], spellings[changed])
     table.log.note(f"In {table.title(column)}, read {name_some(pairs)}.")
-    tidy = pa.array(spellings[cells.codes], pa.string())
-    return replace(table, body=table.body.set_column(column, table.body.column_names[column], tidy))
+    return _with_cells(table, column, spellings[cells.codes])
 
 
 def _label_key(label: str) -> str:

@@ -7,11 +7,13 @@ import pandas as pd
 
 from grncore.model import Samples
 from grncore.model.arrays import Array
-from grncore.read.samples.labels import ORIGIN, SUBJECT, TECHNICAL, TREATMENT
+from grncore.read.samples.labels import sample_kind
 from grncore.read.samples.times import labels_of
 from grncore.read.table import Table
 from grncore.read.vocabulary import has_role
 
+_ORIGINS = ("origin", "sex")  # samples that differ in one are never points of one series
+_TREATMENTS = ("treatment", "dose")  # time 0 may come before one, as the start of several series
 _KEPT_LENGTH = 0.75  # of a series, when it is split by a column of unknown meaning
 
 
@@ -41,18 +43,15 @@ def separating_columns(
         labels = [table.names(column).codes[timed] for column in columns] or [time[timed] * 0]
         return float(pd.Series(time[timed]).groupby(labels).transform("nunique").mean())
 
-    def is_known(key: str) -> bool:
-        return any(words.fullmatch(key) for words in (ORIGIN, SUBJECT, TREATMENT))
-
-    free = [c for c in range(table.width) if c not in taken]
-    for column in sorted(free, key=lambda column: not is_known(table.keys[column])):
-        key = table.keys[column]
-        if TECHNICAL.fullmatch(key) or has_role(key, "sample"):
+    kinds = {c: sample_kind(table.keys[c]) for c in range(table.width) if c not in taken}
+    known = [c for c, kind in kinds.items() if kind in (*_ORIGINS, "subject", *_TREATMENTS)]
+    for column in dict.fromkeys([*known, *kinds]):
+        if kinds[column] in ("batch", "technical") or has_role(table.keys[column], "sample"):
             continue
-        if is_known(key) and not named:
+        if column in known and not named:
             # A label with one time each only says the time again, or names the sample.
-            separates = bool(ORIGIN.fullmatch(key)) or length([column]) > 1
-        elif is_known(key) or table.numbers([column])[1].any():
+            separates = kinds[column] in _ORIGINS or length([column]) > 1
+        elif column in known or table.numbers([column])[1].any():
             before, after = length([*given, *found]), length([*given, *found, column])
             separates = after >= max(2, _KEPT_LENGTH * before)
         else:
@@ -69,7 +68,7 @@ def from_shared_start(
 
     It must have no later point of its own, and differ from them in treatment alone.
     """
-    treatments = [c for c in columns if TREATMENT.fullmatch(table.keys[c])]
+    treatments = [c for c in columns if sample_kind(table.keys[c]) in _TREATMENTS]
     if not treatments or np.isnan(time).all():
         return None
     treatment = joined_labels(table, treatments)

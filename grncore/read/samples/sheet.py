@@ -149,7 +149,7 @@ def _overlaid(under: pd.DataFrame, over: pd.DataFrame) -> pd.DataFrame:
 def _note_roles(table: Table, used: dict[str, int]) -> None:
     if used:
         roles = (
-            table.title(column) + f" as {role}" * (table.keys[column] != role)
+            table.title(column) + ("" if table.keys[column] == role else f" as {role}")
             for role, column in used.items()
         )
         table.log.note(f"Used these columns for the design: {name_some(roles, 10)}.")

@@ -58,6 +58,10 @@ def read_times(table: Table, column: int) -> Array:
         return _in_smallest_unit(times, units, str(cells.name))
 
 
+def is_time_unit(text: str) -> bool:
+    return re.fullmatch(_UNIT, text.casefold()) is not None
+
+
 def quantities(values: pd.Series) -> Array:
     """A column of times or doses as numbers: 4, "2 h" or "10 nM". What is missing is NaN."""
     if values.dtype.kind in "iufb":
