@@ -100,5 +100,4 @@ def test_the_app_and_the_command_line_run_analyses_through_the_api():
         for path, part, name in imports()
         if part in ("ui", "cli") and name[0] == "grncore" and name[1:] and reaches_round_api(name)
     ]
-    waiting = ("cli/network_output.py", "cli/listings.py")
-    assert not [breach for breach in breaches if not any(part in breach for part in waiting)]
+    assert not breaches

@@ -264,3 +264,9 @@ def precision_cut(
     """
     data = data_or_network(study, network.provenance.method)
     return evaluate.precision_cut(data, network, precision, run=Run(threads, executor, progress))
+
+
+def wrong_by_relative(study: Study) -> dict[str, int]:
+    """How many wrong edges of the study's own network each kind of relative accounts for."""
+    assert study.gold is not None
+    return evaluate.count_relatives(need_network(study), study.gold, study.prior)

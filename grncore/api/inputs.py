@@ -3,7 +3,8 @@
 import inspect
 import logging
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from concurrent.futures import Executor
+from typing import Any, TypedDict, TypeVar
 
 from grncore import prepare
 from grncore.model import Dataset, InputError, Network, Notice, Pipeline, Prior, Study
@@ -54,6 +55,14 @@ _COMMON_PARAMETERS = {
     progress : callable, optional
         Called now and then with how far the work has come.""",
 }
+
+
+class Running(TypedDict):
+    """The keywords that tell a public function how to run."""
+
+    threads: int | None
+    executor: Executor | None
+    progress: OnProgress | None
 
 
 def common_parameters(function: F) -> F:

@@ -21,6 +21,7 @@ def load(
     gold: Source = None,
     network: Source = None,
     aliases: Source = None,
+    annotation: Source = None,
     non_edges: Source = None,
     known_regulators: Source = None,
     non_regulators: Source = None,
@@ -54,6 +55,9 @@ def load(
         A ranked network from another tool, to refine or to score.
     aliases : path, DataFrame or dict, optional
         Pairs of names for the same genes. Give a list of these for several tables.
+    annotation : path, optional
+        A genome's GTF or GFF3 file. It gives any organism's genes their symbols and descriptions,
+        and matches a file of symbols to one of ids.
     non_edges : path, DataFrame or list of pairs, optional
         Pairs that are known not to be edges.
     known_regulators, non_regulators : path or list of str, optional
@@ -100,6 +104,7 @@ def load(
         gold=gold,
         network=network,
         aliases=aliases,
+        annotation=annotation,
         non_edges=non_edges,
         known_regulators=known_regulators,
         non_regulators=non_regulators,

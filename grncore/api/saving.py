@@ -10,6 +10,7 @@ import pandas as pd
 from grncore.analysis.activities.result import Activities
 from grncore.analysis.edge_lists import describe_edges
 from grncore.analysis.groups.differences import GroupDifferences
+from grncore.analysis.provenance import provenance_text
 from grncore.api.reporting import Report
 from grncore.evaluate import Audit, HoldOut, WeightCurve
 from grncore.evaluate.experiments import ExperimentResult
@@ -46,7 +47,12 @@ _TABLES = {
 
 
 def save(
-    result: Any, path: str | os.PathLike[str], *, top: int | None = None, study: Study | None = None
+    result: Any,
+    path: str | os.PathLike[str],
+    *,
+    top: int | None = None,
+    study: Study | None = None,
+    about: str | None = None,
 ) -> None:
     """Save a result to a file. The file is replaced whole, or not at all.
 
@@ -62,16 +68,24 @@ def save(
     study : Study, optional
         The study that a network was made from. Each edge then also says why it is there, and
         what its genes are.
+    about : str, optional
+        Which data and settings made the result. Workbooks, GraphML and pages hold this, and TSV
+        and CSV stay plain tables. By default it is put together from `study` and the result.
 
     Examples
     --------
     >>> study = grncore.load_example("small")
     >>> grncore.save(grncore.infer(study), "network.tsv", top=200, study=study)
     """
-    if (extension := check_format(type(result), path)) == "h5ad":
+    extension = check_format(type(result), path)
+    if extension == "h5ad":
         write_h5ad(path, result)
-    else:
-        write_file(path, content(result, extension, top, study))
+        return
+    if extension in ("tsv", "csv"):
+        about = ""
+    elif about is None:
+        about = provenance_text(study, result.provenance if isinstance(result, Network) else None)
+    write_file(path, content(result, extension, top, study, about))
 
 
 def check_format(kind: type, path: str | os.PathLike[str]) -> str:
@@ -85,7 +99,9 @@ def check_format(kind: type, path: str | os.PathLike[str]) -> str:
     return extension
 
 
-def content(result: Any, extension: str, top: int | None, study: Study | None) -> Iterable[bytes]:
+def content(
+    result: Any, extension: str, top: int | None, study: Study | None, about: str = ""
+) -> Iterable[bytes]:
     if top is not None and top < 0:
         raise InputError(f"top must be 0 or more, not {top}.")
     if isinstance(result, Study):
@@ -95,7 +111,7 @@ def content(result: Any, extension: str, top: int | None, study: Study | None) -
     if extension == "gmt":
         return [gmt_bytes(result.regulons)]
     if extension == "html":
-        return [_page(result, top)]
+        return [_page(result, top, about)]
     if isinstance(result, Network):
         if study is None or extension == "sif":
             table = result.edges(top)
@@ -111,7 +127,7 @@ def content(result: Any, extension: str, top: int | None, study: Study | None) -
         by_sample = isinstance(result, Activities) and result.effects is None
         if study is not None and not by_sample:
             table = with_gene_names(table, study.dataset)
-    return table_chunks(table, extension)
+    return table_chunks(table, extension, about)
 
 
 def _with_reasons(network: Network, top: int | None, dataset: Dataset | None) -> pd.DataFrame:
@@ -121,10 +137,10 @@ def _with_reasons(network: Network, top: int | None, dataset: Dataset | None) ->
     return describe_edges(network, network.matrix.best(top), dataset, estimate)
 
 
-def _page(result: Network | ExperimentResult, top: int | None) -> bytes:
+def _page(result: Network | ExperimentResult, top: int | None, about: str) -> bytes:
     from grncore.plots.experiments import experiment_page
     from grncore.plots.pages import network_page
 
     if isinstance(result, ExperimentResult):
-        return experiment_page(result)
-    return network_page(result.top(top))
+        return experiment_page(result, about)
+    return network_page(result.top(top), about=about)

@@ -2,13 +2,11 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
-from typing import TypedDict
 
 import pandas as pd
 
-from grncore.api.inputs import OnProgress, report
+from grncore.api.inputs import Running, report
 from grncore.api.saving import check_format
 from grncore.cli.output import STANDARD_OUTPUT, Output
 from grncore.cli.terminal import showing_progress
@@ -19,14 +17,6 @@ from grncore.project.archive import is_project
 from grncore.read.source import File, local_path
 from grncore.runtime import Run
 from grncore.write import check_output
-
-
-class Running(TypedDict):
-    """The keywords that tell a public function how to run."""
-
-    threads: int | None
-    executor: Executor | None
-    progress: OnProgress
 
 
 class Command:

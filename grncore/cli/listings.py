@@ -7,10 +7,10 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from grncore.api.evaluation import score
+from grncore.api.evaluation import score, wrong_by_relative
 from grncore.api.inputs import need_network
 from grncore.cli.terminal import show
-from grncore.evaluate import METRICS, count_relatives
+from grncore.evaluate import METRICS
 from grncore.evaluate.experiments import EXPERIMENTS
 from grncore.methods import METHODS
 from grncore.model import Study
@@ -51,7 +51,7 @@ def show_scores(study: Study, *, as_json: bool) -> None:
     network, gold = need_network(study), study.gold
     assert gold is not None
     scores = score(network, gold, exclude=study.prior)
-    relatives = count_relatives(network, gold, study.prior)
+    relatives = wrong_by_relative(study)
     figures = asdict(scores) | {"chance": scores.chance}
     if as_json:
         defined = {name: None if math.isnan(value) else value for name, value in figures.items()}

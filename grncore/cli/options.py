@@ -24,12 +24,15 @@ Prior = Annotated[
 ]
 Organism = Annotated[
     str | None,
-    option("NAME", "human, mouse, yeast, ecoli, bsubtilis or none. Default: from the gene names."),
+    option("NAME", "Such as human, fly or ecoli, or none. Default: from the gene names."),
 ]
 NonEdges = Annotated[str | None, option("FILE", "Pairs that are known not to be edges.")]
 Known = Annotated[str | None, option("FILE", "Genes that are known to regulate, for Advanced.")]
 NonRegulators = Annotated[str | None, option("FILE", "Genes that are known not to regulate.")]
 Gold = Annotated[str | None, option("FILE", "A gold standard to score against.")]
+Annotation = Annotated[
+    str | None, option("FILE", "A GTF or GFF3 file, for the genes' symbols and descriptions.")
+]
 Aliases = Annotated[
     list[str] | None, option("FILE", "Names for the same genes. Repeat for several tables.")
 ]

@@ -26,13 +26,17 @@ class Output:
     def extension(self) -> str:
         return Path(self.name or "").suffix.lower()
 
-    def save(self, result: Any, study: Study | None = None) -> None:
-        """With the `study`, a table of genes also gets their symbols and descriptions."""
+    @property
+    def is_drawing(self) -> bool:
+        return self.extension in (".html", ".sif")
+
+    def save(self, result: Any, study: Study | None = None, *, about: str | None = None) -> None:
+        """As `grncore.save`."""
         if self.name == STANDARD_OUTPUT:
             write_standard_output(content(result, "tsv", None, study))
         elif self.name is not None:
             with self.writing() as name:
-                save(result, name, study=study)
+                save(result, name, study=study, about=about)
 
     def present(self, result: Any, text: str, table: pd.DataFrame) -> None:
         """Print what was found and its table, and save the result."""

@@ -34,6 +34,7 @@ class Inputs:
     gold: tuple[File, ...] = ()
     network: tuple[File, ...] = ()
     aliases: tuple[File, ...] = ()
+    annotation: tuple[File, ...] = ()
     genes: tuple[File, ...] = ()
     background: tuple[File, ...] = ()
     options: Options = field(default_factory=Options)

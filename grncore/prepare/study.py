@@ -13,12 +13,23 @@ from grncore.prepare.expression_files import read_data
 from grncore.prepare.gene_lists import listed_contrast
 from grncore.prepare.inputs import Inputs, make_inputs
 from grncore.prepare.loading import Loading
-from grncore.prepare.organism import with_organism
+from grncore.prepare.organism import Data, with_annotation, with_organism
 from grncore.prepare.saved import saved_study
 from grncore.read.lists import read_list
 from grncore.read.matching import Matcher
 from grncore.read.source import Source
 from grncore.runtime import Run
+from grncore.sequence.annotation import read_genes
+
+_ABOUT_THE_DATA = (
+    "expression",
+    "genes",
+    "background",
+    "samples",
+    "regulators",
+    "aliases",
+    "annotation",
+)
 
 
 def load(expression: Source = None, **given: Any) -> Study:
@@ -45,14 +56,14 @@ def _load(loading: Loading, saved: Study | None) -> Study:
 
     has_data = dataset is not None or contrasts is not None
     if contrasts is not None:
-        contrasts = with_organism(contrasts, inputs.options.organism, loading.data_log, bool(saved))
+        contrasts = _with_gene_names(loading, contrasts, bool(saved))
         names = loading.matcher(contrasts.genes, contrasts)
         edge_files.all_measured = all(contrasts.complete)
     elif dataset is None:
         outside = edge_files.network(None) or study.outside
         names = loading.matcher(outside.genes if outside else ())
     else:
-        dataset = with_organism(dataset, inputs.options.organism, loading.data_log, bool(saved))
+        dataset = _with_gene_names(loading, dataset, bool(saved))
         names = loading.matcher(dataset.genes, dataset)
         names.spell(dataset.unmeasured_regulators)
     parts = edge_files.sources("prior", names, has_data) or [*filter(None, [study.prior])]
@@ -72,9 +83,7 @@ def _load(loading: Loading, saved: Study | None) -> Study:
         genes = dataset.genes
         dataset = choose_candidates(loading, dataset, prior, listed, saved is not None)
         edge_files.note_unusable(dataset, genes)
-    notices = _notices(
-        loading, "expression", "genes", "background", "samples", "regulators", "aliases"
-    )
+    notices = _notices(loading, *_ABOUT_THE_DATA)
     if dataset is not None and notices:
         dataset = changed(dataset, notices=dataset.notices + notices)
     elif contrasts is not None:
@@ -83,6 +92,13 @@ def _load(loading: Loading, saved: Study | None) -> Study:
     gold = _with_notices(gold, _notices(loading, "gold")) or study.gold
     name = study.name or (inputs.expression or inputs.genes or inputs.network)[0].stem
     return replace(study, name=name, dataset=dataset, prior=prior, gold=gold, outside=outside)
+
+
+def _with_gene_names(loading: Loading, data: Data, is_saved: bool) -> Data:
+    for file in loading.inputs.annotation:
+        genes = loading.read("annotation", file, read_genes)
+        data = with_annotation(data, genes, loading.log("annotation", file))
+    return with_organism(data, loading.options.organism, loading.data_log, is_saved)
 
 
 def _roles(loading: Loading, names: Matcher) -> list[Prior]:

@@ -89,7 +89,7 @@ def test_warnings_about_files_are_logged(folder, caplog):
         (lambda study: grncore.infer(np.ones((3, 3))), "An array names no genes"),
         (lambda study: grncore.audit(study.dataset), "needs a prior"),
         (lambda study: grncore.save(study, "x.tsv"), "must be one of .grncore"),
-        (lambda study: grncore.save(study.prior, "x.tsv"), "A Prior cannot be saved"),
+        (lambda study: grncore.save(study.prior, "x.tsv"), "Only a prior from build_prior"),
     ],
 )
 def test_a_mistake_is_an_input_error(call, cause):

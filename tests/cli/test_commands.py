@@ -107,7 +107,7 @@ def test_audit_has_a_row_for_each_prior_edge(run):
 @pytest.mark.parametrize(
     ("line", "said", "column"),
     [
-        (f"holdout {DATA} --prior prior.tsv --method bbsr --repeats 2", "AUPR of", "aupr"),
+        (f"holdout {DATA} --prior prior.tsv --method bbsr --repeats 2", "prior hidden", "aupr"),
         (f"suggest {DATA} --prior prior.tsv --set bootstraps=3", "g = ", "weight"),
         (f"experiment prior-share {QUICK} --gold gold.tsv --set repeats=2", "prior", "aupr"),
     ],
@@ -256,3 +256,12 @@ def test_what_reading_left_out_can_be_saved(run):
 
 def test_methods_lists_each_settings_range(run):
     assert re.search(r"g=1.6 +\(a number from 1 to 1e\+06\)", run("methods").out)
+
+
+def test_a_report_and_a_graph_say_which_data_made_them(run, folder):
+    answer = run(f"report {DATA} --prior prior.tsv --out report.html")
+    assert answer.status == 0
+    assert "prior" in answer.out
+    run(f"infer {DATA} --prior prior.tsv --method bbsr --set g=3 --out n.graphml")
+    assert "data: expression [" in (folder / "report.html").read_text(encoding="utf-8")
+    assert "method=bbsr g=3" in (folder / "n.graphml").read_text(encoding="utf-8")

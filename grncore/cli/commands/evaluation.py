@@ -10,6 +10,7 @@ from grncore.cli.options import (
     TOP,
     Algorithm,
     Aliases,
+    Annotation,
     AnyExpression,
     Cut,
     Expression,
@@ -42,6 +43,7 @@ def audit(
     samples: Samples = None,
     regulators: Regulators = None,
     organism: Organism = None,
+    annotation: Annotation = None,
     aliases: Aliases = None,
     read: Read = None,
     seed: Seed = 0,
@@ -57,6 +59,7 @@ def audit(
             samples=samples,
             regulators=regulators,
             organism=organism,
+            annotation=annotation,
             aliases=aliases,
             read=read,
         )

@@ -10,6 +10,7 @@ from grncore.cli.arguments import parse_grouping
 from grncore.cli.options import (
     Adjust,
     Aliases,
+    Annotation,
     Expression,
     Groups,
     Organism,
@@ -63,6 +64,7 @@ def activities(
         str | None, option("FILE", "Also save the regulons: .gmt, or .tsv or .csv for decoupler.")
     ] = None,
     organism: Organism = None,
+    annotation: Annotation = None,
     aliases: Aliases = None,
     read: Read = None,
     seed: Seed = 0,
@@ -100,6 +102,7 @@ def activities(
             samples=samples,
             regulators=regulators,
             organism=organism,
+            annotation=annotation,
             aliases=aliases,
             read=read,
         )
@@ -158,6 +161,7 @@ def compare(
     ] = 2_000_000,
     regulons: Annotated[str | None, option("FILE", "Also save the regulons that differ.")] = None,
     organism: Organism = None,
+    annotation: Annotation = None,
     aliases: Aliases = None,
     read: Read = None,
     seed: Seed = 0,
@@ -176,6 +180,7 @@ def compare(
             samples=samples,
             regulators=regulators,
             organism=organism,
+            annotation=annotation,
             aliases=aliases,
             read=read,
         )
@@ -194,3 +199,40 @@ def compare(
             )
         output.save(found, study)
         regulon_output.save(found.regulons, study)
+
+
+def report(
+    expression: Expression,
+    out: Annotated[str, option("FILE", "The report, as .html.")],
+    prior: Prior = None,
+    samples: Samples = None,
+    regulators: Regulators = None,
+    organism: Organism = None,
+    annotation: Annotation = None,
+    aliases: Aliases = None,
+    read: Read = None,
+    threads: Threads = None,
+    quiet: Quiet = False,
+) -> None:
+    """Write one page for a colleague, with every answer that the data allow."""
+    with start(quiet=quiet, threads=threads) as command:
+        if out == "-":
+            raise grncore.InputError("A report is a page. Give --out a name that ends in .html.")
+        inputs = command.inputs(
+            expression=expression,
+            prior=prior,
+            samples=samples,
+            regulators=regulators,
+            organism=organism,
+            annotation=annotation,
+            aliases=aliases,
+            read=read,
+        )
+        output = command.output(out, grncore.Report)
+        with notices_afterwards(in_full=False):
+            study = command.load(inputs)
+            with command.running() as running:
+                written = grncore.report(study, **running)
+            if not quiet:
+                show(written.summary)
+        output.save(written)

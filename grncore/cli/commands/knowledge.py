@@ -9,6 +9,7 @@ import grncore
 from grncore.cli.arguments import parse_top
 from grncore.cli.options import (
     Aliases,
+    Annotation,
     AnyExpression,
     Network,
     Organism,
@@ -38,7 +39,9 @@ def enrich(
         list[str] | None, option("FILE", "Expression data or a list of genes: the background.")
     ] = None,
     organism: Organism = None,
-    gene_sets: Annotated[str | None, option("FILE", "A GMT file, in place of GO.")] = None,
+    gene_sets: Annotated[
+        str | None, option("FILE", "A GAF or GMT file, in place of the built-in GO.")
+    ] = None,
     of: Annotated[str, option("regulons|new|modules", "Which genes are tested.")] = "regulons",
     regulator: Annotated[
         list[str] | None, option("NAME", "Test only this regulator. Repeatable.")
@@ -50,6 +53,7 @@ def enrich(
     prior: Prior = None,
     samples: Samples = None,
     regulators: Regulators = None,
+    annotation: Annotation = None,
     aliases: Aliases = None,
     read: Read = None,
     seed: Seed = 0,
@@ -73,6 +77,7 @@ def enrich(
             samples=samples,
             regulators=regulators,
             organism=organism,
+            annotation=annotation,
             aliases=aliases,
             read=read,
         )

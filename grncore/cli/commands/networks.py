@@ -10,6 +10,7 @@ from grncore.cli.options import (
     TOP,
     Algorithm,
     Aliases,
+    Annotation,
     Cut,
     Dropped,
     EdgesOut,
@@ -72,6 +73,7 @@ def infer(
     non_regulators: NonRegulators = None,
     gold: Gold = None,
     organism: Organism = None,
+    annotation: Annotation = None,
     aliases: Aliases = None,
     read: Read = None,
     dropped: Dropped = None,
@@ -81,8 +83,9 @@ def infer(
 ) -> None:
     """Infer a network from expression data, with or without a prior."""
     with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+        from grncore.analysis.provenance import provenance_text
         from grncore.api.inputs import need_dataset, need_prior
-        from grncore.cli.network_output import Selection, chosen_edges, group_edges
+        from grncore.api.selection import Selection, chosen_edges, group_edges
         from grncore.pipeline import make_pipeline, with_method
 
         pipeline = make_pipeline(
@@ -100,12 +103,16 @@ def infer(
             samples=samples,
             regulators=regulators,
             organism=organism,
+            annotation=annotation,
             aliases=aliases,
             read=read,
             non_edges=non_edges,
             known_regulators=known_regulators,
             non_regulators=non_regulators,
             gold=gold,
+        )
+        output = command.output(
+            out, grncore.Network if groups is None else grncore.GroupDifferences
         )
         selection = Selection(
             inputs,
@@ -114,9 +121,7 @@ def infer(
             new_only=new_only,
             regulators=tuple(regulator or ()),
             min_precision=min_precision,
-        )
-        output = command.output(
-            out, grncore.Network if groups is None else grncore.GroupDifferences
+            is_drawing=output.is_drawing,
         )
         study = command.load(inputs, dropped)
         pipeline = with_method(pipeline, need_dataset(study), study.prior).uncut
@@ -125,9 +130,10 @@ def infer(
         with command.running() as running:
             if groups is None:
                 network = grncore.run_pipeline(pipeline, study, **running)
-                output.save(chosen_edges(selection, study, network, output, running))
+                edges = chosen_edges(selection, study, network, running)
             else:
-                output.save(group_edges(selection, study, pipeline, grouping, output, running))
+                edges = group_edges(selection, study, pipeline, grouping, running)
+        output.save(edges, about=provenance_text(study, pipeline))
 
 
 def refine(
@@ -156,7 +162,8 @@ def refine(
 ) -> None:
     """Add a prior to any network, and remove its indirect edges."""
     with start(quiet=quiet) as command:
-        from grncore.cli.network_output import Selection, chosen_edges
+        from grncore.analysis.provenance import provenance_text
+        from grncore.api.selection import Selection, chosen_edges
         from grncore.model.pipeline import OUTSIDE
         from grncore.pipeline import make_pipeline
 
@@ -177,9 +184,10 @@ def refine(
             non_regulators=non_regulators,
             gold=gold,
         )
-        selection = Selection(inputs, min_precision=min_precision)
         output = command.output(out, grncore.Network)
+        selection = Selection(inputs, min_precision=min_precision, is_drawing=output.is_drawing)
         study = command.load(inputs, dropped)
         with command.running() as running:
             refined = grncore.run_pipeline(pipeline, study, **running)
-            output.save(chosen_edges(selection, study, refined, output, running))
+            edges = chosen_edges(selection, study, refined, running)
+        output.save(edges, about=provenance_text(study, pipeline))

@@ -1,4 +1,4 @@
-"""Which edges `infer` and `refine` write."""
+"""Which of a network's edges go into a file, as the command line's options choose them."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,10 +16,7 @@ from grncore.analysis.groups.differences import edges_by_group
 from grncore.analysis.groups.grouping import make_groups
 from grncore.api.evaluation import score
 from grncore.api.groups import compare, infer_by_group
-from grncore.api.inputs import data_or_network, need_dataset
-from grncore.cli.command import Running
-from grncore.cli.output import Output
-from grncore.cli.terminal import LOGGER
+from grncore.api.inputs import LOGGER, Running, data_or_network, need_dataset
 from grncore.evaluate.precision import (
     PrecisionEstimate,
     can_estimate,
@@ -34,12 +31,13 @@ from grncore.prepare.batches import study_for_networks
 from grncore.prepare.gene_sets import study_matcher
 from grncore.runtime import Run
 
-_DRAWINGS = (".html", ".sif")  # they have no place for a reason
-
 
 @dataclass(frozen=True)
 class Selection:
-    """The options that choose edges. `inputs` have the aliases by which regulators are named."""
+    """The options that choose edges. `inputs` have the aliases by which regulators are named.
+
+    A drawing has no place for reasons.
+    """
 
     inputs: Inputs
     top: int | None = None
@@ -47,6 +45,7 @@ class Selection:
     new_only: bool = False
     regulators: tuple[str, ...] = ()
     min_precision: float | None = None
+    is_drawing: bool = False
 
     def __post_init__(self) -> None:
         if self.min_precision is not None:
@@ -58,7 +57,6 @@ def group_edges(
     study: Study,
     pipeline: Pipeline,
     grouping: dict[str, Any],
-    output: Output,
     running: Running,
 ) -> pd.DataFrame:
     """Each group's chosen edges, marked where they differ."""
@@ -68,18 +66,18 @@ def group_edges(
     members = make_groups(dataset.samples, grouping["groups"]).members
     for name, network in networks.items():
         own = replace(study, dataset=dataset.subset(members(name)))
-        edges = chosen_edges(selection, own, network, output, running)
+        edges = chosen_edges(selection, own, network, running)
         tables[name] = edges.edges() if isinstance(edges, Network) else edges
     return edges_by_group(tables, found)
 
 
 def chosen_edges(
-    selection: Selection, study: Study, network: Network, output: Output, running: Running
+    selection: Selection, study: Study, network: Network, running: Running
 ) -> Network | pd.DataFrame:
     """`network` is a whole ranking, or all that stands after refinement."""
     data = data_or_network(study, network.provenance.method)
     is_list = selection.new_only or bool(selection.regulators)
-    explained = (selection.top is not None or is_list) and output.extension not in _DRAWINGS
+    explained = (selection.top is not None or is_list) and not selection.is_drawing
     has_probability = (
         can_estimate(data, network.prior) if is_list else runs_automatically(data, network)
     )
