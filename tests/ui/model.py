@@ -13,7 +13,7 @@ FILES = {role: path.read_bytes() for role, path in EXAMPLES["tiny"].files.items(
 PAIRS = [(r, t) for r in TINY.dataset.regulators[:3] for t in TINY.dataset.genes[:8] if r != t]
 DAMAGED = b"\x1f\x8b\x08 not the gzip that it claims to be"
 GOLD = FILES["gold"].splitlines()
-DESIGNS = [{"groups": "experiment"}, {"trend": "time", "adjust": []}, None]
+DESIGNS = [{"groups": "experiment"}, {"trend": "time"}, None]
 SETTINGS = [
     {"method": "bbsr", "show": "fitted", "g": 5.0, "top": 12},
     {"method": "men", "show": "advanced", "weight_indirect": 1.5, "top": 20},

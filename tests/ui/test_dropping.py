@@ -6,7 +6,7 @@ from grncore.model import InputError, Prior
 from grncore.read import Upload
 from grncore.ui.data.draft import UploadDraft
 from grncore.ui.data.files import awaits_data
-from grncore.ui.data.next_step import what_can_be_answered
+from grncore.ui.data.next_step import what_can_be_answered, what_the_prior_lacks
 from grncore.ui.option_words import in_page_words
 from grncore.ui.session import Session
 from tests.ui.asking import edit, listed, on_example, refused, reopened, settle, upload
@@ -196,6 +196,10 @@ def test_a_small_experiment_leads_to_regulators_and_a_compendium_to_explore():
     drop(session, {"design.tsv": b"\n".join([b"sample\ttreatment", *table])})
     sentence, pages = what_can_be_answered(session)
     assert "heat with control" in sentence and pages[0] == "regulators"
+    assert what_the_prior_lacks(session) == "No prior yet."
+    drop(session, {"one.tsv": b"TF\ttarget\ntfA\tg5\n"})
+    assert "only 1 edge" in what_the_prior_lacks(session)
+    assert what_the_prior_lacks(on_example("small")) is None
     assert what_can_be_answered(on_example("small"))[1][0] == "explore"
 
 

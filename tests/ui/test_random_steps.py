@@ -17,6 +17,7 @@ from grncore.ui.data.draft import UploadDraft
 from grncore.ui.data.summary import study_counts
 from grncore.ui.edits import Edit
 from grncore.ui.exports import FLATTERS, Checks, exports, report_bytes
+from grncore.ui.regulators.design import current_design
 from grncore.ui.session import Session
 from grncore.ui.unsaved import UnsavedWork
 from tests.ui.asking import edit, explore, refused, settle
@@ -135,6 +136,8 @@ def check_nothing_is_lost(session, state):
     assert (counts["Regulators"], counts["Samples"]) == (5, 45 - state.left_out)
     assert sorted(refused(session)) == sorted(state.refused)
     assert session.annotations.get("design") == state.design
+    if state.design:
+        assert current_design(session).design.keywords.items() >= state.design.items()
     saved = read_project(Upload("saved.grncore", session.project_bytes())).study.prior
     assert (signs(saved.pairs) if saved else {}) == edges
 

@@ -4,10 +4,8 @@ from typing import Literal
 
 import streamlit as st
 
-from grncore.api import propose_design
 from grncore.knowledge.public_priors import priors_for
 from grncore.methods.inference import why_too_large
-from grncore.model import Dataset, Study
 from grncore.model.design import are_cells
 from grncore.model.limits import FEW_SAMPLES
 from grncore.model.messages import counted
@@ -17,12 +15,14 @@ from grncore.ui.data.files import awaits_data
 from grncore.ui.data.public_priors import add_button
 from grncore.ui.data.roles import SEQUENCE_ROLES
 from grncore.ui.data.summary import organism_of
+from grncore.ui.regulators.design import current_design
 from grncore.ui.router import page
 from grncore.ui.session import Session
 from grncore.ui.text import literal, show_error
 from grncore.ui.work import is_from_example
 
 FEW_GROUPS, MANY_SAMPLES = 6, 100  # more of either are a compendium rather than one experiment
+FEW_EDGES = 5  # too few for even one regulon
 _BUTTONS = {"regulators": "Find the regulators", "explore": "Explore the network"}
 
 
@@ -35,8 +35,8 @@ def show_next_step(draft: UploadDraft) -> None:
         return
     sentence, pages = draft.keep("next step", lambda: what_can_be_answered(session))
     st.markdown(literal(sentence))
-    if session.prior is None or not len(session.prior.pairs):
-        _ask_for_prior(draft, pages)
+    if lack := draft.keep("lack of a prior", lambda: what_the_prior_lacks(session)):
+        _ask_for_prior(draft, lack, pages)
     else:
         with st.container(horizontal=True, gap="xsmall"):
             for name in pages:
@@ -55,7 +55,7 @@ def what_can_be_answered(session: Session) -> tuple[str, list[str]]:
         return "This network can be refined with a prior.", ["explore"]
     count = len(dataset.samples)
     samples = counted(count, "cell" if are_cells(dataset) else "sample")
-    comparison, is_one_experiment = _comparison(session, study, dataset)
+    comparison, is_one_experiment = _comparison(session)
     if count < FEW_SAMPLES and comparison is None:
         return (
             f"{samples} are few for a network. Drop a sample table that says which were treated, "
@@ -70,18 +70,26 @@ def what_can_be_answered(session: Session) -> tuple[str, list[str]]:
     return sentence, ["explore", "regulators"] if comparison is not None else ["explore"]
 
 
-def _comparison(session: Session, study: Study, dataset: Dataset) -> tuple[str | None, bool]:
+def what_the_prior_lacks(session: Session) -> str | None:
+    prior, dataset = session.prior, session.study.dataset
+    if prior is None or not len(prior.pairs):
+        return "No prior yet."
+    if dataset is not None and (usable := len(prior.usable(dataset))) < FEW_EDGES:
+        return f"These data can use only {counted(usable, 'edge')} of the prior."
+    return None
+
+
+def _comparison(session: Session) -> tuple[str | None, bool]:
     """The design in words, if there is one, and whether it sets a few groups against a control."""
-    if session.annotations.keys() & {"design", "groups"}:
-        return "The design is the one that you set under Regulators.", True
-    proposal = propose_design(study)
-    if (design := proposal.design) is None:
+    designed = current_design(session)
+    if designed.design is None or designed.dataset is None:
         return None, False
-    groups = dataset.sample_table[design.tested].nunique()
-    return proposal.sentence, design.reference is not None and groups <= FEW_GROUPS
+    groups = designed.dataset.sample_table[designed.design.tested].nunique()
+    has_control = designed.design.reference is not None
+    return designed.proposal.sentence, has_control and groups <= FEW_GROUPS
 
 
-def _ask_for_prior(draft: UploadDraft, pages: list[str]) -> None:
+def _ask_for_prior(draft: UploadDraft, lack: str, pages: list[str]) -> None:
     can_build = any(listed.role in SEQUENCE_ROLES for listed in draft.others)
     offered = [] if can_build else priors_for(organism_of(draft))
     if can_build:
@@ -90,7 +98,7 @@ def _ask_for_prior(draft: UploadDraft, pages: list[str]) -> None:
         ways = "Take a public one, or drop your own."
     else:
         ways = "Drop a list of known edges, or build one from a genome or peaks."
-    st.markdown(f"**No prior yet.** It lists each regulator's known targets. {ways}")
+    st.markdown(f"**{lack}** A prior lists each regulator's known targets. {ways}")
     row, problem = st.container(horizontal=True, gap="xsmall"), st.container()
     with row:
         for public in offered:
@@ -101,7 +109,7 @@ def _ask_for_prior(draft: UploadDraft, pages: list[str]) -> None:
         if not offered and not can_build:
             st.button("See how to build one", key="go-build", on_click=open_part, args=(BUILDER,))
         if pages[0] == "explore":
-            _lead_to("explore", "Explore without a prior", "secondary")
+            _lead_to("explore", "Explore all the same", "secondary")
 
 
 def _lead_to(name: str, label: str, kind: Literal["primary", "secondary"]) -> None:

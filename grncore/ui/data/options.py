@@ -1,6 +1,6 @@
 """The controls for how a file is read and how the data are prepared."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -25,7 +25,7 @@ from grncore.ui.widgets import controlled
 
 _AUTOMATIC = "automatic"
 _PREVIEW_ROWS, _MOST_COLUMNS, _WIDTH = 5, 2000, 190
-_STUDY_OPTIONS = [entry.name for entry in fields(Options) if entry.name in OPTIONS]
+_STUDY_OPTIONS = [option for option in OPTIONS if hasattr(Options, option)]
 _TEXT_OPTIONS = ("sheet", "layer", "delimiter", "decimal", "header", "skip_columns")
 _SAMPLE_COLUMNS = ("sample", "series", "replicate", "time", "experiment", "batch")
 _PERTURBATIONS = ("knockout", "knockdown", "overexpression", "perturbed")
