@@ -90,7 +90,7 @@ class Game:
 
     def __init__(self, player, seed):
         self.player, self.random = player, random.Random(seed)
-        for role in ("expression", "regulators", "gold"):
+        for role in ("expression", "samples", "regulators", "gold"):
             player.upload(role, f"{role}.tsv", FILES[role])
         self.state, self.past, self.future = State(), [], []
         self.add_source()

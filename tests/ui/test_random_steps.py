@@ -159,7 +159,7 @@ def check_views_and_exports(session, state, with_pages):
     assert signs(table) == signs(shown) and pairs(table) == pairs(shown)
     is_known = [pair in known for pair in pairs(table)]
     assert table.get("source", pd.Series(index=table.index)).notna().tolist() == is_known
-    if "probability" in table:
+    if "probability" in table and table["probability"].notna().any():  # none, if data add nothing
         assert table["probability"].isna().tolist() == is_known
     sif = files["network.sif"]().decode().splitlines()
     assert {tuple(line.split("\t")[::2]) for line in sif} == kinds.keys()
