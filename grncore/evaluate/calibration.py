@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit, logsumexp, softmax
+from scipy.special import expit, logit, softmax
 
 from grncore.model.arrays import Array
 
@@ -28,8 +28,10 @@ TOP_EDGES = 0.6  # the share of the prior's edges that shows where it levels off
 FULL_BIN = 65  # no bin counts as more pairs, since the shape of the fall is only rough
 COMPARED_EDGES = 0.3
 CLEAR_Z = 3.0
-# What a curve pays for a bend, and for falling more slowly than the least of POWERS.
+# What a curve pays for a bend, and for falling more slowly than expected.
 BEND_COST, FLATNESS_COST = 16.0, 20.0
+STEEP_EDGES = 0.9  # the others trail off more slowly
+LEEWAY = 0.1  # the relative standard error of one kind's count of missing edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +47,16 @@ class DepthCurve:
 
 
 class Missing(NamedTuple):
-    """For each prior edge, how many true ones are missing `singly`, and `with_gene`: along with
-    all others into their gene. `error` is the standard error of the logarithm of their sum."""
+    """For each prior edge, how many true ones are missing `singly`, and `with_gene`.
+
+    The latter are missing along with all others into their gene. `error` is the standard error of
+    the logarithm of the sum. The odds of a true edge fall as this `power` of the rank.
+    """
 
     singly: float
     with_gene: float
     error: float
+    power: float
 
     @property
     def listed_share(self) -> float:
@@ -65,7 +71,7 @@ def missing_edges(depths: Array, has_others: Array) -> Missing:
     the genes that it knows lists a greater share of their best pairs than of all.
     """
     order = np.argsort(depths.sum(axis=0), kind="stable")
-    low, share, high = _listed_share(depths.sum(axis=0)[order] + np.arange(len(order)))
+    (low, share, high), power = _listed_share(depths.sum(axis=0)[order] + np.arange(len(order)))
     best = order[: max(int(COMPARED_EDGES * len(order)), 1)]
     listed = np.array([len(best), has_others[best].sum()])
     pairs = listed + np.array([depths[:, best[-1]].sum(), depths[1, best[-1]]]) + 1
@@ -74,11 +80,11 @@ def missing_edges(depths: Array, has_others: Array) -> Missing:
     if among_known > overall + CLEAR_Z * np.sqrt(overall * (1 - overall) / pairs[1]):
         known_share = max(min(share * among_known / overall, MOST_PROBABLE), share)
     error = float(logit(high) - logit(low)) / 2
-    return Missing(1 / known_share - 1, 1 / share - 1 / known_share, error)
+    return Missing(1 / known_share - 1, 1 / share - 1 / known_share, error, power)
 
 
-def _listed_share(ranks: Array) -> list[float]:
-    """The posterior median, between one standard error either way.
+def _listed_share(ranks: Array) -> tuple[list[float], float]:
+    """Its posterior median between one standard error either way, and the likely power.
 
     It is taken over the ways in which true edges may thin out down the ranking.
     """
@@ -90,14 +96,20 @@ def _listed_share(ranks: Array) -> list[float]:
     weights = 1 / (1 + sizes / FULL_BIN)
     fit = np.log(chance) @ (weights * listed) + np.log1p(-chance) @ (weights * (sizes - listed))
     beforehand = np.log(SHARES * (1 - SHARES))  # even from 0 to 1
-    posterior = softmax(beforehand + logsumexp(fit, axis=1))
-    return list(np.interp([0.16, 0.5, 0.84], posterior.cumsum() - posterior / 2, SHARES))
+    posterior = softmax(fit + beforehand[:, None])
+    by_share, by_shape = posterior.sum(axis=1), posterior.sum(axis=0)
+    shares = np.interp([0.16, 0.5, 0.84], by_share.cumsum() - by_share / 2, SHARES)
+    return shares.tolist(), float(np.exp(by_shape @ np.log(POWERS).repeat(MIDPOINTS)))
 
 
-def fit_curve(depths: Array, stands_for: Array, pairs: int) -> DepthCurve:
+def fit_curve(
+    depths: Array, stands_for: Array, pairs: int, power: float | None = None
+) -> DepthCurve:
     """Each prior edge `stands_for` so many missing ones at its depth. `pairs` deep is a miss.
 
-    The log odds fall smoothly with the log of the depth, and fit each bin's Poisson count.
+    The log odds fall smoothly with the log of the depth, and fit each bin's Poisson count. Give the
+    `power` for the ranking that it was found in. Its best pairs are nearly all true, so a level
+    stretch just short of certainty is put down to luck in the count of missing edges.
     """
     from scipy.optimize import minimize
 
@@ -107,22 +119,29 @@ def fit_curve(depths: Array, stands_for: Array, pairs: int) -> DepthCurve:
         return DepthCurve(middles, np.zeros(len(middles)), 0.0)
     per_edge = float(stands_for @ stands_for / stands_for.sum())
     found, if_all_true = missing / per_edge, np.diff(borders) / per_edge
+    leeway, least_fall = 0.0, np.full(len(middles) - 1, POWERS[0] * np.log(GROWTH))
+    if power is not None:
+        leeway = LEEWAY
+        least_fall[missing.cumsum()[1:] < STEEP_EDGES * missing.sum()] = power * np.log(GROWTH)
 
-    def cost(steps: Array) -> tuple[float, Array]:
-        """`steps` has the first bin's log odds, and then the fall to each next bin's."""
-        log_odds = steps.cumsum()
-        probability, bends = expit(log_odds), np.diff(steps[1:])
-        misfit = if_all_true @ probability + found @ np.logaddexp(0, -log_odds)
-        by_bin = (if_all_true * probability - found) * (1 - probability)
-        gradient = by_bin[::-1].cumsum()[::-1]
-        gradient[1:] -= 2 * BEND_COST * np.diff(bends, prepend=0, append=0)
-        too_flat = np.maximum(steps[1:] + POWERS[0] * np.log(GROWTH), 0)
-        gradient[1:] += 2 * FLATNESS_COST * too_flat
-        return misfit + BEND_COST * bends @ bends + FLATNESS_COST * too_flat @ too_flat, gradient
+    def cost(parameters: Array) -> tuple[float, Array]:
+        """The count's error, the first bin's log odds, and the step to each next bin's."""
+        z, steps = parameters[0], parameters[1:]
+        log_odds, bends = steps.cumsum(), np.diff(steps[1:])
+        probability = expit(log_odds)
+        expected = if_all_true * probability * np.exp(-leeway * z)
+        too_flat = np.maximum(steps[1:] + least_fall, 0)
+        misfit = expected.sum() + found @ (np.logaddexp(0, -log_odds) + leeway * z)
+        penalty = z * z / 2 + BEND_COST * bends @ bends + FLATNESS_COST * too_flat @ too_flat
 
-    start = np.append(0, np.full(len(middles) - 1, -0.15))
-    bounds = [(None, None)] + [(None, 0)] * (len(middles) - 1)
-    steps = minimize(cost, start, jac=True, bounds=bounds, options={"maxcor": 50}).x
+        by_step = ((expected - found) * (1 - probability))[::-1].cumsum()[::-1]
+        by_step[1:] -= 2 * BEND_COST * np.diff(bends, prepend=0, append=0)
+        by_step[1:] += 2 * FLATNESS_COST * too_flat
+        return misfit + penalty, np.append(z - leeway * (expected - found).sum(), by_step)
+
+    start = np.append([0, 0], -least_fall)
+    bounds = [(None, None)] * 2 + [(None, 0)] * len(least_fall)
+    steps = minimize(cost, start, jac=True, bounds=bounds, options={"maxcor": 50}).x[1:]
     return DepthCurve(middles, expit(steps.cumsum()).clip(max=MOST_PROBABLE), per_edge)
 
 

@@ -34,6 +34,7 @@ MOST_EDGES = 2_000_000
 LEAST_GAIN = 1.15  # of data and prior together over the prior's pattern, in average precision
 LEAST_LEAD = 1.05  # or else of the data alone over it
 CHANCE_Z = 2.0
+MARGIN = 0.84  # standard errors, so that a cut reaches its precision four times in five
 SURE = 0.95  # a probability that hardly moves with the prior's share
 FROM_SEQUENCE = (
     "The prior lists motif matches or peaks. Finding more of those says nothing of how likely "
@@ -128,10 +129,8 @@ class PrecisionEstimate:
         probability, variance = self._probability_and_variance(network, best[places])
         right = probability.cumsum()
         by_share = np.cumsum(probability * (probability < SURE))
-        # Less a standard error; and far less where it is large, so that luck alone keeps nothing.
         error = np.sqrt(variance.cumsum() + (self.share_error * by_share) ** 2)
-        surely_right = np.minimum(right - error, 2 * (right - 2 * error))
-        reached = surely_right / np.arange(1, len(places) + 1)
+        reached = (right - MARGIN * error) / np.arange(1, len(places) + 1)
         new = int(np.flatnonzero(reached >= precision).max(initial=-1)) + 1
         top = int(np.append(places, len(best))[new])
         if self.withheld:
@@ -168,9 +167,13 @@ def estimate_precision(
     if set(prior.source_kinds.values()) - {CURATED}:
         return PrecisionEstimate(prior, withheld=FROM_SEQUENCE)
     is_learned = pipeline.method == "learned" and pipeline.use_prior and not pipeline.algorithm
-    if is_learned:
-        yardstick = ranking = ranking or run_pipeline(pipeline, data, prior, run)
-    if not is_learned or yardstick.provenance.settings["weight"] < BOTH:
+    if is_learned or not uses_prior(pipeline):
+        ranking = ranking or run_pipeline(pipeline, data, prior, run)
+    is_sharp = is_learned and ranking is not None and ranking.provenance.settings["weight"] >= BOTH
+    # Under a low weight, learned's best pairs are no surer than the consensus's.
+    if ranking is not None and is_sharp:
+        yardstick = ranking
+    else:
         method = "learned" if isinstance(data, Dataset) else OUTSIDE
         settings = {**pipeline.settings, "weight": None} if is_learned else {}
         yardstick = run_pipeline(Pipeline(method, settings, seed=pipeline.seed), data, prior, run)
@@ -182,24 +185,22 @@ def estimate_precision(
         return PrecisionEstimate(prior, withheld=withheld)
     missing = missing_edges(by_data, has_others)
 
-    if uses_prior(pipeline) and not is_learned:
+    if ranking is None or (uses_prior(pipeline) and not is_learned):
         depths, left_out = _by_refitting(known, pipeline, run)
         has_others = has_others[left_out]
     else:
-        ranking = ranking or run_pipeline(pipeline, data, prior, run)
         depths = _own_depths(_rescored(ranking, "from_data", "from_prior"), prior, edges)
     # An edge that is missing with all of its gene's ranks with no help from those.
     unaided = by_data[0] if is_learned else depths[0]
-    into_unknown = np.append(depths[0, ~has_others], unaided)
-    stand_for = np.repeat(
-        [missing.singly, missing.with_gene], [int(np.sum(~has_others)), len(unaided)]
-    )
     scale, pairs = len(edges) / len(has_others), len(data.regulators) * len(data.genes)
-    curves = (
-        fit_curve(into_unknown, scale * stand_for, pairs),
-        fit_curve(depths[1, has_others], np.full(has_others.sum(), scale * missing.singly), pairs),
+    singly = np.full(len(has_others), scale * missing.singly)
+    with_gene = np.full(len(unaided), scale * missing.with_gene)
+    kinds = (
+        (np.append(depths[0, ~has_others], unaided), np.append(singly[~has_others], with_gene)),
+        (depths[1, has_others], singly[has_others]),
     )
-    return PrecisionEstimate(prior, curves, float(missing.listed_share), missing.error)
+    curves = [fit_curve(*kind, pairs, missing.power if is_sharp else None) for kind in kinds]
+    return PrecisionEstimate(prior, curves, missing.listed_share, missing.error)
 
 
 def _why_withheld(yardstick: Network, prior: Prior, edges: Array, by_data: Array) -> str:

@@ -83,7 +83,8 @@ def test_the_cut_keeps_a_steady_and_useful_number_across_seeds(method):
         cut = precision_cut(study.dataset, network, 0.5)
         assert score(network.top(cut.top), study.gold, exclude=study.prior).precision >= 0.45
         counts.append(cut.new_edges)
-    assert 40 < min(counts) <= max(counts) < 1.5 * min(counts)
+    # 120 edges fix the prior's share to about a sixth, and the cut moves with it.
+    assert 40 < min(counts) <= max(counts) < 2 * min(counts)
 
 
 @pytest.mark.parametrize("share", SHARES)
@@ -94,7 +95,7 @@ def test_the_share_of_the_truth_that_a_prior_holds_is_estimated(share, by):
 
 
 @pytest.mark.parametrize("share", SHARES)
-@pytest.mark.parametrize("method", ["clr"])
+@pytest.mark.parametrize("method", ["learned", "clr"])
 def test_probabilities_are_borne_out_bin_by_bin(share, method):
     priors = [part_of(LARGER.gold, share, "edge", seed) for seed in range(2)]
     table = pd.concat(stated_and_right(LARGER, prior, method) for prior in priors)
