@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 
 import grncore
-from benchmarks.datasets import bsubtilis, dream5
+from benchmarks.datasets import bsubtilis, dream5, public_folder
 from benchmarks.markdown import print_table
 from grncore.model import Prior, Study
-from grncore.model.pairs import is_listed
+from grncore.model.pairs import PAIR, is_listed
 
 SHARES = (0.2, 0.5, 0.8)
 BORDERS = (0.05, 0.2, 0.4, 0.6, 0.8, 1)
@@ -28,6 +28,8 @@ STUDIES: dict[str, Callable[[int], Study]] = {
     "dream5-1": lambda _: dream5(1),
     "bsubtilis": lambda _: bsubtilis(),
 }
+OLD_PRIOR = "ecoli-old-prior"
+NAMES = (*STUDIES, OLD_PRIOR)
 
 
 def part_of(gold: Prior, share: float, by: str, seed: int) -> Prior:
@@ -58,6 +60,9 @@ def worst_gap(bins: pd.DataFrame) -> float:
 
 
 def measure(name: str, method: str, by: str, repeats: int) -> Iterator[list[str]]:
+    if name == OLD_PRIOR:
+        yield measure_old_prior(method)
+        return
     studies = [STUDIES[name](seed) for seed in range(repeats if "simulated" in name else 1)]
     for share in SHARES:
         tables = []
@@ -66,24 +71,41 @@ def measure(name: str, method: str, by: str, repeats: int) -> Iterator[list[str]
             assert study.gold is not None
             tables.append(stated_and_right(study, part_of(study.gold, share, by, seed), method))
         bins = by_bin(pd.concat(tables, ignore_index=True))
-        cells = ["" if np.isnan(p) else f"{p:.2f}, {r:.2f}" for p, r in bins.to_numpy(float)]
         single = np.nanmean([worst_gap(by_bin(table)) for table in tables])
-        yield [name, f"{share:.0%}", *cells, f"{worst_gap(bins):.2f}", f"{single:.2f}"]
+        yield [name, f"{share:.0%}", *_cells(bins), f"{single:.2f}"]
+
+
+def measure_old_prior(method: str) -> list[str]:
+    """A real partial prior: DREAM5's E. coli network, against the larger one of the example.
+
+    That one is incomplete too, so the shares that are right are lower bounds.
+    """
+    study, old = grncore.load_example("ecoli"), dream5(3).gold
+    assert old is not None
+    names = pd.read_csv(public_folder() / "dream5/net3/net3_gene_ids.tsv", sep="\t", index_col=0)
+    prior = Prior(old.pairs[PAIR].apply(lambda ids: ids.map(names["Name"])))
+    bins = by_bin(stated_and_right(replace(study, gold=study.prior), prior, method))
+    return [OLD_PRIOR, "", *_cells(bins), ""]
+
+
+def _cells(bins: pd.DataFrame) -> list[str]:
+    cells = ["" if np.isnan(p) else f"{p:.2f}, {r:.2f}" for p, r in bins.to_numpy(float)]
+    return [*cells, f"{worst_gap(bins):.2f}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.probabilities", description=__doc__)
-    parser.add_argument("data", nargs="*", help=f"any of {', '.join(STUDIES)} (default: all)")
+    parser.add_argument("data", nargs="*", help=f"any of {', '.join(NAMES)} (default: all)")
     parser.add_argument("--method", default="learned")
     parser.add_argument("--by", choices=("edge", "gene"), default="edge")
     parser.add_argument("--repeats", type=int, default=5)
     given = parser.parse_args()
-    if unknown := [name for name in given.data if name not in STUDIES]:
-        parser.error(f"There are no data {unknown[0]!r}. Choose from {', '.join(STUDIES)}.")
+    if unknown := [name for name in given.data if name not in NAMES]:
+        parser.error(f"There are no data {unknown[0]!r}. Choose from {', '.join(NAMES)}.")
     bins = [f"To {border:g}" for border in BORDERS[1:]]
     rows = (
         row
-        for name in given.data or STUDIES
+        for name in given.data or NAMES
         for row in measure(name, given.method, given.by, given.repeats)
     )
     print_table(("Data", "Prior", *bins, "Worst", "Worst, one prior"), rows)

@@ -17,6 +17,7 @@ from grncore.methods.learned.data_features import gene_profiles
 from grncore.methods.signs import least_correlation
 from grncore.model import Dataset, Network, Prior
 from grncore.model.arrays import Array, positions
+from grncore.model.binding import CURATED
 from grncore.model.pairs import is_listed, locate
 from grncore.runtime.blas import single_threaded_blas
 from grncore.runtime.runner import Run
@@ -63,6 +64,7 @@ class _Rows(NamedTuple):
     evidence: Mapping[str, Array]
     sign: Array
     in_prior: Array
+    is_site: Array
     has_prior_sign: Array
     least_correlation: float
 
@@ -93,11 +95,11 @@ def explain(network: Network, dataset: Dataset | None, edges: pd.DataFrame) -> p
     alike = np.full((2, RESEMBLED, len(edges)), None, dtype=object)
     if prior is not None and dataset is not None:
         with single_threaded_blas():
-            _name_resembled(prior, dataset.in_fixed_order, edges, alike)
+            _name_resembled(_curated(prior), dataset.in_fixed_order, edges, alike)
     names, opposite = ([pa.array(place, pa.string()) for place in side] for side in alike)
     likeness = pc.coalesce(_listed("behaves like", *names), _listed("moves opposite to", *opposite))
     findings = _join("; ", _findings(rows, likeness), _sign_origin(rows))
-    why = _join("", _join(": ", _kind(rows, prior), findings), ".")
+    why = _join("", _join(": ", _kind(rows, network), findings), ".")
     if network.no_signal:
         why = pc.if_else(rows.in_prior, "In the prior.", NO_SIGNAL)
     if prior is not None and len(prior.non_pairs):
@@ -112,22 +114,32 @@ def _gather(network: Network, dataset: Dataset | None, edges: pd.DataFrame) -> _
     evidence = {
         name: np.where(inside, values[where], np.nan) for name, values in network.evidence.items()
     }
-    in_prior = has_prior_sign = np.zeros(len(edges), bool)
+    in_prior = is_site = has_prior_sign = np.zeros(len(edges), bool)
     if network.prior is not None:
         known, made = network.prior.pairs, network.provenance
         in_prior = is_listed(edges, known)
+        if (curated := _curated(network.prior)) is not network.prior:
+            is_site = in_prior & ~is_listed(edges, curated.pairs)
         if made.use_prior or made.algorithm:
             has_prior_sign = is_listed(edges, known[known["sign"] != 0])
     least = CLEAR_CORRELATION if dataset is None else least_correlation(len(dataset.samples))
-    return _Rows(evidence, network.signs[where] * inside, in_prior, has_prior_sign, least)
+    return _Rows(evidence, network.signs[where] * inside, in_prior, is_site, has_prior_sign, least)
 
 
-def _kind(rows: _Rows, prior: Prior | None) -> pa.Array:
+def _curated(prior: Prior) -> Prior:
+    """A gene with a binding site is not thereby a known target."""
+    return prior if set(prior.source_kinds.values()) <= {CURATED} else prior.of_kind(CURATED)
+
+
+def _kind(rows: _Rows, network: Network) -> pa.Array:
     """Only `learned` can find an edge by the prior's pattern, such as a hub's many targets."""
     by_pattern = rows.column("from_prior") > rows.column("from_data")
-    new = "Inferred" if prior is None else "New"
-    kinds = pc.if_else(by_pattern, "New, and fits the prior's pattern", new)
-    return pc.if_else(rows.in_prior, "In the prior", kinds)
+    if network.provenance.settings.get("weight") != 1:
+        by_pattern &= rows.is_weak
+    new = "Inferred" if network.prior is None else "New"
+    kinds = pc.if_else(by_pattern, "New, by the prior's pattern", new)
+    listed = pc.if_else(rows.is_site, "In the prior, by a binding site", "In the prior")
+    return pc.if_else(rows.in_prior, listed, kinds)
 
 
 def _findings(rows: _Rows, likeness: pa.Array) -> pa.Array:

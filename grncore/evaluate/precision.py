@@ -98,9 +98,9 @@ class PrecisionEstimate:
         if self.withheld:
             return f"No probabilities are given. {self.withheld}"
         return (
-            f"Probabilities rest on the prior's own edges, taken as right and as about "
-            f"{self.share:.0%} of the true edges like them. They are too high where even the best "
-            "pairs are often false."
+            f"Probabilities take the prior as right, and as holding about {self.share:.0%} of the "
+            "true edges that are like its own. They are too low for targets unlike any known one, "
+            "and too high if even the best pairs are often false."
         )
 
     def probability(self, network: Network, flat_indices: Array) -> Array:

@@ -39,6 +39,8 @@ def test_a_motif_match_is_still_a_candidate_and_comes_with_its_site():
     study = replace(STUDY, prior=Prior(motifs))
     listed = grncore.new_targets(study, grncore.infer(study), top=200)
     assert listed["in_prior"].any()
+    assert (listed["why"].str.contains("by a binding site") == listed["in_prior"]).all()
+    assert not listed["why"].str.contains("known target").any()
     assert ((listed["site"] == "1:1-8(+)").fillna(False) == listed["in_prior"]).all()
 
 
