@@ -69,7 +69,9 @@ def signatures() -> Case:
             others = (gene for gene in genes if gene != name.split("_")[0])
             columns.setdefault(name, {}).update(dict.fromkeys(others, 1 if side == "UP" else -1))
     values = pd.DataFrame(columns).fillna(0).sort_index()
-    prior = collectri().query("regulator != target")
+    # The prior's names are matched to the lists' older symbols, once for all tools.
+    prior = grncore.load(genes=list(values.index), prior=collectri()).prior.pairs
+    prior = prior.query("regulator != target")[["regulator", "target", "sign"]]
     sizes = prior[prior["target"].isin(values.index)].groupby("regulator").size()
     words = values.columns.str.split("_")
     direction = words.str[1].isin(RAISED).astype(int) - words.str[1].isin(LOWERED)
