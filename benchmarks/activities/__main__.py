@@ -11,6 +11,7 @@ from grncore.model import InputError
 PARTS = {
     "accuracy": accuracy.perturbations,
     "lists": signatures.lists,
+    "deletion-lists": signatures.deletion_lists,
     "ablation": signatures.ablation,
     "bystanders": signatures.bystanders,
     "tables": signatures.null_tables,

@@ -1,7 +1,8 @@
 """Lists of genes, tables of results, and what each step of the estimator is worth.
 
 The signatures are ChEA3's: the genes that rose and fell after a regulator was perturbed. Those of
-a third of the regulators were held out until the methods were final.
+a third of the regulators were held out while the estimator was chosen. The score of a list was
+chosen with all of them in view.
 """
 
 import gzip
@@ -109,7 +110,6 @@ def lists() -> None:
     shuffled = np.random.default_rng(0).permutation(either["regulator"])
     parts = {
         "All": either,
-        "Held out": either[either["held_out"]],
         "Overexpressions": either[answers["direction"] > 0],
         "Answers shuffled": either.assign(regulator=shuffled),
     }
@@ -127,6 +127,17 @@ def lists() -> None:
             for tool, scores in tools.items()
         ),
     )
+
+
+def deletion_lists(size: int = 100) -> None:
+    """The genes that changed most after each deletion, as a list."""
+    cases = {"PRECISE": accuracy.precise(), "DREAM5 E. coli": accuracy.dream5_ecoli()}
+    rows = []
+    for title, (ratios, prior, answers) in cases.items():
+        listed, either = ratios.abs().rank(ascending=False) <= size, answers.assign(direction=1)
+        tools = score_lists(listed, prior, background=True), overlap(listed, prior)
+        rows.append([title, *(f"{reciprocal_rank(scores, either):.3f}" for scores in tools)])
+    print_table([f"Mean reciprocal rank, {size} genes", "grncore", "Overlap"], rows)
 
 
 def _as_samples(case: Case, **settings: Any) -> pd.DataFrame:

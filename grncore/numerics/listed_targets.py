@@ -10,6 +10,8 @@ from scipy import sparse
 from grncore.model.arrays import Array
 
 LEVELS = 8  # the listed values are rounded to about so many
+# How much a regulator may raise its targets' log odds to be listed, and the log chance of each.
+ENRICHMENTS = {0.5: 0.0, 1.5: -4.0, 3.0: -6.0}
 _STEPS = 40
 _LARGEST_EXPONENT = 60.0
 _LEAST_RATE = 0.2  # of the mean rate
@@ -35,6 +37,21 @@ def in_levels(values: Array) -> Array:
             medians = {number: np.median(own[bins == number]) for number in np.unique(bins)}
             rounded[side] = [medians[number] for number in bins]
     return rounded
+
+
+def evidence(regulons: sparse.csr_array, listed: Array, rates: Array) -> Array:
+    """ln(1 + the Bayes factor) that each column's targets are enriched among the listed genes.
+
+    Most true enrichments are slight. A p-value would favour the thin regulons, which only a vast
+    enrichment makes significant.
+    """
+    edges = regulons.tocoo()
+    weight, ratios = edges.data / edges.data.mean(), []
+    for strength, log_chance in ENRICHMENTS.items():
+        raised = np.minimum(strength * weight, _LARGEST_EXPONENT)
+        terms = raised * listed[edges.row] - np.log1p(rates[edges.row] * np.expm1(raised))
+        ratios.append(log_chance + np.bincount(edges.col, terms, regulons.shape[1]))
+    return np.logaddexp(0, np.logaddexp.reduce(ratios))
 
 
 def surprise(regulons: sparse.csr_array, values: Array, rates: Array) -> Array:

@@ -8,7 +8,7 @@ from scipy import sparse, stats
 import grncore
 from benchmarks.activities import signatures
 from grncore.model import Contrasts, InputError, Prior
-from grncore.numerics.listed_targets import surprise
+from grncore.numerics.listed_targets import evidence, surprise
 
 GENES = [f"g{number:04}" for number in range(2000)]
 
@@ -109,6 +109,13 @@ def test_the_tail_is_near_the_exact_one():
     z = surprise(regulons, values.astype(float), np.full(len(values), 0.02))
     exact = stats.binom.sf(shared - 1, sizes, 0.02)
     assert (np.abs(np.log10(stats.norm.sf(z) / exact)) < 0.6).all()
+
+
+def test_the_evidence_is_a_ratio_of_binomial_likelihoods():
+    listed, odds = np.arange(50) < 9, 0.05 / 0.95 * np.exp([0.5, 1.5, 3])
+    ratios = stats.binom.pmf(9, 50, odds / (1 + odds)) / stats.binom.pmf(9, 50, 0.05)
+    found = evidence(sparse.csr_array(np.ones((50, 1))), listed, np.full(50, 0.05))
+    assert found == pytest.approx([np.log1p(ratios @ np.exp([0, -4, -6]))])
 
 
 def test_grades_count_in_tables_and_in_lists():

@@ -17,7 +17,7 @@ from grncore.knowledge import gene_labels
 from grncore.model import Contrasts, InputError, Notice, Prior, name_some
 from grncore.model.arrays import Array, positions
 from grncore.numerics.activity_model import scaled_rows, target_weights
-from grncore.numerics.listed_targets import in_levels, listing_rates, surprise
+from grncore.numerics.listed_targets import evidence, in_levels, listing_rates, surprise
 from grncore.numerics.moderated_t import false_discovery_rates
 from grncore.runtime import Run
 
@@ -62,11 +62,14 @@ def score_contrasts(
     scores = pd.concat([found.scores for found, _ in parts], axis=1, sort=True)
     regulons = pd.concat([found.regulons for found, _ in parts])
     notices = [notice for found, _ in parts for notice in found.notices]
+    effects = pd.concat(tables.values(), ignore_index=True)
+    if any(contrasts.directed):
+        effects = effects.sort_values("p", kind="stable", ignore_index=True)
     return replace(
         parts[0][0],
         scores=scores[list(contrasts.names)],
         regulons=regulons.drop_duplicates(["regulator", "target"], ignore_index=True),
-        effects=pd.concat(tables.values()).sort_values("p", kind="stable", ignore_index=True),
+        effects=effects,
         changes=_gene_changes(contrasts),
         symbols=symbols,
         notices=(*dict.fromkeys(notices), *_limits(contrasts, tables)),
@@ -113,7 +116,8 @@ def _score_list(
         rates = np.full(len(listed), np.count_nonzero(values) / total)
     weights = scaled_rows(weights if directed else abs(weights), target_weights(weights))
     z = surprise(weights, values[regulons.targets], rates)
-    scores = pd.DataFrame({name: z}, pd.Index(regulons.regulators, name="regulator"))
+    effect = z if directed else evidence(weights, listed, rates)
+    scores = pd.DataFrame({name: effect}, pd.Index(regulons.regulators, name="regulator"))
     p = np.where(z == 0, 1, ndtr(-np.abs(z)) * (2 if directed else 1))
     table = regulons.table(regulons.weights, np.nan)
     found = Activities(scores, table, notices=(regulons.notice,))
@@ -149,12 +153,13 @@ def _effects(
     table = pd.DataFrame({"group": name, "effect": effect, "p": p, "fdr": false_discovery_rates(p)})
     table["comparison"] = name
     if not contrasts.directed[at]:
-        table["shape"] = np.where(effect > 0, "is enriched", "is not enriched")
+        table["shape"] = np.where(effect > np.log(2), "is enriched", "is not enriched")
     table["targets"] = np.bincount(regulator)
     table["drivers"] = [", ".join(targets) for targets in drivers.values()]
     if symbols:
         table.insert(0, "regulator_symbol", [symbols.get(own, own) for own in effect.index])
-    return table.iloc[np.lexsort((-effect.abs(), p))].reset_index()
+    order = np.lexsort((-effect.abs(), p) if contrasts.directed[at] else (p, -effect))
+    return table.iloc[order].reset_index()
 
 
 def _any_changed(p: Array, regulator: Array) -> Array:

@@ -107,7 +107,8 @@ def _whole_edges(edges: pd.DataFrame, log: Log) -> pd.DataFrame:
         return renamed(edges, {})
     if (silent == whole).all():
         raise log.error("It holds no edges: no score is above 0.", option="score")
-    log.drop("row", edge_texts(edges[~whole]), "without both a regulator and a target", of=0)
+    halves = [text.strip(" →") or "(blank)" for text in edge_texts(edges[~whole])]
+    log.drop("row", halves, "without both a regulator and a target", of=0)
     log.drop("row", edge_texts(edges[silent]), "whose score is not above 0", of=len(edges))
     return renamed(edges[whole & ~silent].reset_index(drop=True), {})
 
