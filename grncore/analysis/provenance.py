@@ -29,7 +29,9 @@ def provenance_text(study: Study | None, pipeline: Pipeline | None = None, **set
             parts.append(f"gold standard: {_edges(study.gold)}")
     if pipeline is not None:
         settings = _keywords(pipeline) | settings
-    if given := [f"{name}={value}" for name, value in settings.items() if value is not None]:
+    if given := [
+        f"{name}={value}" for name, value in settings.items() if value not in (None, (), "")
+    ]:
         parts.append(" ".join(given))
     return " ".join("; ".join(parts).split())
 

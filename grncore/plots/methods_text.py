@@ -43,8 +43,8 @@ def activity_methods(activities: Activities, study: Study) -> str:
     sentences += _references(study.prior)
     if activities.design is not None:
         sentences.append(
-            "They were tested by one linear model with moderated variances (Smyth 2004), and "
-            "against other regulons. False discovery rates are Benjamini and Hochberg's."
+            "Activities were tested by one linear model with moderated variances (Smyth 2004), "
+            "and against other regulons. False discovery rates are Benjamini and Hochberg's."
         )
     return " ".join([*sentences, f"Design: {activities.sentence}"])
 

@@ -26,6 +26,10 @@ Section: TypeAlias = tuple[str, Content]
 _LIBRARIES = {"graph": "vis-network.js", "figure": "plotly.js"}
 
 
+class Folded(list[str]):
+    """Paragraphs that are shown only when their heading is clicked."""
+
+
 @dataclass(frozen=True, repr=False)
 class NetworkPage:
     """A page of HTML that a notebook shows in place."""
@@ -82,6 +86,8 @@ def _lay_out(heading: str, content: Content, names: Mapping[str, str] | None) ->
     if isinstance(content, pd.DataFrame):
         options = {"index": False, "border": 0, "na_rep": "", "escape": True}
         return "table", content.to_html(float_format="{:.3g}".format, **options)
+    if isinstance(content, Folded):
+        return "folded", content
     return "text", [content] if isinstance(content, str) else list(content)
 
 

@@ -21,11 +21,15 @@ from grncore.plots.methods_text import (
     methods_paragraph,
     settings_table,
 )
-from grncore.plots.pages import Content, Section, html_page
+from grncore.plots.pages import Content, Folded, Section, html_page
 from grncore.plots.scores import precision_recall, relatives_pie, roc, score_radar
 
 LISTED_REGULATORS, LISTED_DOUBTFUL, MOST_COMPARISONS = 10, 10, 8
 _EFFECTS = {1: "activates", -1: "represses", 0: ""}
+_ABOUT_EFFECTS = (
+    "A regulator's activity is read from its known targets, and Change is how far that differs. "
+    "An FDR above 0.05 is no finding. In the figure, each point is a regulator."
+)
 _HEADINGS = {
     "regulator": "Regulator",
     "target": "Target",
@@ -97,7 +101,8 @@ def report_page(
     study: Study, activities: Activities | str | None, findings: NetworkFindings | None
 ) -> bytes:
     labels = gene_labels(study.dataset)
-    sections: list[Section] = [("In short", summary_lines(study, activities, findings))]
+    summary = summary_lines(study, activities, findings)
+    sections: list[Section] = [("In short", summary)]
     notices, methods, pipeline = list(study.notices), [], None
     design: Mapping[str, Any] = {}
     if isinstance(activities, Activities):
@@ -115,19 +120,25 @@ def report_page(
     sections.append(("Methods", methods))
     if findings is not None:
         sections.append(("Settings", settings_table(findings.network)))
-    texts = [notice.text for notice in dict.fromkeys(notices)]
-    sections.append(("Notices", texts or ["Nothing was dropped or decided on the user's behalf."]))
-    return html_page(study.name, sections, labels, provenance_text(study, pipeline, **design))
+    distinct = list(dict.fromkeys(notices))
+    if warnings := [each.text for each in distinct if each.warning and each.text not in summary]:
+        sections.insert(1, ("Bear in mind", warnings))
+    texts = [notice.text for notice in distinct] or ["Nothing was dropped or decided unasked."]
+    sections.append(("Notices: how the files were read", Folded(texts)))
+    about = provenance_text(study, pipeline, **design)
+    return html_page(f"Report: {study.name}", sections, labels, about)
 
 
 def _regulators(activities: Activities) -> list[Section]:
     sections: list[Section] = []
+    listed = LISTED_REGULATORS if len(activities.comparisons) < 3 else LISTED_REGULATORS // 2
     for name in activities.comparisons[:MOST_COMPARISONS]:
         effects = activities.comparison(name)
         columns = ["regulator", "effect", "fdr", "targets", "drivers"]
-        table = _readable(effects.head(LISTED_REGULATORS), columns, activities.symbols)
+        table = _readable(effects.head(listed), columns, activities.symbols)
         sections.append((f"Leading regulators: {name}", table))
         if name == activities.comparisons[0] and effects["p"].notna().any():
+            sections.append(("", [_ABOUT_EFFECTS]))
             sections.append(("", activity_volcano(activities, name)))
     return sections
 
