@@ -29,7 +29,7 @@ _COLUMNS = {
     "overlap": Wrapped("Genes in it", "Of the list's genes.", ","),
     "term_size": Wrapped("Term size", "Among the measured genes.", ","),
     "fold": Wrapped("Fold", "Times what chance gives.", ".1f"),
-    "fdr": Wrapped("FDR", "The false discovery rate.", ".1e"),
+    "fdr": Wrapped("FDR", "The false discovery rate.", ".2g"),
     "genes": Wrapped("Genes"),
 }
 

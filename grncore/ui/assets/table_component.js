@@ -4,6 +4,8 @@ function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
+const classOf = ({ length }) => (length > 60 ? "grn-long" : length < 14 ? "grn-short" : "");
+
 export default function ({ parentElement, data, setTriggerValue }) {
   const frame = parentElement.querySelector(".grn-table") ?? add(parentElement, "div");
   frame.className = "grn-table";
@@ -18,7 +20,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     const onclick = () => setTriggerValue("open", { place });
     if (data.opens) add(add(row, "td"), "button", { textContent: "Open", onclick });
     for (const textContent of cells)
-      add(row, "td", { textContent, className: textContent.length > 60 ? "grn-long" : "" });
+      add(row, "td", { textContent, className: classOf(textContent) });
   });
   frame.replaceChildren(table);
 }

@@ -151,9 +151,8 @@ def _show_edge(listed: pd.DataFrame, dataset: Dataset) -> None:
     opened = listed[(listed["regulator"] == regulator) & (listed["target"] == target)]
     for edge in (opened if len(opened) else listed).head(1).itertuples():
         name = " → ".join(map(current().label, (edge.regulator, edge.target)))
-        st.markdown(f"**{literal(name)}**: {edge.verdict}. {edge.why}")
-        if why := getattr(edge, "why", ""):
-            st.caption(literal(why))
+        st.markdown(f"**{literal(name)}**: {edge.verdict}")
+        st.caption(literal(edge.why))
         if edge.regulator in dataset.genes:
             show_figure(expression_plot(dataset, edge.regulator, edge.target), "audit-edge")
         else:

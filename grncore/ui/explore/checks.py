@@ -15,7 +15,7 @@ from grncore.model.pairs import PAIR
 from grncore.plots.evaluation import hold_out_figure
 from grncore.refinement import ALGORITHMS
 from grncore.runtime import Run
-from grncore.ui.audit.edges import AUDIT_COLUMNS, audit_key, current_audit
+from grncore.ui.audit.edges import audit_key, current_audit
 from grncore.ui.background import in_background
 from grncore.ui.explore.tables import show_edges
 from grncore.ui.exports import FLATTERS, Checks, unsupported
@@ -151,11 +151,15 @@ def show_unsupported(session: Session, result: ExploreResult) -> None:
     listed = "The list has those that are doubtful, or fail the paper's test of dependence."
     st.caption(literal(f"{audit.summary} {listed}" if len(doubted) else audit.summary))
     if len(doubted):
-        kept = result.edges[result.edges["kind"] != "removed"]
-        table = doubted.merge(
-            kept.filter([*PAIR, "rank", "score", "stability"]), on=PAIR, how="left"
+        places = result.edges.filter([*PAIR, "rank", "score", "stability"])
+        show_edges(
+            session,
+            doubted,
+            key="unsupported-edges",
+            rows=5,
+            complete=lambda rows: rows.merge(places, on=PAIR, how="left"),
+            wrapped=[*PAIR, "support", "paper_test", "rank", "score", "why"],
         )
-        show_edges(session, table, key="unsupported-edges", rows=5, columns=AUDIT_COLUMNS)
 
 
 _ABOUT = (

@@ -20,7 +20,7 @@ from grncore.ui.tables import show_table
 from grncore.ui.text import show_error
 from grncore.ui.widgets import controlled
 
-_REGULON, _NEW, _MODULE = "A regulon", "Its new targets", "A module"
+_REGULON, _NEW, _MODULE = "Its targets", "Its new targets", "A module"
 COLOURED_MODULES, EDGES_A_GENE = 10, 3
 
 

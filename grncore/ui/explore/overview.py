@@ -88,7 +88,10 @@ def _show_evaluation(session: Session, result: ExploreResult, evaluation: Evalua
         pie = relatives_pie(wrong, picked=session.relative, has_gold=has_gold, height=PIE_HEIGHT)
         show_figure(pie, "wrong-edges-by-relative", on_click=session.pick)
     else:
-        st.container(height=PIE_HEIGHT, border=False).caption(worded("No edge is wrong.", has_gold))
+        text = worded("No edge is wrong.", has_gold)
+        if not evaluation.scores[request.variant].tp:
+            text = "There is no new edge to score. Raise Edges kept, to make room beside the prior."
+        st.container(height=PIE_HEIGHT, border=False).caption(text)
     if session.relative:
         _show_slice(session, evaluation)
     elif (radar := result.radar(height=RADAR_HEIGHT)) is not None:

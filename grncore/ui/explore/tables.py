@@ -1,10 +1,10 @@
 """Tables of edges, each row with a button that opens it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
-from streamlit.column_config import Column, NumberColumn, ProgressColumn
+from streamlit.column_config import Column, NumberColumn
 
 from grncore.model.pairs import PAIR
 from grncore.ui.edits import SIGNS
@@ -12,24 +12,12 @@ from grncore.ui.session import Session
 from grncore.ui.tables import show_table, with_symbols
 from grncore.ui.wrapped_table import Wrapped
 
-_SHARE: dict[str, Any] = {
-    "format": "percent",
-    "min_value": 0,
-    "max_value": 1,
-    "step": 0.01,
-    "width": 110,
-}
 COLUMNS: dict[str, Any] = {
     "rank": NumberColumn("Rank", format="%d", help="Its place in the network shown."),
     "regulator": Column("Regulator"),
     "target": Column("Target"),
     "kind": Column("Kind", help="In the prior, new, or removed by Basic or Advanced."),
     "sign": Column("Effect"),
-    "source": Column("Source", help="The sources of the prior that list this edge."),
-    "score": NumberColumn("Score", format="%.3f", help="It orders edges; it is no probability."),
-    "stability": ProgressColumn(
-        "Stability", help="The share of bootstraps that chose this edge.", **_SHARE
-    ),
     "witness": Column("Path", help="The known edges that lead from the target to the regulator."),
 }
 _WITH_REASONS = {
@@ -39,6 +27,9 @@ _WITH_REASONS = {
     "kind": Wrapped("Kind", "In the prior, new, or removed by Basic or Advanced."),
     "sign": Wrapped("Effect"),
     "probability": Wrapped("Probability", "That this new edge is real.", ".0%"),
+    "score": Wrapped("Score", "It orders the network's edges; it is no probability.", ".3f"),
+    "support": Wrapped("Support", "The share of pairs outside the prior that it outscores.", ".2f"),
+    "paper_test": Wrapped("Paper's test", "Where Nair and Chetty's test finds a dependence."),
     "why": Wrapped("Why"),
     "site": Wrapped("Site", "Where the regulator's motif or peak lies."),
     "site_sequence": Wrapped("Its sequence"),
@@ -56,16 +47,13 @@ def show_edges(
     can_open: bool = True,
     columns: Mapping[str, Any] | None = None,
     complete: Callable[[pd.DataFrame], pd.DataFrame] = lambda edges: edges,
-    hidden: Collection[str] | None = None,
+    wrapped: Sequence[str] = (),
     controls: Callable[[], None] | None = None,
 ) -> None:
     """`complete` adds columns to the rows that are shown or saved.
 
-    Edges with reasons are given the columns to leave `hidden`, which makes room to read them.
+    Edges with reasons show only their `wrapped` columns, which makes room to read them.
     """
-    wrapped = None
-    if hidden is not None:
-        wrapped = {name: column for name, column in _WITH_REASONS.items() if name not in hidden}
 
     def in_words(edges: pd.DataFrame) -> pd.DataFrame:
         edges = complete(edges)
@@ -80,7 +68,7 @@ def show_edges(
         rows=rows,
         search_in=list(edges.filter(regex="^(regulator|target)(_symbol)?$")) if search else (),
         complete=in_words,
-        wrapped=wrapped,
+        wrapped={name: _WITH_REASONS[name] for name in wrapped} or None,
         controls=controls,
         on_open=(lambda edge: session.select(edge[PAIR].tolist())) if can_open else None,
     )

@@ -79,7 +79,8 @@ def _edges(session: Session, result: ExploreResult) -> None:
             ),
         )
 
-    show_edges(session, edges, key="edges", complete=complete, hidden=())
+    shown = ["rank", *PAIR, "kind", "sign", "probability", "why", "target_description"]
+    show_edges(session, edges, key="edges", complete=complete, wrapped=shown)
 
 
 def _scores(result: ExploreResult) -> None:

@@ -18,6 +18,7 @@ from grncore.ui.text import literal
 from grncore.ui.widgets import controlled
 
 _LENGTHS = (10, 25, 100, 500)
+_COLUMNS = [*PAIR, "probability", "sign", "why", "site", "site_sequence", "target_description"]
 _ABOUT = (
     "Edges that are not yet known, from the method's whole ranking. Those that Basic or Advanced "
     "removed are left out."
@@ -58,9 +59,7 @@ def show_new_targets(
         study = result.request.study
         table = new_targets(study, result.network, chosen, top=top, progress=run.report)
         ranked = table.merge(result.edges.filter([*PAIR, "rank"]), on=PAIR, how="left")
-        columns = [*PAIR, "probability", "sign", "rank", "why", "target_description"]
-        columns += ["site", "site_sequence"]
-        return ranked.filter(columns), table.attrs.get("note", "")
+        return ranked.filter([*_COLUMNS, "rank"]), table.attrs.get("note", "")
 
     found = in_background("targets", (result, tuple(chosen), top), work, patience=1)
     if found is None:
@@ -73,7 +72,7 @@ def show_new_targets(
             key="new-targets",
             search=False,
             can_open=can_open,
-            hidden=("rank", "regulator") if len(chosen) == 1 else ("rank",),
+            wrapped=_COLUMNS[1:] if len(chosen) == 1 else _COLUMNS,
             controls=controls,
         )
     st.caption(literal(f"{note} {_ABOUT}"))
