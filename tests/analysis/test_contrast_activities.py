@@ -128,6 +128,14 @@ def test_grades_count_in_tables_and_in_lists():
         assert scores["good"] > 3 * abs(scores["poor"])
 
 
+def test_a_motif_s_grades_count_by_their_squares():
+    edges = pd.DataFrame({"regulator": "tf", "target": GENES[:2], "confidence": [0.8, 0.4]})
+    for evidence_of_edges, ratio in (("motifs", 4), ("peaks", 2)):
+        graded = Prior(edges.assign(evidence=evidence_of_edges))
+        strong, weak = grncore.activities(results(), graded).regulons["weight"]
+        assert strong / weak == pytest.approx(ratio)
+
+
 def test_thin_regulons_are_left_out_of_a_large_prior_only():
     thin = [("thin", gene) for gene in targets("tf0")[:3]]
     for regulators, is_scored in ((40, True), (120, False)):

@@ -9,6 +9,7 @@ from scipy.special import ndtr
 from grncore.analysis.activities.estimate import (
     default_min_targets,
     fit_regulons,
+    graded_pairs,
     score_samples,
     usable_regulons,
 )
@@ -50,7 +51,8 @@ def score_contrasts(
     least = default_min_targets(prior) if min_targets is None else min_targets
     whole = np.logical_and(contrasts.complete, contrasts.directed)
     whole &= np.mean(contrasts.statistic == 0, axis=0) < MOSTLY_ZEROS
-    parts = [_score_list(contrasts, at, prior, least) for at in np.flatnonzero(~whole).tolist()]
+    pairs = None if whole.all() else graded_pairs(prior)
+    parts = [_score_list(contrasts, at, pairs, least) for at in np.flatnonzero(~whole).tolist()]
     if whole.any():
         parts.insert(0, _score_whole(contrasts, whole, prior, least, correction, run))
     symbols = gene_labels(contrasts)
@@ -99,11 +101,11 @@ def _score_whole(
 
 
 def _score_list(
-    contrasts: Contrasts, at: int, prior: Prior, least: int
+    contrasts: Contrasts, at: int, pairs: pd.DataFrame, least: int
 ) -> tuple[Activities, pd.DataFrame]:
     """The same for chosen genes. Without a background, the unlisted targets are one."""
     name, complete, directed = contrasts.names[at], contrasts.complete[at], contrasts.directed[at]
-    changes, pairs = _changes(contrasts, at), prior.pairs
+    changes = _changes(contrasts, at)
     genes = changes.index if complete else changes.index.union(pairs["target"].unique())
     values = in_levels(changes.reindex(genes, fill_value=0).to_numpy())
     regulons = usable_regulons(pairs, tuple(genes), np.ones(len(genes), bool), least)

@@ -9,6 +9,7 @@ from scipy import sparse
 from grncore.analysis.activities.result import Activities
 from grncore.model import Contrasts, Dataset, InputError, Network, Notice, Prior, name_some
 from grncore.model.arrays import Array, positions
+from grncore.model.binding import MOTIFS
 from grncore.model.messages import counted
 from grncore.model.pairs import Axes, locate
 from grncore.numerics.activity_model import (
@@ -75,6 +76,16 @@ def default_min_targets(prior: Prior) -> int:
     return MIN_TARGETS
 
 
+def graded_pairs(prior: Prior) -> pd.DataFrame:
+    """Most matches of a motif are weak and do nothing, so its grades count by their squares."""
+    from_motifs = [source for source, kind in prior.source_kinds.items() if kind == MOTIFS]
+    if not from_motifs:
+        return prior.pairs
+    edges = prior.edges[["regulator", "target", "confidence", "sign", "source"]]
+    squared = edges["confidence"].mask(edges["source"].isin(from_motifs), edges["confidence"] ** 2)
+    return Prior(edges.assign(confidence=squared), source_weights=prior.source_weights).pairs
+
+
 def fit_regulons(
     data: Dataset | Contrasts, prior: Prior, min_targets: int | None, seed: int, run: Run
 ) -> Fit:
@@ -85,7 +96,7 @@ def fit_regulons(
     scaling = gene_scaling(
         sums, len(names), statistics=not isinstance(data, Dataset), mostly_zeros=mostly_zeros
     )
-    pairs = prior.pairs
+    pairs = graded_pairs(prior)
     if isinstance(data, Dataset) and data.regulator_list is not None:
         pairs = pairs[pairs["regulator"].isin(data.regulators)]
     least = default_min_targets(prior) if min_targets is None else min_targets
