@@ -14,7 +14,6 @@ from grncore.read.edges.layouts import known_layout
 from grncore.read.expression.clues import Clues
 from grncore.read.expression.columns import word_columns
 from grncore.read.expression.long_table import long_columns
-from grncore.read.expression.matrix_market import part_of_10x
 from grncore.read.expression.r_experiments import as_experiment
 from grncore.read.expression.results import from_results
 from grncore.read.formats import R_DATA, START_BYTES, TEXT, WORKBOOK, format_of
@@ -79,6 +78,7 @@ WANTED = {
 _COLUMNS_JUDGED = 60
 _SMALL_R_BYTES = 8_000_000
 _ALSO_OF_GENES = {"class", "group", "label", "organism", "species", "strain", "tissue"}
+_NAMES_OF_10X = re.compile(r"(barcodes|features|(^|^GS.*)genes)\.tsv(\.gz)?$")
 _CHROMOSOME = re.compile(r"chr\w+|\d\d?|[IVXY]+|MT|Mito|N[CTW]_[\d.]+")
 
 
@@ -169,7 +169,9 @@ def _by_format(file: File, log: Log) -> FileKind | None:
     is_wide = found is TEXT and len(start) == START_BYTES and len(start.splitlines()) == 1
     if is_wide or (found is R_DATA and not _is_one_r_table(file, log)):
         return FileKind("matrix", certain=False)
-    if re.search(r"(^|[._-])(barcodes|features)\.tsv", file.name) and part_of_10x(file.name):
+    if _NAMES_OF_10X.search(file.name) and (
+        b"\tGene Expression" in start or start.split(b"\n")[0].count(b"\t") < 2
+    ):
         return FileKind("matrix", certain=False)
     if found is WORKBOOK and file.sheet is None:
         return _by_sheets(file, log)
