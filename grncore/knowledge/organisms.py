@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +49,7 @@ ORGANISMS = {
 }
 
 _FEWEST_NAMES, _FEW_NAMES, _SAMPLE = 4, 50, 4000
+_GLANCE = 200
 _LEAST_SHARE_OF_FEW = 0.9
 _LEAST_TOP_ENTREZ = 100_000  # numbers that all stay below this are taken for row numbers
 _LEAST_OWN_SHARE, _FEWEST_OWN, _LEAD = 0.005, 2, 3
@@ -94,7 +96,7 @@ def recognise(genes: Sequence[str]) -> Organism | None:
     if best.organism.relative is None:
         is_sure = best.own >= _LEAST_OWN_SHARE or best.known >= _NEARLY_ALL
     else:
-        foreign = sum(bool(_FOREIGN.match(name)) for name in genes) / len(genes)
+        foreign = len(list(filter(_FOREIGN.match, genes))) / len(genes)
         is_sure = (
             best.own >= max(_LEAST_OWN_SHARE, _FEWEST_OWN / len(genes))
             and all(best.own >= _LEAD * other.own for other in others)
@@ -115,7 +117,9 @@ def _rank(genes: Sequence[str]) -> list[NameEvidence]:
     names = sorted(genes)[:: len(genes) // _SAMPLE + 1]
     if len(names) < _FEWEST_NAMES or _are_row_numbers(names):
         return []
-    sums = np.array([checksums(names), checksums(map(second_name, names))])
+    if len(names) > _GLANCE and not _may_be_known(names[:: len(names) // _GLANCE]):
+        return []
+    sums = _both_checksums(names)
     is_unnamed = np.array([name.startswith("LOC") for name in names])
     fitting = []
     for organism in ORGANISMS.values():
@@ -126,9 +130,22 @@ def _rank(genes: Sequence[str]) -> list[NameEvidence]:
         if known.mean() >= least:
             unnamed = np.mean(is_unnamed & ~known)
             fitting.append(NameEvidence(organism, known.mean(), own.mean(), float(unnamed)))
+    if len(fitting) < 2:
+        return fitting
     # Human writes SOX2, rodents Sox2 and fish sox2. That only breaks ties, as tools change case.
     spelled = max(("human", "mouse", "zebrafish"), key=lambda style: _spelled_as(style, names))
     return sorted(fitting, key=lambda one: (-one.own, one.organism.name != spelled, -one.known))
+
+
+def _both_checksums(names: list[str]) -> Array:
+    first, second = checksums(names), list(map(second_name, names))
+    return np.array([first, first if second == names else checksums(second)])
+
+
+def _may_be_known(names: list[str]) -> bool:
+    """A few names are enough to rule out every organism, which spares the work on all."""
+    sums = _both_checksums(names)
+    return any(_are_among(sums, f"{name}_checksums").any(axis=0).mean() > 0.1 for name in ORGANISMS)
 
 
 def _spelled_as(organism: str, names: Sequence[str]) -> int:
@@ -140,8 +157,13 @@ def _are_row_numbers(names: Sequence[str]) -> bool:
     return all(name.isdecimal() and float(name) < _LEAST_TOP_ENTREZ for name in names)
 
 
+@cache
+def _table(name: str) -> Array:
+    return np.asarray(np.load(DATA / f"{name}.npy", mmap_mode="r"))
+
+
 def _are_among(sums: Array, table: str) -> Array:
-    known = np.load(DATA / f"{table}.npy", mmap_mode="r")
+    known = _table(table)
     if not len(known):
         return np.zeros(sums.shape, bool)
     return known[np.searchsorted(known, sums) % len(known)] == sums

@@ -92,7 +92,7 @@ class Dataset:
     def __post_init__(self) -> None:
         self._validate()
         order = sorted(range(len(self.genes)), key=self.genes.__getitem__)
-        genes = tuple(str(self.genes[row]) for row in order)
+        genes = tuple(map(str, sorted(self.genes)))
         values = self.values
         if sparse.issparse(values):
             values = sparse.csc_array(values, dtype=np.float32)
@@ -138,11 +138,12 @@ class Dataset:
             raise InputError(f"A network needs at least 2 genes; there are {len(self.genes)}.")
         if isinstance(self.values, np.ndarray):
             check_expression_size(*shape)
-        if repeated := [gene for gene, count in Counter(self.genes).items() if count > 1]:
+        if len(genes := set(self.genes)) < len(self.genes):
+            repeated = [gene for gene, count in Counter(self.genes).items() if count > 1]
             raise InputError(f"These genes appear more than once: {name_some(repeated)}.")
-        if unknown := sorted(set(self.regulator_list or ()) - set(self.genes)):
+        if unknown := sorted(set(self.regulator_list or ()) - genes):
             raise InputError(f"These regulators are not measured: {name_some(unknown)}.")
-        if present := sorted(set(self.unmeasured_regulators) & set(self.genes)):
+        if present := sorted(set(self.unmeasured_regulators) & genes):
             raise InputError(f"These regulators are measured after all: {name_some(present)}.")
 
     @cached_property

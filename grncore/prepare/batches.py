@@ -20,7 +20,7 @@ from grncore.model.messages import Decision
 from grncore.numerics.rows import dense
 from grncore.prepare.proposal import propose
 from grncore.read.log import Log
-from grncore.read.samples.labels import sample_kind
+from grncore.read.vocabulary import sample_kind
 
 _STUDY = re.compile(r"(GSE|[SED]RP|PRJ[A-Z]{2}|E-[A-Z]{4}-)\d+")
 _BIOLOGY = ("treatment", "dose", "origin", "cell type")

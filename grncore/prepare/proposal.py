@@ -16,8 +16,7 @@ from grncore.model import Dataset, InputError, name_some
 from grncore.model.arrays import Array
 from grncore.model.design import AUTO, REST, Design, are_cells
 from grncore.model.labels import BLANK, as_labels, group_labels
-from grncore.read.samples.labels import CONTROL_LABELS, CONTROL_WORDS, sample_kind
-from grncore.read.vocabulary import label_key
+from grncore.read.vocabulary import CONTROL_LABELS, CONTROL_WORDS, label_key, sample_kind
 
 MOST_LEVELS = 50  # of a column that is proposed for groups or strata
 MANY_A_LEVEL = 20  # so many samples of one label and group are cells, whatever their values

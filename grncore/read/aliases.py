@@ -43,6 +43,8 @@ def _name_columns(table: Table) -> list[int]:
     ]
     if len(columns) > _MOST_UNNAMED_COLUMNS:
         columns = [c for c in columns if c in symbols or _names_genes(table.keys[c])]
+    if len(columns) > 2:  # a remark that most rows share is no name
+        columns = [c for c in columns if len(table.names(c).categories) > min(2, len(table) / 5)]
     if len(columns) < 2:
         wanted = "An alias table has two columns, each with one kind of name"
         if table.width == 1:

@@ -12,19 +12,24 @@ from grncore.model import InputError
 from grncore.read.edges import named_ends
 from grncore.read.edges.layouts import known_layout
 from grncore.read.expression.clues import Clues
-from grncore.read.expression.columns import word_columns
+from grncore.read.expression.columns import is_word, word_columns
 from grncore.read.expression.long_table import long_columns
 from grncore.read.expression.r_experiments import as_experiment
 from grncore.read.expression.results import from_results
 from grncore.read.formats import R_DATA, START_BYTES, TEXT, WORKBOOK, format_of
 from grncore.read.log import Log
 from grncore.read.r_objects import r_objects
-from grncore.read.samples.labels import ORIGIN, SUBJECT, TREATMENT
 from grncore.read.source import File, Source, Upload, as_file
 from grncore.read.table import Table
 from grncore.read.table_reader import FIRST_ROWS, first_rows
 from grncore.read.unpack import unpacked_bytes, zip_members
-from grncore.read.vocabulary import has_role, is_annotation, is_sample_fact, names_genes
+from grncore.read.vocabulary import (
+    has_role,
+    is_annotation,
+    is_sample_fact,
+    names_genes,
+    sample_kind,
+)
 from grncore.read.workbook import sheet_texts
 
 
@@ -153,7 +158,10 @@ def identify(source: Source) -> FileKind:
         return table_kind(first_rows(file, log))
     except InputError:
         # Rows of different lengths fit under no header.
-        return replace(table_kind(first_rows(replace(file, header=0), log)), certain=False)
+        table = first_rows(replace(file, header=0), log)
+        if len(table) == 1:
+            raise
+        return replace(table_kind(table), certain=False)
 
 
 def _by_format(file: File, log: Log) -> FileKind | None:
@@ -241,9 +249,10 @@ def _is_of_samples(table: Table, column: int) -> bool:
     if is_sample_fact(table.title(column)) and table.keys[column] not in ("treatment", "condition"):
         return True
     key = table.keys[column]
-    is_named = any(words.fullmatch(key) for words in (ORIGIN, SUBJECT, TREATMENT))
+    is_named = sample_kind(key) in ("origin", "sex", "subject", "treatment", "dose")
     is_named |= any(has_role(key, role) for role in ("knockout", "overexpression", "perturbed"))
-    return is_named and len(table.names(column).categories) <= max(12, len(table) / 2)
+    cells = table.names(column) if is_named else None
+    return cells is not None and (2 * len(cells.categories) <= len(table) or is_word(cells[0]))
 
 
 def _has_regions(table: Table, values: np.ndarray) -> bool:

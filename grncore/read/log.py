@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-
-import numpy as np
+from itertools import compress
 
 from grncore.model import InputError, Notice, name_some
 from grncore.model.arrays import Array
@@ -70,14 +69,16 @@ class Log:
 
         They are listed, together with the reading option that brings them back.
         """
-        places = [at for at in np.flatnonzero(marked).tolist() if names[at] not in self.kept]
-        left_out = tuple(names[at] for at in places)
+        marked = marked.copy()
+        if self.kept:
+            marked[marked] = [name not in self.kept for name in compress(names, marked)]
+        left_out = tuple(compress(names, marked.tolist())) if marked.any() else ()
         if kind in ("sample", "column"):
             undo = Decision("failed_sample", "keep_samples", left_out)
         else:
             undo = Decision("rare_genes", "keep_genes", left_out)
         self.drop(kind, left_out, reason, of=of, decision=undo)
-        return np.isin(np.arange(len(names)), places)
+        return marked
 
     def error(self, text: str, *, option: str | None = None) -> InputError:
         return InputError(self._about_file(text), self._file, option)

@@ -17,7 +17,8 @@ _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufff
 _ENSEMBL_VERSION = re.compile(r"^(ens[a-z]*\d{6,})\.\d+$")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)"
 _DATE = re.compile(
-    rf"\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d([ T][\d:]+)?|\d\d?/\d\d?/\d+",
+    r"(?=\d|...?.-)"  # which rules out most names at once
+    rf"(\d\d?[-. ]+{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d([ T][\d:]+)?|\d\d?/\d\d?/\d+)",
     re.IGNORECASE,
 )
 
@@ -32,11 +33,11 @@ def clean_name(text: str) -> str:
 
 
 def is_date(name: str) -> bool:
-    return (name[:1].isdigit() or "-" in name) and _DATE.fullmatch(name) is not None
+    return _DATE.fullmatch(name) is not None
 
 
 def note_dates(names: Iterable[str], log: Log) -> None:
-    if dates := list(filter(is_date, names)):
+    if dates := list(filter(_DATE.fullmatch, names)):
         log.note(
             f"Kept {counted(len(dates), 'gene name')} in the form of a date: {name_some(dates)}. "
             "A spreadsheet such as Excel converts names like MARCH1 and SEPT2 to dates. Restore "

@@ -105,6 +105,15 @@ def test_a_comma_that_may_group_thousands_is_not_guessed():
         assert dataset.expression[0, 0] == pytest.approx(value)
 
 
+def test_nor_is_a_point_among_counts():
+    text = "gene;a;b;c\nx;1.436;950;3\ny;412;5.678;6\n"
+    with refused(r"Row 2 \(x\), column a: '1.436' is not clear.*decimal"):
+        study(text)
+    assert (
+        load(File(upload(text), decimal="comma"), normalise="none").dataset.expression[0, 0] == 1436
+    )
+
+
 @pytest.mark.parametrize(
     ("number", "mark"), [("1,200.5", "."), ("1.200,5", ","), ("1\u00a0200,5", ",")]
 )

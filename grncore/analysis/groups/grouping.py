@@ -10,7 +10,7 @@ from grncore.model.arrays import Array, positions
 from grncore.model.design import MOST_GROUPS, REST
 from grncore.model.labels import BLANK, as_labels, column, group_labels
 from grncore.model.messages import counted
-from grncore.read.samples.labels import sample_kind
+from grncore.read.vocabulary import sample_kind
 
 MOST_NUMBERED_LEVELS = 12  # a column of so few whole numbers holds labels, not a measurement
 

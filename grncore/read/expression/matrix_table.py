@@ -5,6 +5,7 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from grncore.model import name_some
 from grncore.model.arrays import Array
@@ -129,7 +130,22 @@ def _measured(table: Table, cells: _Cells, columns: list[int], kept: Array) -> A
         if (text := cells.is_text[column] & kept).any():
             raise table.not_a_number(column, text)
     values = _side_by_side(cells.values, columns)
+    if table.file.decimal is None and table.file.is_stored:
+        _refuse_grouping_points(table, columns, values)
     return values if kept.all() else values[:, kept]
+
+
+def _refuse_grouping_points(table: Table, columns: list[int], values: Array) -> None:
+    """Among whole numbers that reach hundreds and never 1000, 1.436 may be over a thousand."""
+    part = judged_part(values)
+    if not 200 < np.nanmax(part, initial=0) < 1000 or (part[part % 1 > 0] < 1).any():
+        return
+    for column, own in zip(columns[:20], values, strict=False):
+        cells = table.text(column)
+        with_point = np.asarray(pc.match_substring(cells, "."))
+        grouped = np.asarray(pc.match_substring_regex(cells, r"^[1-9]\d{0,2}\.\d{3}$"))
+        if grouped.any() and (grouped == with_point).all() and (own[~grouped] > 200).any():
+            raise table.not_a_number(column, grouped, "clear beside whole numbers")
 
 
 def _side_by_side(values: Array, columns: list[int]) -> Array:

@@ -50,7 +50,7 @@ def genes_are_rows(
     elif rows is None or columns is None:
         in_rows, reason = rows is not None, "as only they have names"
     else:
-        own = _by_known_genes(rows, columns, clues) + _by_values(values)
+        own = _by_values(values) + _by_known_genes(rows, columns, clues)
         if abs(own) == 2 or own * (len(rows) - len(columns)) > 0:
             in_rows, reason = own > 0, "as their names or values show"
         else:
@@ -75,7 +75,7 @@ def _by_known_genes(rows: list[str], columns: list[str], clues: Clues) -> int:
     """1 if only the rows are an organism's genes, −1 if only the columns are, and else 0."""
 
     def are_known(names: list[str]) -> bool:
-        words = [name.split()[0] for name in names[:: len(names) // 200 + 1] if name[:1].isalpha()]
+        words = [name.split()[0] for name in names[:: len(names) // 100 + 1] if name[:1].isalpha()]
         return len(words) >= _FEWEST_JUDGED and clues.organism_of(words) is not None
 
     return are_known(rows) - are_known(columns)

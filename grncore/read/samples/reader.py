@@ -11,12 +11,11 @@ import pyarrow as pa
 from grncore.model import name_some
 from grncore.read.layout import Row
 from grncore.read.log import Log
-from grncore.read.samples.labels import TIME_UNIT
 from grncore.read.samples.times import is_time_unit, labels_of
 from grncore.read.source import File
 from grncore.read.table import Table
 from grncore.read.table_reader import read_table
-from grncore.read.vocabulary import NUMBER
+from grncore.read.vocabulary import NUMBER, TIME_UNIT
 
 _WRAPPED = re.compile(r"^(?:characteristics|factor ?value) ?\[(.+)\]$|^(.+):ch1$", re.IGNORECASE)
 _CASE_MATTERS = re.compile(r".|((\w)\W?\2\W?)+")  # as in the genotypes AA, Aa and aa

@@ -7,10 +7,9 @@ import pandas as pd
 
 from grncore.model import Samples
 from grncore.model.arrays import Array
-from grncore.read.samples.labels import sample_kind
 from grncore.read.samples.times import labels_of
 from grncore.read.table import Table
-from grncore.read.vocabulary import has_role
+from grncore.read.vocabulary import has_role, sample_kind
 
 _ORIGINS = ("origin", "sex")  # samples that differ in one are never points of one series
 _TREATMENTS = ("treatment", "dose")  # time 0 may come before one, as the start of several series
