@@ -124,10 +124,10 @@ def _rank(genes: Sequence[str]) -> list[NameEvidence]:
     fitting = []
     for organism in ORGANISMS.values():
         found = _are_among(sums, f"{organism.name}_checksums")
-        own = (found & ~_are_among(sums, f"{organism.name}_shared")).any(axis=0)
         known = found[0] | found[1]
         least = _LEAST_SHARE_OF_FEW if len(names) < _FEW_NAMES else organism.least_share
         if known.mean() >= least:
+            own = (found & ~_are_among(sums, f"{organism.name}_shared")).any(axis=0)
             unnamed = np.mean(is_unnamed & ~known)
             fitting.append(NameEvidence(organism, known.mean(), own.mean(), float(unnamed)))
     if len(fitting) < 2:

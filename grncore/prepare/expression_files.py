@@ -30,7 +30,7 @@ def read_data(loading: Loading, mentioned: Set[str]) -> tuple[Dataset | None, Co
     for file in inputs.samples:
         table, sample_keys = loading.read("samples", file, _read_samples)
         table = replace(table, log=loading.log("samples", file))
-    if not any(loading.places.stranger("regulators", file) for file in inputs.regulators):
+    if not any(suspect.role == "regulators" for suspect in loading.places.suspects):
         mentioned = mentioned | loading.listed_names
     gene_keys = loading.keys(mentioned)
     found = loading.readings.get_given(
@@ -69,12 +69,12 @@ def read_data(loading: Loading, mentioned: Set[str]) -> tuple[Dataset | None, Co
 
 def _check_aliases(loading: Loading, genes: Set[str]) -> None:
     """Any two columns of names read as aliases, so only the data can show that they are none."""
+    kinds = {id(suspect.file): suspect.kind for suspect in loading.places.suspects}
     for file, pairs in zip(loading.inputs.aliases, loading.alias_tables, strict=True):
         measured = [(one in genes) + (other in genes) for one, other in pairs if one != other]
         if measured.count(2) > max(2, len(measured) / 2):
             raise misplaced(FileKind("edges", certain=False), "aliases", Log(file.name))
-        kind = loading.places.stranger("aliases", file)
-        if kind and kind.kind == "sample table" and not any(measured):
+        if (kind := kinds.get(id(file))) and kind.kind == "sample table" and not any(measured):
             raise misplaced(kind, "aliases", Log(file.name))
 
 

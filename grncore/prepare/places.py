@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -14,39 +16,50 @@ from grncore.read.source import File, Pasted
 from grncore.read.table_reader import first_rows
 
 
+class Suspect(NamedTuple):
+    """A file that seems to be of a kind that its role does not take."""
+
+    role: str
+    file: File
+    kind: FileKind
+
+    def refusal(self) -> MisplacedError:
+        return misplaced(self.kind, self.role, Log(self.file.name))
+
+
 class Places:
-    """A file whose header or format says that it is something else is refused at once."""
+    """A file whose header or format says that it is something else is refused at once.
+
+    Expression files are left to their reader, which has them in hand.
+    """
 
     def __init__(self, inputs: Inputs, readings: Readings) -> None:
-        self._inputs, self._readings = inputs, readings
-        for role, file in inputs.files():
-            # An expression file's reader has it in hand, and does the same.
-            if role != "expression" and (kind := self.stranger(role, file)) and kind.certain:
-                may_be_matrix = role == "samples" or WANTED[role].kinds[0] == "edges"
-                if kind.kind != "matrix" or not may_be_matrix:
-                    raise misplaced(kind, role, Log(file.name))
+        self._expression, self._readings = inputs.expression, readings
+        others = ((role, file) for role, file in inputs.files() if role != "expression")
+        self.suspects = [found for role, file in others if (found := self._suspect(role, file))]
+        for suspect in self.suspects:
+            role, _, kind = suspect
+            takes_numbers = role == "samples" or WANTED[role].kinds[0] == "edges"
+            if kind.certain and not (kind.kind == "matrix" and takes_numbers):
+                raise suspect.refusal()
 
-    def stranger(self, role: str, file: File) -> FileKind | None:
-        """What the file seems to be, if that is not for this role. Chosen columns settle it."""
+    def _suspect(self, role: str, file: File) -> Suspect | None:
+        """A user who chooses a file's columns has said what it is."""
         is_table = file.is_stored or isinstance(file.source, pd.DataFrame)
         if file.columns or not is_table or isinstance(file.source, Pasted):
             return None
-        kind = self._readings.get("kind", [file], lambda: _kind(file))
-        return kind if kind and kind.kind not in WANTED[role].kinds else None
+        kind = self._readings.get("kind", [file], partial(_kind, file))
+        return Suspect(role, file, kind) if kind and kind.kind not in WANTED[role].kinds else None
 
     def check_names(self, genes: Set[str], samples: Set[str]) -> None:
         """A matrix of numbers could be edges or facts, unless the data's own names head it."""
-        for role, file in self._inputs.files():
-            if (
-                role == "expression"
-                or not (kind := self.stranger(role, file))
-                or kind.kind != "matrix"
-            ):
-                continue
-            foreign = genes if role == "samples" else samples
-            for names in self._readings.get("axes", [file], lambda: _axes(file)):  # noqa: B023
-                if 2 * len(foreign & names) > len(names):
-                    raise misplaced(kind, role, Log(file.name))
+        for suspect in self.suspects:
+            role, file, kind = suspect
+            if kind.kind == "matrix":
+                foreign = genes if role == "samples" else samples
+                axes = self._readings.get("axes", [file], partial(_axes, file))
+                if any(2 * len(foreign & names) > len(names) for names in axes):
+                    raise suspect.refusal()
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -56,8 +69,11 @@ class Places:
         except MisplacedError:
             raise
         except InputError as error:
-            for role, file in self._inputs.files():
-                if file.name == error.file and (kind := self.stranger(role, file)):
+            blamed = (
+                self._suspect("expression", f) for f in self._expression if f.name == error.file
+            )
+            for role, file, kind in (*self.suspects, *filter(None, blamed)):
+                if file.name == error.file:
                     doubt = misplaced(FileKind(kind.kind, certain=False), role, Log(file.name))
                     # Names that match nothing are what a file of another kind would give.
                     is_likely = error.option == "aliases" or role in ("expression", "samples")
@@ -75,5 +91,8 @@ def _kind(file: File) -> FileKind | None:
 
 
 def _axes(file: File) -> list[set[str]]:
-    table = first_rows(file, Log(file.name))
+    try:
+        table = first_rows(file, Log(file.name))
+    except InputError:  # its reader says why
+        return []
     return [set(table.header or ()), set(table.names(0))]

@@ -179,6 +179,8 @@ class Table:
         def count(pattern: str) -> int:
             return pc.sum(pc.match_substring_regex(cells, pattern)).as_py() or 0
 
+        if self.file.decimal is None and not count(r"[,\x{a0}\x{202f}]"):
+            return cells
         cells = pc.replace_substring_regex(cells, r"(\d)[\x{a0}\x{202f}](\d{3})", r"\1\2")
         decimal = self.file.decimal
         if decimal is None and (commas := count(r"\d,\d+(e[-+]?\d+)?$")) > count(r"\.\d+$"):

@@ -55,7 +55,7 @@ def name_column(table: Table, values: Array, words: set[int], clues: Clues) -> i
     usable = [
         column
         for column in sorted(words | labelled | numbered)
-        if column in labelled or 2 * len(table.names(column).categories) > len(table)
+        if column in labelled or 2 * len(table.text(column).unique()) > len(table)
         if not (
             len(keys[column]) > 3 and any(has_role(keys[column], r) for r in _DESIGN_ROLES.split())
         )
