@@ -40,6 +40,7 @@ FORMATS = (
     GCT,
     TAR,
     Format("a series matrix of GEO", rb"\W*!Series_title", "matrix"),
+    Format("ArrayExpress's SDRF", rb'\W*Source Name"?\t', "sample table"),
     Format("GraphML", rb"\W*(?:\?xml(?s:.{,2000})<)?graphml[\s>]", "edges"),
     Format("JSON", rb'\s*\{\s*"', "edges"),
     Format("FASTA", rb"(?:\xef\xbb\xbf)?>[^\n]*+\n[A-Za-z*]{12,}+\r?(?:\n|\Z)", "sequence"),

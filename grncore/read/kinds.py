@@ -236,7 +236,8 @@ def table_kind(table: Table) -> FileKind:
     if named[:1] in (["peaks"], ["edges"]):  # these may have any further columns
         return FileKind(named[0], certain="sample table" not in named)
     if named:
-        return FileKind(named[0], certain=len(named) == 1)
+        is_wordy = named[0] == "results" and 2 * len(words) > table.width + 2  # with a stray p
+        return FileKind(named[0], certain=len(named) == 1 and not is_wordy)
     return FileKind(_by_shape(table, sorted(words), values[measured]), certain=False)
 
 
@@ -301,7 +302,8 @@ def _by_shape(table: Table, words: list[int], measured: np.ndarray) -> str:
     if table.width == 1 or (table.header is None and len(table) == 1 and table.width > 3):
         return "gene list"
     distinct = [len(table.names(column).categories) / len(table) for column in words]
-    if words[:2] == [0, 1] and (distinct[0] < 0.9 or (len(measured) and _are_flags(measured))):
+    is_flagged = len(measured) and _are_flags(measured)
+    if words[:1] == [0] and len(words) > 1 and (distinct[0] < 0.9 or is_flagged):
         return "edges"
     if len(measured) > 1 or (len(measured) and len(words) < 3):
         return "edges" if _are_flags(measured) else "matrix"

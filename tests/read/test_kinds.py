@@ -45,6 +45,7 @@ def test_the_layouts_that_are_read_are_known_too():
     assert {grncore.identify(file).kind for file in matrices} == {"matrix"}
     tables = [upload(text) for text in SAMPLE_TABLES.values()]
     assert {grncore.identify(file).kind for file in tables[:3]} == {"sample table"}
+    assert grncore.identify(upload("MYC\t4609\tCD38\t952\nMYC\t4609\tJUN\t3725\n")).kind == "edges"
     assert grncore.identify(upload(project_bytes(Project(study())))).kind == "project"
     assert grncore.identify(upload(workbook(a=[["TF", "target"], ["a", "b"]]))).role == "prior"
     with refused("This is a PDF"):
