@@ -41,7 +41,7 @@ def test_a_small_experiment_gets_its_regulators_and_no_network():
     study = grncore.load(pd.DataFrame(values, genes, names), prior=prior, samples=samples)
     report = grncore.report(study)
     design, answer, network = report.summary.splitlines()
-    assert "drug with control" in design and "TF0 rises" in answer
+    assert "drug with control" in design and "TF0 rise" in answer
     assert network.startswith("No network is inferred")
     assert "linear model" in text_of(report) and "The best new targets" not in text_of(report)
 

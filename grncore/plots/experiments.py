@@ -16,7 +16,7 @@ from grncore.plots.family import family_figure
 from grncore.plots.lines import add_level, line_figure
 from grncore.plots.look import ALGORITHM_COLOURS, BLUE, GREY, ORANGE, RED, new_figure, plain
 from grncore.plots.pages import Content, html_page
-from grncore.plots.scores import precision_recall, radar, roc
+from grncore.plots.scores import UP_TO_TWICE, WHOLE_SCALE, precision_recall, radar, roc
 
 Tables = Mapping[str, pd.DataFrame]
 Figures = dict[str, go.Figure]
@@ -98,6 +98,7 @@ def _radars(table: pd.DataFrame, has_gold: bool) -> Figures:
     refined = refined.sort_values("algorithm", ascending=False, kind="stable")
     refined.index = refined["algorithm"] + " " + refined["prior_percent"].astype(str) + "%"
     values = radar_values(refined, table.loc[table["algorithm"] == "Normal", list(METRICS)].mean())
+    rim = UP_TO_TWICE if values.abs().max(axis=None) <= UP_TO_TWICE else WHOLE_SCALE
     figures = {}
     for title in ("Basic", "Advanced", "Basic and Advanced"):
         lines = {
@@ -108,7 +109,7 @@ def _radars(table: pd.DataFrame, has_gold: bool) -> Figures:
             }
             for row in refined[refined["algorithm"].isin(title.split())].itertuples()
         }
-        figures[title] = radar(values, lines, has_gold=has_gold, height=400)
+        figures[title] = radar(values, lines, rim=rim, has_gold=has_gold, height=400)
     return figures
 
 

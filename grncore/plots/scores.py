@@ -21,7 +21,9 @@ _RELATIVE_COLOURS = dict(
     )
 ) | {STRANGER: "#76808c"}
 _SPOKES = METRICS | {"tp": "Right", "fp": "Wrong"}
-_RINGS = {0.5: "×½", 2: "×2", 5: "×5"}
+# By the radius of the rim, the rings: how many times as good as the baseline each is.
+WHOLE_SCALE, UP_TO_TWICE = 1.0, radius_of(2)
+_RINGS = {WHOLE_SCALE: (0.5, 2, 5), UP_TO_TWICE: (0.75, 1.25, 1.5, 2)}
 _DASHES = ("solid", "dash", "dot")
 
 
@@ -86,6 +88,7 @@ def radar(
     baseline: tuple[str, Mapping[str, Any] | None] = ("Normal", None),
     hover: Mapping[str, Sequence[str]] | None = None,
     beside: Sequence[str] = (),
+    rim: float = WHOLE_SCALE,
     has_gold: bool = True,
     height: int = 300,
 ) -> go.Figure:
@@ -93,7 +96,9 @@ def radar(
 
     `baseline` is its name and its line. `hover` and `beside` have a text for each spoke.
     """
-    spokes = [worded(_SPOKES[metric], has_gold) for metric in METRICS]
+    # Values beside a spoke show which way it runs, and need the room.
+    names = _SPOKES if beside else _SPOKES | {"fp": "Fewer<br>wrong"}
+    spokes = [worded(names[metric], has_gold) for metric in METRICS]
     labels = [f"{spoke}<br><b>{text}</b>" for spoke, text in zip(spokes, beside, strict=False)]
 
     def ring(name: str, radii: list[float], **style: object) -> dict[str, object]:
@@ -122,9 +127,9 @@ def radar(
         polar={
             "domain": {"x": [0.24, 0.76]},
             "radialaxis": {
-                "range": [-1, 1],
-                "tickvals": list(map(radius_of, _RINGS)),
-                "ticktext": list(_RINGS.values()),
+                "range": [-rim, rim],
+                "tickvals": list(map(radius_of, _RINGS[rim])),
+                "ticktext": [f"×{times:g}" for times in _RINGS[rim]],
                 "tickfont": {"size": 10},
                 "angle": 270,  # along specificity, which seldom moves far
                 "tickangle": 270,

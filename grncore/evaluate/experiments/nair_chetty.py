@@ -21,6 +21,7 @@ from grncore.model import Network, Notice, Prior, ScoreMatrix
 from grncore.model.messages import counted
 from grncore.model.pairs import name_pairs
 from grncore.model.settings import setting
+from grncore.pipeline import method_of
 from grncore.refinement import ALGORITHMS, COMPONENTS, STRANGER, refine
 from grncore.refinement.algorithms import with_room_for
 
@@ -52,8 +53,8 @@ def _normal(setup: Setup, settings: CutSettings) -> tuple[Network, Notice]:
         top = int(chosen or network.edge_count)
     else:
         top = int(chosen or EDGES_PER_KNOWN_EDGE * len(setup.edges))
-    network, method = network.top(top), network.provenance.method
-    made = "the uploaded network" if method == "outside" else f"{method} with no prior"
+    network, method = network.top(top), method_of(network.provenance)
+    made = "the uploaded network" if method is None else f"{method.title} with no prior"
     return network, Notice(f"Normal is {made}, with {counted(network.edge_count, 'edge')}.")
 
 
