@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from grncore.analysis.reasons import explain
+from grncore.evaluate.depths import kinds_of_genes
 from grncore.evaluate.precision import PrecisionEstimate
 from grncore.knowledge import with_gene_names
 from grncore.model import Dataset, InputError, Network, ScoreMatrix, name_some
@@ -36,7 +37,7 @@ def best_new_edges(
     if estimate is None or estimate.withheld:
         return _best_but(matrix, top, ruled_out)
     # Probability follows the score only among genes of one kind.
-    kinds = estimate.kinds_of_genes(network)
+    kinds = kinds_of_genes(network, estimate.prior)
     best = np.concatenate([_best_but(matrix.into(genes), top, ruled_out) for genes in kinds])
     shown = estimate.probability(network, best).round(DIGITS)
     return best[np.lexsort((-matrix.at(best), -shown))][:top]

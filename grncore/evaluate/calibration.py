@@ -20,7 +20,8 @@ from scipy.special import expit, logit, softmax
 from grncore.model.arrays import Array
 
 FIRST_BIN, GROWTH = 10, 1.1  # the first bin has this many pairs, and later ones ever more
-MOST_PROBABLE = 0.99
+MOST_PROBABLE = 0.95  # that the best pairs are all true is assumed, and cannot be checked
+MOST_COMPLETE = 0.99
 SHARES = expit(np.linspace(-3.5, 6, 96))  # of the truth, that a prior may hold
 POWERS = np.geomspace(1.5, 8, 6)  # of the rank, as which the odds of a true edge may fall
 MIDPOINTS = 80  # ranks, at which those odds may be even
@@ -78,7 +79,7 @@ def missing_edges(depths: Array, has_others: Array) -> Missing:
     overall, among_known = (listed + 0.5) / pairs
     known_share = share
     if among_known > overall + CLEAR_Z * np.sqrt(overall * (1 - overall) / pairs[1]):
-        known_share = max(min(share * among_known / overall, MOST_PROBABLE), share)
+        known_share = max(min(share * among_known / overall, MOST_COMPLETE), share)
     error = float(logit(high) - logit(low)) / 2
     return Missing(1 / known_share - 1, 1 / share - 1 / known_share, error, power)
 

@@ -11,14 +11,15 @@ whose best pairs are the most surely true.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from grncore.evaluate.calibration import DepthCurve, fit_curve, missing_edges
+from grncore.evaluate.calibration import MOST_PROBABLE, DepthCurve, fit_curve, missing_edges
+from grncore.evaluate.depths import depths_among, depths_by_kind, kinds_of_genes, rescored
 from grncore.evaluate.splits import KnownEdges, assign_folds
 from grncore.methods.learned.weight import BOTH
-from grncore.model import Dataset, InputError, Network, Pipeline, Prior, ScoreMatrix
+from grncore.model import Dataset, InputError, Network, Pipeline, Prior
 from grncore.model.arrays import Array
 from grncore.model.binding import CURATED
 from grncore.model.messages import counted
@@ -34,8 +35,8 @@ MOST_EDGES = 2_000_000
 LEAST_GAIN = 1.15  # of data and prior together over the prior's pattern, in average precision
 LEAST_LEAD = 1.05  # or else of the data alone over it
 CHANCE_Z = 2.0
+LOOKS_COMPLETE = 0.85
 MARGIN = 0.84  # standard errors, so that a cut reaches its precision four times in five
-SURE = 0.95  # a probability that hardly moves with the prior's share
 FROM_SEQUENCE = (
     "The prior lists motif matches or peaks. Finding more of those says nothing of how likely "
     "regulation is."
@@ -97,26 +98,28 @@ class PrecisionEstimate:
         """What the probabilities rest on, or why there are none."""
         if self.withheld:
             return f"No probabilities are given. {self.withheld}"
+        if self.share > LOOKS_COMPLETE:
+            return (
+                "The prior already lists nearly all genes that behave like its known targets, and "
+                "cannot show how many others it lacks, such as whole operons. So trust the order, "
+                "and take low probabilities as too low."
+            )
         return (
             f"Probabilities take the prior as right, and as holding about {self.share:.0%} of the "
-            "true edges that are like its own. They are too low for targets unlike any known one, "
-            "and too high if even the best pairs are often false."
+            "true edges that are like its own. They are too high if even the best pairs are often "
+            "false."
         )
 
     def probability(self, network: Network, flat_indices: Array) -> Array:
         """For pairs outside the prior, in the network that was made from the whole prior."""
         return self._probability_and_variance(network, flat_indices)[0]
 
-    def kinds_of_genes(self, network: Network) -> tuple[Array, Array]:
-        """Masks of the genes without a known regulator, and with one."""
-        return _kinds_of_genes(network, self.prior)
-
     def _probability_and_variance(self, network: Network, flat_indices: Array) -> Array:
         result = np.full((2, len(flat_indices)), np.nan)
-        for genes, curve in zip(self.kinds_of_genes(network), self.curves, strict=False):
+        for genes, curve in zip(kinds_of_genes(network, self.prior), self.curves, strict=False):
             chosen = genes[flat_indices % len(genes)]
             scores = network.matrix.at(flat_indices[chosen])
-            probability = curve.probability(_depths(network, self.prior, genes, scores))
+            probability = curve.probability(depths_among(network, self.prior, genes, scores))
             result[:, chosen] = probability, probability * curve.per_edge
         return result
 
@@ -128,7 +131,7 @@ class PrecisionEstimate:
         places = np.flatnonzero(~np.isin(best, known))
         probability, variance = self._probability_and_variance(network, best[places])
         right = probability.cumsum()
-        by_share = np.cumsum(probability * (probability < SURE))
+        by_share = np.cumsum(probability * (probability < MOST_PROBABLE))
         error = np.sqrt(variance.cumsum() + (self.share_error * by_share) ** 2)
         reached = (right - MARGIN * error) / np.arange(1, len(places) + 1)
         new = int(np.flatnonzero(reached >= precision).max(initial=-1)) + 1
@@ -167,6 +170,8 @@ def estimate_precision(
     if set(prior.source_kinds.values()) - {CURATED}:
         return PrecisionEstimate(prior, withheld=FROM_SEQUENCE)
     is_learned = pipeline.method == "learned" and pipeline.use_prior and not pipeline.algorithm
+    if is_learned and ranking is not None and "from_data" not in ranking.evidence:
+        ranking = None  # its scores alone have the prior's edges lifted
     if is_learned or not uses_prior(pipeline):
         ranking = ranking or run_pipeline(pipeline, data, prior, run)
     is_sharp = is_learned and ranking is not None and ranking.provenance.settings["weight"] >= BOTH
@@ -180,7 +185,7 @@ def estimate_precision(
 
     edges = flat_indices_of(known.pairs, data)
     has_others = np.bincount(known.columns)[known.columns] > 1
-    by_data = _own_depths(_rescored(yardstick, "support"), prior, edges)
+    by_data = depths_by_kind(rescored(yardstick, "support"), prior, edges)
     if withheld := _why_withheld(yardstick, prior, edges, by_data.sum(axis=0)):
         return PrecisionEstimate(prior, withheld=withheld)
     missing = missing_edges(by_data, has_others)
@@ -189,7 +194,7 @@ def estimate_precision(
         depths, left_out = _by_refitting(known, pipeline, run)
         has_others = has_others[left_out]
     else:
-        depths = _own_depths(_rescored(ranking, "from_data", "from_prior"), prior, edges)
+        depths = depths_by_kind(rescored(ranking, "from_data", "from_prior"), prior, edges)
     # An edge that is missing with all of its gene's ranks with no help from those.
     unaided = by_data[0] if is_learned else depths[0]
     scale, pairs = len(edges) / len(has_others), len(data.regulators) * len(data.genes)
@@ -216,7 +221,7 @@ def _why_withheld(yardstick: Network, prior: Prior, edges: Array, by_data: Array
     if (beaten.mean() - 0.5) * np.sqrt(12 * len(edges)) < CHANCE_Z:
         return UNRELATED
     by_pattern, by_both = (
-        _average_precision(_own_depths(_rescored(yardstick, *parts), prior, edges).sum(axis=0))
+        _average_precision(depths_by_kind(rescored(yardstick, *parts), prior, edges).sum(axis=0))
         for parts in (["from_prior"], ["from_prior", "from_data"])
     )
     data_lead = _average_precision(by_data) >= LEAST_LEAD * by_pattern
@@ -243,27 +248,8 @@ def runs_automatically(data: Dataset | Network, network: Network) -> bool:
     return is_cheap and is_ranking and can_estimate(data, network.prior)
 
 
-def _rescored(network: Network, *parts: str) -> Network:
-    """By the sum of this evidence of `learned`, which judges each edge without itself.
-
-    Any other network that comes here ignores the prior, and stays as it is.
-    """
-    if parts[0] not in network.evidence:
-        return network
-    scores = np.add(network.evidence[parts[0]], 1, dtype=np.float64)  # 0 is no edge
-    for part in parts[1:]:
-        scores += network.evidence[part]
-    return replace(network, matrix=ScoreMatrix.whole(scores))
-
-
-def _own_depths(network: Network, prior: Prior, edges: Array) -> Array:
-    """2 × `edges`: their depths among the new pairs into each kind of gene."""
-    scores, kinds = network.matrix.at(edges), _kinds_of_genes(network, prior)
-    return np.array([_depths(network, prior, genes, scores) for genes in kinds])
-
-
 def _by_refitting(known: KnownEdges, pipeline: Pipeline, run: Run) -> tuple[Array, Array]:
-    """The `_own_depths` of edges in networks that were made without them, and which edges."""
+    """The `depths_by_kind` of edges in networks that were made without them, and which edges."""
     source = starting_point(pipeline, known.data, run)
     folds = assign_folds(known.links, FOLDS, np.random.default_rng(pipeline.seed))
     fits = min(math.ceil(FOLDS * ENOUGH_LEFT_OUT / len(folds)), folds.max() + 1)
@@ -272,33 +258,11 @@ def _by_refitting(known: KnownEdges, pipeline: Pipeline, run: Run) -> tuple[Arra
     def depths_of(left_out: Array, own: Run) -> Array:
         hidden = np.isin(np.arange(len(folds)), left_out)
         network = run_pipeline(pipeline, source, known.without(hidden), own)
-        return _own_depths(network, known.prior, flat_indices_of(known.pairs[hidden], network))
+        return depths_by_kind(network, known.prior, flat_indices_of(known.pairs[hidden], network))
 
     pairs = len(known.data.regulators) * len(known.data.genes)
     by_fit = run.map_fits("Estimating precision", depths_of, parts, pairs=pairs)
     return np.hstack(by_fit), np.concatenate(parts)
-
-
-def _kinds_of_genes(network: Network, prior: Prior) -> tuple[Array, Array]:
-    known = prior.numbered.flat_indices(network)[0]
-    counts = np.bincount(known[known >= 0] % len(network.genes), minlength=len(network.genes))
-    return counts == 0, counts > 0
-
-
-def _depths(network: Network, prior: Prior, genes: Array, scores: Array) -> Array:
-    """How many pairs outside the prior, into the marked genes, score as high as each of these.
-
-    What is no edge at all comes after every pair.
-    """
-    matrix, known = network.matrix, np.concatenate(prior.numbered.flat_indices(network))
-    known = known[known >= 0]
-    among = matrix.beside_values(np.tile(genes, matrix.shape[0]))
-    among &= matrix.values >= scores.min(initial=np.inf)
-    every, listed = (
-        len(values) - np.searchsorted(np.sort(values), scores)
-        for values in (matrix.values[among], matrix.at(known[genes[known % len(genes)]]))
-    )
-    return np.where(scores > 0, every - listed, np.prod(matrix.shape))
 
 
 def estimate_for(

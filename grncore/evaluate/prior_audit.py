@@ -152,14 +152,14 @@ def _judge(network: Network, dataset: Dataset, pairs: pd.DataFrame) -> pd.DataFr
     level = np.where(lower >= SUPPORTED_FROM, 2, (margin >= 1) | follows | responds)
     is_low = lower < DOUBTFUL_BELOW
     with_r = pd.Series(r).map(" (r = {:z.2f})".format)
-    comments = [
+    comments: list[tuple[Array, str | pd.Series]] = [
         (is_low & responds, ", but responds when the regulator is perturbed"),
         (is_low & follows, ", but plainly moves with the regulator" + with_r),
         (is_low & (margin >= 1), ", but the prior grades it highly"),
         (is_low & np.isnan(r), ", by its likeness to the known targets alone"),
         (is_low, ", and its correlation does not stand out" + with_r),
     ]
-    comment = np.select(*zip(*comments, strict=True), "")
+    comment = np.select([when for when, _ in comments], [text for _, text in comments], "")
     edges = pairs[PAIR].assign(
         support=support,
         own_support=own_support,
@@ -177,7 +177,7 @@ def _judge(network: Network, dataset: Dataset, pairs: pd.DataFrame) -> pd.DataFr
 def _ranking_in_words(support: Array, is_own: Array) -> pd.Series:
     is_low = support < DOUBTFUL_BELOW
     percent = np.minimum(100 * np.where(is_low, 1 - support, support), 99).astype(int)
-    rivals = np.where(is_own, "the regulator's unlisted genes", "unlisted pairs")
+    rivals = np.where(is_own, "its regulator's pairs", "all pairs")
     side = np.where(is_low, "Ranks below ", "Ranks above ")
     return side + pd.Series(percent).astype(str) + "% of " + rivals
 

@@ -104,12 +104,21 @@ def test_probabilities_are_borne_out_bin_by_bin(share, method):
     assert worst_gap(bins) < 0.1
 
 
+def test_a_network_that_has_lost_its_evidence_gets_the_same_probabilities():
+    network = grncore.infer(LARGER)
+    whole, bare = (
+        grncore.new_targets(LARGER, each, top=900)["probability"]
+        for each in (network, replace(network, evidence={}))
+    )
+    pd.testing.assert_series_equal(whole, bare)
+
+
 def test_the_fitted_curve_recovers_a_known_one():
     random, depths = np.random.default_rng(0), np.arange(1, 50_001)
     true = 1 / (1 + (depths / 2000) ** 2)
     found = np.repeat(depths, random.poisson(true / 0.5))
     curve = fit_curve(found, np.full(len(found), 0.5), len(depths) + 1)
-    assert np.abs(curve.probability(depths) - true).max() < 0.05
+    assert np.abs(curve.probability(depths) - true.clip(max=0.95)).max() < 0.05
 
 
 def by_fame(dataset, random):
