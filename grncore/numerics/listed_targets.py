@@ -43,8 +43,10 @@ def evidence(regulons: sparse.csr_array, listed: Array, rates: Array) -> Array:
     """ln(1 + the Bayes factor) that each column's targets are enriched among the listed genes.
 
     Most true enrichments are slight. A p-value would favour the thin regulons, which only a vast
-    enrichment makes significant.
+    enrichment makes significant. The rates are drawn halfway to their mean, as they were fitted to
+    this same list, and have taken up part of any large regulon's enrichment.
     """
+    rates = (rates + rates.mean()) / 2
     edges = regulons.tocoo()
     weight, ratios = edges.data / edges.data.mean(), []
     for strength, log_chance in ENRICHMENTS.items():

@@ -8,6 +8,10 @@ from grncore.model import Contrasts, InputError, Prior
 from grncore.model.contrasts import LISTED
 from grncore.prepare.loading import Loading
 from grncore.read.lists import read_list
+from grncore.read.log import Log
+from grncore.read.names import gene_key
+from grncore.read.source import File, Pasted
+from grncore.read.table_reader import read_table
 
 
 def listed_contrast(loading: Loading, mentioned: Set[str]) -> Contrasts:
@@ -21,6 +25,7 @@ def listed_contrast(loading: Loading, mentioned: Set[str]) -> Contrasts:
         )
     [file] = inputs.genes
     listed = set(loading.read("genes", file, read_list).names(mentioned))
+    _refuse_several_columns(file, listed, mentioned, loading.log("genes", file))
     genes = set(listed)
     for other in inputs.background:
         names = loading.matcher(loading.read("background", other, read_list).names(listed))
@@ -39,6 +44,21 @@ def listed_contrast(loading: Loading, mentioned: Set[str]) -> Contrasts:
     name, rows = file.stem if file.is_stored else "list", tuple(sorted(genes))
     statistic = np.array([[gene in listed] for gene in rows], float)
     return Contrasts(rows, (name,), statistic, measures=(LISTED,), undirected=(name,))
+
+
+def _refuse_several_columns(file: File, listed: Set[str], mentioned: Set[str], log: Log) -> None:
+    """Only one column is read, which must not lose the genes of others."""
+    if not file.is_stored or isinstance(file.source, Pasted) or file.columns:
+        return
+    table = read_table(file, Log(file.name))
+    cells = {name for column in range(table.width) for name in table.names(column).categories}
+    known, own = set(map(gene_key, mentioned)), set(map(gene_key, listed))
+    if len(known.intersection(map(gene_key, cells)) - own) > len(known & own) / 4:
+        raise log.error(
+            "It has genes in several columns. Put one gene on each line, or choose a column with "
+            "the reading option gene.",
+            option="gene",
+        )
 
 
 def _as_in_priors(loading: Loading, genes: Set[str]) -> dict[str, str]:

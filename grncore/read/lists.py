@@ -12,10 +12,10 @@ from grncore.read.edges.ends import matching
 from grncore.read.edges.values import read_cells
 from grncore.read.log import Log
 from grncore.read.names import clean_name, gene_key, note_dates
-from grncore.read.source import File, Source, as_file
+from grncore.read.source import File, Pasted, Source, as_file
 from grncore.read.table import Table
 from grncore.read.table_reader import read_table
-from grncore.read.vocabulary import COLUMN_ROLES
+from grncore.read.vocabulary import COLUMN_ROLES, label_key, names_genes
 
 _IS_REGULATOR = re.compile("(is)?a?(tf|regulator|transcriptionfactor)")
 
@@ -45,6 +45,8 @@ def read_list(file: File, log: Log) -> NameList:
     title = None
     if isinstance(file.source, list | tuple | set | frozenset | pd.Series | pd.Index | np.ndarray):
         columns = [sorted(clean_name(str(name)) for name in file.source)]
+    elif isinstance(file.source, Pasted) and b"\t" not in file.source.data:
+        columns = [list(map(clean_name, re.split(r"[\s,;]+", file.source.data.decode())))]
     else:
         table = _marked_rows(read_table(file, log))
         if table.header is None and len(table) == 1:
@@ -59,10 +61,19 @@ def read_list(file: File, log: Log) -> NameList:
             uneven = table.header is None and "" in table.names(table.width - 1).categories
             columns.insert(0 if uneven and table.delimiter == " " else len(columns), list(lines))
     columns = [[name for name in dict.fromkeys(names) if name] for names in columns]
+    columns[0] = _below_titles(columns[0])
     if not columns[0]:
         raise log.error("The list is empty.")
     note_dates(columns[0], log)
     return NameList(columns, title)
+
+
+def _below_titles(names: list[str]) -> list[str]:
+    """One column shows no header by its shape, so lines of text above it come as names."""
+    for row, name in enumerate(names[:4]):
+        if row and names_genes(label_key(name)) and all(re.search("[ =]", n) for n in names[:row]):
+            return names[row + 1 :]
+    return names
 
 
 def _marked_rows(table: Table) -> Table:

@@ -9,6 +9,7 @@ import grncore
 from benchmarks.activities import signatures
 from grncore.model import Contrasts, InputError, Prior
 from grncore.numerics.listed_targets import evidence, surprise
+from grncore.read.source import Pasted, Upload
 
 GENES = [f"g{number:04}" for number in range(2000)]
 
@@ -75,7 +76,8 @@ def test_a_regulon_that_leads_among_unchanged_genes_is_no_hit():
 def test_a_list_ranks_its_regulator_first_whatever_the_sign(background, tmp_path):
     listed = targets("tf2")[:12] + GENES[::50]
     (path := tmp_path / "hits.txt").write_text("\n".join(name.upper() for name in listed))
-    for genes in (listed, path):
+    pasted = Pasted("Pasted", f"{', '.join(listed[:7])}\n{' '.join(listed[7:])}".encode())
+    for genes in (listed, path, pasted):
         found = grncore.activities(genes=genes, background=background, prior=prior())
         assert hits(found) == {"tf2": 1} and found.effects["regulator"][0] == "tf2"
         assert set(found.effects["drivers"][0].lower().split(", ")) <= set(targets("tf2"))
@@ -100,6 +102,12 @@ def test_a_small_prior_is_tested_only_against_a_background():
 def test_a_list_that_cannot_be_scored_names_the_cause(given, message):
     with pytest.raises(InputError, match=message):
         grncore.activities(prior=prior(), **given)
+
+
+def test_genes_in_a_second_column_are_not_lost():
+    two = Upload("two.csv", b"up,down\na,b\nc,d\n")
+    with pytest.raises(InputError, match="genes in several columns"):
+        grncore.activities(genes=two, prior=[("tf", gene) for gene in "abcd"])
 
 
 def test_the_tail_is_near_the_exact_one():

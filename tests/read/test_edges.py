@@ -217,6 +217,7 @@ def test_what_is_not_measured_is_reported_and_the_prior_keeps_it():
     [
         "lexA\nrecA\nlexA\n",
         "TF\nlexA\nrecA",
+        "My best hits\ngene\nlexA\nrecA",
         '"","x"\n"1","lexA"\n"2","recA"\n',
         "lexA\tHTH\nrecA\tother\n",
         "family,Gene symbol\nHTH,lexA\nother,recA\n",

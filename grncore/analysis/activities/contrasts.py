@@ -74,7 +74,7 @@ def score_contrasts(
         effects=effects,
         changes=_gene_changes(contrasts),
         symbols=symbols,
-        notices=(*dict.fromkeys(notices), *_limits(contrasts, tables)),
+        notices=(*dict.fromkeys(notices), *_limits(contrasts, tables, known)),
     )
 
 
@@ -174,13 +174,18 @@ def _any_changed(p: Array, regulator: Array) -> Array:
     return np.minimum.reduceat(p * sizes[regulator] / ranks, starts)
 
 
-def _limits(contrasts: Contrasts, tables: dict[str, pd.DataFrame]) -> list[Notice]:
+def _limits(contrasts: Contrasts, tables: dict[str, pd.DataFrame], targets: Array) -> list[Notice]:
     """What a reader of the scores has to know about these contrasts."""
     notices = []
     untested = [name for name, table in tables.items() if table["p"].isna().all()]
     partial = np.array(contrasts.names)[~np.array(contrasts.complete)].tolist()
     if contrasts.is_list:
-        text = "A list has no direction: a high score says that a regulator's targets are on it."
+        listed = np.array(contrasts.genes)[(contrasts.statistic > 0).any(axis=1)]
+        text = (
+            f"{np.count_nonzero(positions(listed, targets) >= 0):,} of the {len(listed):,} listed "
+            "genes are targets in the prior. A list has no direction: a high score says that a "
+            "regulator's targets are on it."
+        )
         notices.append(Notice(text))
     elif partial:
         text = f"Only changed genes are listed for {name_some(partial)}"

@@ -14,8 +14,8 @@ class EdgeLayout:
 
     `regulator` and `target` are the columns that can serve, and the data choose among them.
     `directed` is a column of true and false. `complex_mark` joins the members of a complex. With
-    `negative_is_weak`, a score below 0 is poor evidence, not repression. `second_header` is the
-    first cell of a row that only describes the columns.
+    `negative_is_weak`, a score below 0 is poor evidence, not repression. `second_header` is a
+    column whose title stands in it again, in a row that only describes the columns.
     """
 
     tool: str = ""
@@ -41,7 +41,7 @@ LAYOUTS = (
         "source sourcedesc sourceid target targetdesc targetid",
         regulator="target targetid",
         target="source sourceid",
-        second_header="GeneSym",
+        second_header="weight",
     ),
     EdgeLayout(
         "DoRothEA",

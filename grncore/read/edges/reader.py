@@ -15,7 +15,7 @@ from grncore.model.messages import counted
 from grncore.model.pairs import PAIR
 from grncore.read.edges.cells import split_regulators, split_targets
 from grncore.read.edges.ends import KnownGenes, choose_ends
-from grncore.read.edges.layouts import EdgeLayout, known_layout
+from grncore.read.edges.layouts import EdgeLayout, columns_named, known_layout
 from grncore.read.edges.matrix import edges_of_matrix, matrix_columns, with_flags_as_numbers
 from grncore.read.edges.rows import edges_of_rows, has_target_rows
 from grncore.read.edges.sources import edge_table
@@ -37,8 +37,8 @@ def read_edges(
         table = edge_table(replace(table.file, header=0), table.log)
     table = with_flags_as_numbers(table)
     log, layout, are_lists = table.log, known_layout(table), False
-    if layout.second_header:
-        table = table.rows(np.asarray(table.names(0) != layout.second_header))
+    for column in columns_named(table, layout.second_header):
+        table = table.rows(np.asarray(table.names(column) != table.title(column)))
     if has_target_rows(table, known):
         edges = edges_of_rows(table, known)
     elif not layout.tool and (columns := matrix_columns(table, known)):

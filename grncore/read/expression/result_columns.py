@@ -106,9 +106,10 @@ def result_columns(table: Table, may_be_a_sample: bool = False) -> ResultColumns
     directions = [column for column in words if column and _says_direction(sample, column)]
     if directions and (roles or (not unknown and len(words) == 2 < len(table))):
         found[directions[0]] = Statistic("direction")
-    elif not roles:
-        return None
-    return ResultColumns(table, found, words, [c for c in unknown if is_signed(values[c])])
+    signed = [column for column in unknown if is_signed(values[column])]
+    has_effect = any(role in EFFECTS for role, _ in found.values())
+    is_test = any(role in P_VALUES and (signed or not name) for role, name in found.values())
+    return ResultColumns(table, found, words, signed) if has_effect or is_test else None
 
 
 def _with_choice(found: dict[int, Statistic], chosen: int) -> dict[int, Statistic]:

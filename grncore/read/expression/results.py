@@ -106,6 +106,8 @@ def _measure(table: Table, columns: dict[str, int]) -> _Measure:
     blank, change = np.full(len(table), np.nan), _log_fold_change(values)
     exact = 10 ** -np.abs(values["log_p"]) if "log_p" in values else None
     exact = _chances(values.get("p", exact))
+    if exact is None and "p" in values:
+        table.log.note(f"{titles['p']} has values beyond 0 to 1, so it was not used.", warning=True)
     adjusted = _chances(values.get("adjusted_p"))
     p = next(chances for chances in (exact, adjusted, blank) if chances is not None)
     z = -ndtri(np.maximum(p, _SMALLEST_P) / 2)
@@ -247,6 +249,12 @@ def _note_reading(read: Contrasts, table: Table) -> None:
         f"Read {counted(len(read.genes), 'gene')} in {counted(len(read.names), 'contrast')} "
         f"({name_some(read.names)}), by {name_some(dict.fromkeys(read.measures), 3)}."
     )
+    spellings = pd.Series(read.names).str.normalize("NFKC").str.casefold().str.strip(". ")
+    if alike := list(np.array(read.names)[spellings.duplicated(keep=False)]):
+        text = (
+            f"These are spelt nearly alike, but were kept as contrasts apart: {name_some(alike)}."
+        )
+        table.log.note(text, warning=True)
     if read.undirected:
         table.log.note(
             f"It has no fold change, so there is no direction in {name_some(read.undirected)}. A "
