@@ -24,6 +24,7 @@ from grncore.read.table import Table
 from grncore.read.table_reader import FIRST_ROWS, first_rows
 from grncore.read.unpack import unpacked_bytes, zip_members
 from grncore.read.vocabulary import (
+    SUMMARY,
     has_role,
     is_annotation,
     is_sample_fact,
@@ -212,12 +213,15 @@ def table_kind(table: Table) -> FileKind:
     table = table.columns(range(min(table.width, _COLUMNS_JUDGED)))
     values, is_text = table.numbers(range(table.width))
     words = word_columns(table, values, is_text)
-    measured = [
+    numeric = [
         column
         for column in range(1, table.width)
         if column not in words and np.isfinite(values[column]).any()
-        if not (is_annotation(table.title(column)) or _is_of_samples(table, column))
+        if not _is_of_samples(table, column)
     ]
+    measured = [column for column in numeric if not is_annotation(table.title(column))]
+    if not measured and all(SUMMARY.fullmatch(table.title(column)) for column in numeric):
+        measured = numeric  # the means of groups
     is_flat = table.header and len(table) < min(10, table.width / 2) and not named_ends(table)
     if is_flat and (len(words) == table.width or all(map(is_sample_fact, table.names(0)))):
         return FileKind("sample table", certain=False)  # on its side
@@ -225,7 +229,7 @@ def table_kind(table: Table) -> FileKind:
     is_wide = len(measured) >= max(3, table.width / 2) and not is_results
     evidence = {
         "peaks": _has_regions(table, values),
-        "edges": _names_edges(table, words, is_wide),
+        "edges": _names_edges(table, words, len(measured) > 2),
         "results": is_results,
         "matrix": bool(long_columns(table)) or (is_wide and not _are_flags(values[measured])),
         "sample table": _names_samples(table, measured),
@@ -266,8 +270,8 @@ def _has_regions(table: Table, values: np.ndarray) -> bool:
     return placed and repeated and _CHROMOSOME.fullmatch(chromosomes[0]) is not None
 
 
-def _names_edges(table: Table, words: set[int], is_wide: bool) -> bool:
-    """Beside many samples, columns called gene and source only describe the genes."""
+def _names_edges(table: Table, words: set[int], has_samples: bool) -> bool:
+    """With a row for each gene and samples beside it, a column TF or source is annotation."""
     if known_layout(table).tool:
         return True
     ends = named_ends(table)
@@ -275,7 +279,8 @@ def _names_edges(table: Table, words: set[int], is_wide: bool) -> bool:
         return False
     repeated = len(table.names(ends[0]).categories) < len(table)
     is_plain = re.match("tf|regulator|transcription", table.keys[ends[0]]) or repeated
-    return bool(is_plain) and not (is_wide and names_genes(table.keys[ends[1]]))
+    genes = table.names(ends[1]).categories if names_genes(table.keys[ends[1]]) else ()
+    return bool(is_plain) and not (has_samples and len(genes) > 0.9 * len(table))
 
 
 def _has_results(table: Table) -> bool:

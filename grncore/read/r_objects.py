@@ -1,5 +1,6 @@
 """The objects in an .rds or .RData file. They are only parsed, so nothing in them is run."""
 
+import warnings
 from functools import cached_property
 from typing import Any
 
@@ -183,7 +184,8 @@ def _parse(data: bytes, log: Log) -> RValue:
         content, expand_altrep=True, altrep_constructor_dict={**DEFAULT_ALTREP_MAP, **ranges}
     )
     try:
-        return RValue(parser.parse_all().object)
+        with warnings.catch_warnings(action="ignore"):
+            return RValue(parser.parse_all().object)
     except NotImplementedError as error:
         advice = "In R, save the matrix or the table alone."
         raise log.error(f"It holds an object that cannot be read ({error}). {advice}") from error

@@ -48,7 +48,10 @@ SYMBOL = re.compile(
 )
 SYNONYM = re.compile("(gene)?(synonym|alias)(e?s)?|(alias|prev(ious)?)symbols?|(old)?locus(tag)?")
 DESCRIPTION = re.compile("(gene)?(description|title)|product")
-_OF_GENES = re.compile(f"{ANNOTATION.pattern}|sum|rank|index|copies")
+_OF_GENES = re.compile(f"{ANNOTATION.pattern}|rank|index|copies")
+# A sample may be called total or SD too, so these count only where the values bear them out.
+ROW_STATISTIC = re.compile("(row|grand)?(total|sum|m(ax|in)(imum)?|sd|std|var|cv)s?")
+NORMALISED = "norm(ali[sz]ed)?([ ._]?counts?)?|vst|rlog|log2?"
 _OF_SAMPLES = re.compile(
     "time(points?|in[a-z]+|[a-z]?|min|hrs?|hours?|days?)|hours?|minutes?|days?|weeks?|series"
     f"|replicate|experiment|batch|group|class|label|condition|treatment|dose|subject|{PSEUDOTIME.pattern}"

@@ -22,7 +22,9 @@ def csv(frame, corner=""):
     return upload(frame.to_csv(index_label=corner))
 
 
-@pytest.mark.parametrize("name", ["total", "Sum", "start", "index", "length", "GC", "mouse_ID"])
+@pytest.mark.parametrize(
+    "name", ["total", "SD", "Min", "start", "index", "length", "GC", "mouse_ID"]
+)
 @pytest.mark.parametrize("frame", [LOGS, COUNTS], ids=["logs", "counts"])
 def test_a_sample_may_have_the_name_of_an_annotation(frame, name):
     renamed = frame.rename(columns={"s11": name})
@@ -35,6 +37,27 @@ def test_a_sum_of_the_samples_is_none_either_way_round():
     for source in (csv(summed), csv(summed.T, "sample")):
         assert load(source).dataset.samples.names == tuple(SAMPLES)
         assert load(source, keep_samples="Total").dataset.samples.names[-1] == "Total"
+
+
+def test_a_spread_or_an_extreme_of_the_samples_is_none():
+    frame = COUNTS.assign(SD=COUNTS.std(axis=1).round(2), Max=COUNTS.max(axis=1))
+    assert load(csv(frame)).dataset.samples.names == tuple(SAMPLES)
+
+
+@pytest.mark.parametrize("title", ["norm.{}", "{}_TPM"])
+def test_the_same_samples_normalised_are_not_read_twice(title):
+    both = COUNTS.join((COUNTS / COUNTS.sum() * 1e6).rename(columns=title.format))
+    assert_reads_as(load(csv(both)).dataset, COUNTS)
+
+
+def test_a_column_that_marks_the_regulators_makes_no_edges():
+    frame = COUNTS.iloc[:, :3].assign(TF=["yes", "no"] * 100, family="a", type="b")
+    assert_reads_as(load(csv(frame, "gene")).dataset, COUNTS.iloc[:, :3])
+
+
+def test_a_wide_matrix_that_shows_no_genes_is_read_with_a_warning():
+    noise = pd.DataFrame(RANDOM.normal(size=(6, 400)), list("abcdef")).add_prefix("x")
+    assert any("option orientation" in n.text for n in load(csv(noise)).notices if n.warning)
 
 
 def test_means_of_groups_are_no_samples_unless_the_sample_table_lists_them():

@@ -260,3 +260,10 @@ def test_regulators_of_results_by_id_have_their_symbols(tmp_path):
     grncore.save(study, tmp_path / "study.grncore")
     back = grncore.load(tmp_path / "study.grncore").contrasts
     assert (back.fingerprint, back.organism) == (study.contrasts.fingerprint, "human")
+
+
+def test_results_beside_samples_are_read_on_request():
+    table = saved(LIMMA.assign(**{f"s{number}": 8 + NOISE[number] for number in range(4)}))
+    assert "set the reading option score to logFC" in warnings_of(grncore.load(table).dataset)
+    chosen = grncore.load(File(table, columns={"score": "logFC"})).contrasts
+    np.testing.assert_allclose(chosen.statistic[:, 0], Z)

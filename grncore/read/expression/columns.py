@@ -7,13 +7,15 @@ import pandas as pd
 
 from grncore.model.arrays import Array
 from grncore.read.expression.clues import Clues
-from grncore.read.expression.misfits import find_misfits, follows, is_total, spaced_rows
+from grncore.read.expression.misfits import find_misfits, follows, spaced_rows, summarises
 from grncore.read.expression.orientation import are_row_numbers
-from grncore.read.expression.statistics import find_statistics
+from grncore.read.expression.statistics import CHANGES, find_statistics
 from grncore.read.table import Table
 from grncore.read.vocabulary import (
     ANNOTATION,
     MEASURES,
+    NORMALISED,
+    ROW_STATISTIC,
     SUMMARY,
     has_role,
     is_annotation,
@@ -22,7 +24,9 @@ from grncore.read.vocabulary import (
 )
 
 _NUMBER_LIKE = re.compile(r"[-−(]?\d[\d.,\s]*[-)%]?")
-_MEASURES = [re.compile(rf"(?i)(?:^|[\W_])(?:{words})(?:[\W_]|$)") for words in MEASURES]
+_MEASURES = [
+    re.compile(rf"(?i)(?:^|[\W_])(?:{words})(?:[\W_]|$)") for words in (*MEASURES, NORMALISED)
+]
 _DESIGN_ROLES = "time series replicate experiment batch knockout overexpression perturbed"
 
 
@@ -95,18 +99,21 @@ def sample_columns(
         return numeric
     titles = [table.title(column) for column in range(table.width)]
     repeats = _other_measures(titles, numeric)
-    statistics = set(find_statistics(titles))
-    named = {column for column in numeric if is_annotation(titles[column])}
+    found = find_statistics(titles)
+    statistics = set(found)
+    summed = {column for column in numeric if ROW_STATISTIC.fullmatch(table.keys[column])}
+    named = summed | {column for column in numeric if is_annotation(titles[column])}
     plain = [column for column in numeric if column not in {*repeats, *statistics, *named}]
 
     def describes_genes(column: int) -> bool:
         if SUMMARY.fullmatch(titles[column]):
             return len(plain) > 1
-        if table.keys[column] in ("total", "sum"):
-            return is_total(values[column], values[plain])
+        if column in summed:
+            return summarises(values[column], values[plain])
         if table.keys[column] in ("start", "end") and (values[column] % 1 > 0).any():
             return False
-        return not follows(values[column], values[plain[:20]])
+        others = plain or [other for other in numeric if other != column]
+        return not follows(values[column], values[others[:20]])
 
     annotation = set(filter(describes_genes, named))
     if with_text := [column for column in plain if is_text[column, 1:].any()]:
@@ -121,6 +128,12 @@ def sample_columns(
         marked = np.isin(np.arange(table.width), doubted)
         left_out = table.log.set_aside("column", titles, marked, reason, of)
         numeric = [column for column in numeric if not left_out[column]]
+    if changes := [titles[column] for column, (role, _) in found.items() if role in CHANGES]:
+        table.log.note(
+            "It has samples and a test's results, and the samples were read. For the results "
+            f"instead, set the reading option score to {changes[0]}.",
+            warning=True,
+        )
     return numeric
 
 
@@ -128,6 +141,8 @@ def _other_measures(titles: list[str], columns: list[int]) -> set[int]:
     """Where each sample has its counts, TPM or signal, its further columns, such as wt_conf_lo."""
     for measure in _MEASURES:
         samples = {measure.sub("", titles[c]): c for c in columns if measure.search(titles[c])}
+        if len(samples) > 1 and samples.keys() <= set(titles):  # as wt_TPM is beside wt
+            return set(samples.values())
         if len(samples) < 2 or "" in samples or 2 * len(samples) > len(columns):
             continue
         names = "|".join(map(re.escape, sorted(samples, key=len, reverse=True)))
@@ -135,7 +150,9 @@ def _other_measures(titles: list[str], columns: list[int]) -> set[int]:
         kinds: dict[str, set[int]] = {}
         for column in set(columns) - set(samples.values()):
             kinds.setdefault(own_name.sub("", titles[column], 1), set()).add(column)
-        if found := [own for own in kinds.values() if len(own) == len(samples)]:
+        if found := [
+            own for kind, own in kinds.items() if len(own) == len(samples) and not kind.isdigit()
+        ]:
             return set().union(*found)
     return set()
 

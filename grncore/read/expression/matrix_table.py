@@ -13,7 +13,7 @@ from grncore.read.expression.clues import Clues
 from grncore.read.expression.columns import name_column, sample_columns, word_columns
 from grncore.read.expression.gene_names import SUMMARY_ROW
 from grncore.read.expression.measurements import Measurements
-from grncore.read.expression.misfits import is_total
+from grncore.read.expression.misfits import summarises
 from grncore.read.expression.orientation import genes_are_rows, judged_part
 from grncore.read.expression.preamble import KnownShape, design_above, rows_above
 from grncore.read.metadata import first_row_as_header, typed_frame
@@ -101,7 +101,7 @@ def _with_genes_in_columns(table: Table, cells: _Cells, names: list[str] | None)
         is_last = np.arange(len(table)) == len(table) - 1
         if SUMMARY_ROW.fullmatch(names[-1]):
             *samples, last = cells.values[columns].T
-            is_sum = is_last & is_total(last, np.array(samples))
+            is_sum = is_last & summarises(last, np.array(samples))
             kept &= ~table.log.set_aside("sample", names, is_sum, "of totals")
         names = list(compress(names, kept))
     design = None

@@ -53,9 +53,15 @@ def follows(column: Array, samples: Array) -> bool:
         return bool(ranks.corr(pd.Series(column[rows]).rank()) > 0.75)
 
 
-def is_total(column: Array, samples: Array) -> bool:
-    """Whether a column is the sum of these samples × genes, but for rounding."""
-    return len(samples) > 1 and np.allclose(column, np.nansum(samples, axis=0), 0.01, 0.1)
+def summarises(column: Array, samples: Array) -> bool:
+    """Whether a column is the sum, an extreme or the spread of these samples × genes."""
+    if len(samples) < 2:
+        return False
+    rows = spaced_rows(len(column))
+    frame = pd.DataFrame(samples[:, rows], dtype=float)
+    spreads = [frame.std(), frame.std(ddof=0), frame.var(), frame.std() / frame.mean()]
+    statistics = (frame.sum(), frame.max(), frame.min(), *spreads)
+    return any(np.isclose(column[rows], own, 0.01, 0.05).mean() > 0.95 for own in statistics)
 
 
 def _compare(values: Array) -> Array:

@@ -54,11 +54,10 @@ def genes_are_rows(
         if abs(own) == 2 or own * (len(rows) - len(columns)) > 0:
             in_rows, reason = own > 0, "as their names or values show"
         else:
-            in_rows, reason, is_default = _by_names(clues, rows, columns, corner, own < 0)
+            is_doubtful = own < 0 or (own == 0 and len(columns) > max(300, 10 * len(rows)))
+            in_rows, reason, is_default = _by_names(clues, rows, columns, corner, is_doubtful)
             if is_default:
-                doubt = (
-                    " The columns look like genes too: if so, set the reading option orientation."
-                )
+                doubt = " If they are the columns, set the reading option orientation."
     if (rows if in_rows else columns) is None:
         raise log.error(
             "No gene names were found. They belong in the first column or the first row; if the "
@@ -75,15 +74,15 @@ def _by_known_genes(rows: list[str], columns: list[str], clues: Clues) -> int:
     """1 if only the rows are an organism's genes, −1 if only the columns are, and else 0."""
 
     def are_known(names: list[str]) -> bool:
-        words = [name.split()[0] for name in names[:: len(names) // 100 + 1] if name[:1].isalpha()]
-        return len(words) >= _FEWEST_JUDGED and clues.organism_of(words) is not None
+        words = {name.split()[0] for name in names[:: len(names) // 100 + 1] if name[:1].isalpha()}
+        return len(words) >= _FEWEST_JUDGED and clues.organism_of(list(words)) is not None
 
     return are_known(rows) - are_known(columns)
 
 
 def _by_values(values: Array) -> int:
     """The same by levels: genes differ far more than samples do, unless they are centred."""
-    if max(values.shape) < _FEWEST_JUDGED or min(values.shape) < 3:
+    if min(values.shape) < 3:
         return 0
     with warnings.catch_warnings(action="ignore"):  # about rows without values
         if np.nanmax(values) > 2 * HIGHEST_LOG:
@@ -96,7 +95,8 @@ def _by_values(values: Array) -> int:
         is_centred = abs(np.nanmedian(values)) < noise
     if is_centred or max(down, across) < 2.5 * max(min(down, across), noise):
         return 0
-    return int(np.sign(np.nan_to_num(down - across)))
+    vote = int(np.sign(np.nan_to_num(down - across)))
+    return vote if len(rows if vote > 0 else columns) >= _FEWEST_JUDGED else 0
 
 
 def judged_part(values: Array) -> Array:
