@@ -51,8 +51,8 @@ def score_contrasts(
     least = default_min_targets(prior) if min_targets is None else min_targets
     whole = np.logical_and(contrasts.complete, contrasts.directed)
     whole &= np.mean(contrasts.statistic == 0, axis=0) < MOSTLY_ZEROS
-    pairs = None if whole.all() else graded_pairs(prior)
-    parts = [_score_list(contrasts, at, pairs, least) for at in np.flatnonzero(~whole).tolist()]
+    groups = _by_background(contrasts, ~whole)
+    parts = [_score_lists(contrasts, group, prior, least) for group in groups]
     if whole.any():
         parts.insert(0, _score_whole(contrasts, whole, prior, least, correction, run))
     symbols = gene_labels(contrasts)
@@ -100,30 +100,48 @@ def _score_whole(
     return found, 2 * ndtr(-found.scores.abs().astype(float) / (spread + 1e-300))
 
 
-def _score_list(
-    contrasts: Contrasts, at: int, pairs: pd.DataFrame, least: int
+def _by_background(contrasts: Contrasts, chosen: Array) -> list[list[int]]:
+    """The chosen contrasts, in groups that tested the same genes or that have no background."""
+    groups: dict[bytes, list[int]] = {}
+    for at in np.flatnonzero(chosen).tolist():
+        key = np.isnan(contrasts.statistic[:, at]).tobytes() if contrasts.complete[at] else b""
+        groups.setdefault(key, []).append(at)
+    return list(groups.values())
+
+
+def _score_lists(
+    contrasts: Contrasts, group: list[int], prior: Prior, least: int
 ) -> tuple[Activities, pd.DataFrame]:
-    """The same for chosen genes. Without a background, the unlisted targets are one."""
-    name, complete, directed = contrasts.names[at], contrasts.complete[at], contrasts.directed[at]
-    changes = _changes(contrasts, at)
-    genes = changes.index if complete else changes.index.union(pairs["target"].unique())
-    values = in_levels(changes.reindex(genes, fill_value=0).to_numpy())
-    regulons = usable_regulons(pairs, tuple(genes), np.ones(len(genes), bool), least)
-    weights, listed = regulons.weights, values[regulons.targets] != 0
-    is_large = len(regulons.regulators) >= MANY_REGULATORS
-    if is_large:
-        rates = listing_rates(listed, np.diff(weights.indptr))
+    """The same for chosen genes. Without a background, the prior's other targets are one."""
+    pairs, complete = graded_pairs(prior), contrasts.complete[group[0]]
+    if complete:
+        genes = _changes(contrasts, group[0]).index
     else:
-        total = len(genes) if complete else max(ASSUMED_GENES, 2 * len(genes))
-        rates = np.full(len(listed), np.count_nonzero(values) / total)
-    weights = scaled_rows(weights if directed else abs(weights), target_weights(weights))
-    z = surprise(weights, values[regulons.targets], rates)
-    effect = z if directed else evidence(weights, listed, rates)
-    scores = pd.DataFrame({name: effect}, pd.Index(regulons.regulators, name="regulator"))
-    p = np.where(z == 0, 1, ndtr(-np.abs(z)) * (2 if directed else 1))
+        genes = pd.Index(contrasts.genes).union(pairs["target"].unique())
+    regulons = usable_regulons(pairs, tuple(genes), np.ones(len(genes), bool), least)
+    weights = scaled_rows(regulons.weights, target_weights(regulons.weights))
+    is_large = len(regulons.regulators) >= MANY_REGULATORS
+    total = len(genes) if complete else max(ASSUMED_GENES, 2 * len(genes))
+    scores, beyond = {}, {}
+    for at in group:
+        name, changes = contrasts.names[at], _changes(contrasts, at)
+        values = in_levels(changes.reindex(genes, fill_value=0).to_numpy())[regulons.targets]
+        if is_large:
+            rates = listing_rates(values != 0, np.diff(weights.indptr))
+        else:
+            rates = np.full(len(values), np.count_nonzero(changes) / total)
+        if contrasts.directed[at]:
+            scores[name] = z = surprise(weights, values, rates)
+            p = 2 * ndtr(-np.abs(z))
+        else:
+            scores[name] = evidence(abs(weights), values != 0, rates)
+            z = surprise(abs(weights), values, rates)
+            p = np.where(z == 0, 1, ndtr(-z))
+        beyond[name] = p if is_large or complete else np.full(len(p), np.nan)
+    regulators = pd.Index(regulons.regulators, name="regulator")
     table = regulons.table(regulons.weights, np.nan)
-    found = Activities(scores, table, notices=(regulons.notice,))
-    return found, pd.DataFrame({name: p if is_large or complete else np.nan}, scores.index)
+    found = Activities(pd.DataFrame(scores, regulators), table, notices=(regulons.notice,))
+    return found, pd.DataFrame(beyond, regulators)
 
 
 def _changes(contrasts: Contrasts, at: int) -> pd.Series:
