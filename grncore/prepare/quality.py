@@ -122,12 +122,13 @@ def usable_genes(
     # Genes that no sample expresses fill much of any table of counts, and are no loss.
     silent = constant & (dense(values[:, [0]])[:, 0] == 0)
     rare = np.zeros(len(genes), bool) if seen_in is None else seen_in < LEAST_CELLS
+    undo = Decision("rare_genes", "keep_constant", True)
     for marked, reason, of in (
         (silent, "at 0 in every sample", None),
         (constant, "with one value in every sample", len(genes)),
         (rare, f"seen in fewer than {LEAST_CELLS} cells", None),
     ):
-        kept &= ~log.set_aside("gene", genes, marked & kept, reason, of)
+        kept &= ~log.set_aside("gene", genes, marked & kept, reason, of, undo)
     return kept
 
 

@@ -64,6 +64,7 @@ class Log:
         marked: Array,
         reason: str,
         of: int | None = None,
+        undo: Decision | None = None,
     ) -> Array:
         """Leave out the marked samples or genes, but for those that the user keeps. Says which.
 
@@ -75,7 +76,7 @@ class Log:
         left_out = tuple(compress(names, marked.tolist())) if marked.any() else ()
         if kind in ("sample", "column"):
             undo = Decision("failed_sample", "keep_samples", left_out)
-        else:
+        elif undo is None:
             undo = Decision("rare_genes", "keep_genes", left_out)
         self.drop(kind, left_out, reason, of=of, decision=undo)
         return marked

@@ -88,7 +88,9 @@ def test_all_that_is_left_out_is_listed_and_its_option_brings_it_back():
     study = load(files, most_variable=150)
     undone = {"keep_samples": set(), "keep_genes": set()}
     for notice in study.notices:
-        if notice.dropped:
+        if notice.dropped and notice.decision.option == "keep_constant":
+            undone["keep_genes"].update(notice.dropped.names)  # which also keeps them, one by one
+        elif notice.dropped:
             undone[notice.decision.option].update(notice.decision.value)
     assert undone["keep_samples"] == {"Length", "padj", "shallow"}
     assert undone["keep_genes"] > {"__ambiguous", "row 203", "silent", "gaps", "g0"}

@@ -160,7 +160,8 @@ def _read_among(tables: list[Table], among: str, file: File, log: Log, clues: Cl
         chosen = [t for t in tables if kinds[t] == "matrix" and 2 * len(t) > longest][:1] or chosen
         if not chosen:
             raise log.error(f"None of its {among} holds expression.", option="sheet")
-        _note_choice([str(table.file.sheet) for table in chosen], among, log)
+        if len(chosen) == 1 or len(chosen) < len(tables):
+            _note_choice([str(table.file.sheet) for table in chosen], among, log)
     parts = []
     for table in chosen:
         if table.log is not log:
