@@ -14,13 +14,9 @@ PAGE = Path(__file__).parents[1] / "docs" / "reproduction.md"
 OPENING = """\
 # The papers, reproduced
 
-Our figures, with the published ones in brackets. This page is generated from the public data that
-[Benchmarks](benchmarks.md) lists, in a few minutes on two cores. Settings are the defaults unless
-a section says otherwise, and the seed is 0.
-
-```sh
-GRN_DATA=/path/to/data python -m benchmarks.reproduce
-```"""
+Our figures stand beside the published ones, which are in brackets. `python -m benchmarks.reproduce`
+writes this page from the [public data](benchmarks.md#the-data), in a few minutes on two cores.
+Settings are the defaults unless a section says otherwise."""
 
 
 def main() -> None:

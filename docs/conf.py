@@ -4,7 +4,7 @@ import grncore
 
 project, release = "grncore", grncore.__version__
 root_doc = "docs/index"
-include_patterns = ["*.md", "docs/*.md", "sample_data/README.md", "grncore/knowledge/data/*.md"]
+include_patterns = ["*.md", "docs/*.md", "sample_data/README.md", "grncore/*/data/*.md"]
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 html_theme = "furo"
 myst_heading_anchors = 3

@@ -1,13 +1,16 @@
 """The examples in the README and the docs run, and the references leave nothing out.
 
 A page's blocks run in order, in one empty folder. Of a shell block, only the lines that start with
-`cd` or `grncore` run. A line `<!-- not run -->` above a block keeps it from running.
+`cd` or `grncore` run. A line `<!-- not run -->` above a block keeps it from running. A
+tutorial on public data finds them in its folder, under the names that its reader would have.
 """
 
 import os
 import re
 import shlex
+import shutil
 from dataclasses import fields
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -21,6 +24,11 @@ from grncore.read import File
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"(<!-- not run -->\s*)?^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PUBLIC_FILES = {
+    "airway_rawcounts.csv": "studies/dexamethasone/counts.csv.gz",
+    "airway_metadata.csv": "studies/dexamethasone/samples.csv",
+    "collectri": "formats/collectri.csv",  # a file of this name comes before the download
+}
 
 
 def text(name):
@@ -47,9 +55,20 @@ def steps(page):
 PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
 
 
+def fetch_data(page, request):
+    code = str(list(steps(page)))
+    for name, path in PUBLIC_FILES.items():
+        if name in code:
+            shutil.copy(request.getfixturevalue("public_data") / path, name)
+    if "pymodulon" in code:
+        package = find_spec("pymodulon") or pytest.skip("needs the data in pymodulon")
+        shutil.copytree(Path(package.origin).parent / "data", "pymodulon/data")
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if any(steps(page))])
-def test_a_page_s_examples_run(page, tmp_path, monkeypatch):
+def test_a_page_s_examples_run(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
+    fetch_data(page, request)
     variables = {"__name__": "__main__"}
     for step in steps(page):
         if isinstance(step, str):
@@ -62,19 +81,19 @@ def test_a_page_s_examples_run(page, tmp_path, monkeypatch):
             assert stop.value.code == 0, step
 
 
-def test_the_command_line_s_page_names_every_command_and_option():
+def test_the_reference_names_every_command_and_option():
     commands = typer.main.get_command(app).commands
     options = {
         name for c in commands.values() for p in c.params for name in p.opts if name[0] == "-"
     }
-    page = text("docs/command-line.md")
+    page = text("docs/commands.md")
     assert not [name for name in [*commands, *options] if f"`{name}" not in page]
 
 
-def test_the_python_page_names_every_function():
-    assert not [name for name in grncore.__all__ if f"`{name}" not in text("docs/python.md")]
+def test_the_reference_names_every_function():
+    assert not [name for name in grncore.__all__ if f"`{name}" not in text("docs/commands.md")]
 
 
-def test_the_input_page_names_every_reading_option():
+def test_the_reference_names_every_reading_option():
     names = [field.name for field in (*fields(Options), *fields(File)[1:])]
-    assert not [name for name in names if f"`{name}`" not in text("docs/input.md")]
+    assert not [name for name in names if f"`{name}`" not in text("docs/formats.md")]

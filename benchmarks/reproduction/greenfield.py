@@ -71,42 +71,17 @@ def section() -> Iterator[str]:
 
     yield "## Greenfield, Hafemeister and Bonneau: BBSR and MEN"
     yield (
-        "The paper gives its results as plots, with no figures in the text, so we check its "
-        "findings. τ and the gaps are the paper's. Random priors are drawn 5 times on DREAM4, as "
-        "in the paper, and once on the real data. False edges are drawn from the scored pairs. "
-        "The low and high weights are g = 1.6 and 10, and θ = 0.5 and 0.01; the paper sets g for "
-        "each data set, and these are its values for B. subtilis. Our B. subtilis gold standard "
-        "is the later one of Arrieta-Ortiz et al. (2015). The leave-out set is the known edges "
-        "that the prior was not given."
+        "The paper gives its results as plots, so we check its findings, with its τ and gaps. "
+        "Priors are drawn five times on DREAM4 and once on the real data. The low and high weights "
+        "are g = 1.6 and 10, and θ = 0.5 and 0.01. Our B. subtilis gold standard is the later one "
+        "of Arrieta-Ortiz et al. (2015). The leave-out set is the known edges that the prior was "
+        "not given, and 1:10 means ten false edges for each true one."
     )
     findings = pd.DataFrame({case: _findings(tables) for case, tables in found.items()})
     cells = findings.map(lambda cell: f"{'yes' if cell[0] else '**no**'}: {cell[1]}")
     yield table(["Finding", *cells.columns], cells.reset_index().to_numpy().tolist())
     yield (
-        "The naive ranking is hardest to beat on E. coli with few false edges: those data support "
-        "few of the known edges, so a low weight lets few of them in. The paper's low g there is "
-        "2.2."
-    )
-    for title in METHODS.values():
-        curves = {name: found[f"{name}, {title}"]["Weights"] for name in DATA}
-        first = next(iter(curves.values()))
-        header = [
-            f"{title}, AUPR",
-            *(f"{row.setting} = {row.weight:g}" for row in first.itertuples()),
-        ]
-        ways = {
-            "aupr": "all known edges given and counted",
-            "aupr_left_out": "half given, rest scored",
-        }
-        rows = [
-            [f"{name}: {way}", *(f"{area:.2f}" for area in curve[column])]
-            for column, way in ways.items()
-            for name, curve in curves.items()
-        ]
-        yield table(header, rows)
-    yield (
-        "The paper has BBSR's AUPR rising towards 1 with g, a high g harming the leave-out set, "
-        "and MEN peaking at an intermediate θ, which it suggests may come from its "
-        "cross-validation. Our MEN follows the exact path of the elastic net and keeps copies of a "
-        "sample in one fold, and shows no marked peak."
+        "The naive ranking lists the prior first. It is hardest to beat on E. coli, whose data "
+        "support few of the known edges. The paper's MEN peaks at an intermediate θ; ours follows "
+        "the exact path of the elastic net, and shows no marked peak."
     )

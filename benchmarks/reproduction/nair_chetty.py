@@ -113,21 +113,19 @@ def section() -> Iterator[str]:
     ]
     yield table(["", "Ours", "Paper"], [(n, f"{value:,.0f}", paper) for n, value, paper in others])
     yield (
-        "Normal and Basic involve no reading of ours, and differ only by the random draws. "
-        "Advanced does differ. The conditions of the paper's Table 2 and its updates to ppEdge, "
-        "ppNEdge and ppEdgeTF are not in the text that we had, so they are [our "
-        "reading](refinement.md). It removes more wrong edges than the paper's, the more so the "
-        "larger the prior, and lifts network 1's AUPR further. The last row of the first table "
-        "counts the inferred edges that relatives lower; the paper counts all of ppNEdge, which "
-        "also holds pairs that were never inferred. On the real networks the gain of either "
-        "algorithm is almost all the prior handed back, as the rows on the edges left out show."
+        "Normal and Basic differ from the paper only by the random draws. Advanced is partly [our "
+        "reading](methods.md#basic-and-advanced), and removes more wrong edges than the paper's. "
+        "The last row of the first table counts only inferred edges, where the paper counts all of "
+        "ppNEdge. On the real networks the gain is almost all the prior handed back, as the rows "
+        "on the edges left out show."
     )
-    yield "### The support test"
-    yield table(["Pairs that pass", "Known edges", "Random pairs"], map(_support, (1, 3)))
+
+    yield table(
+        ["Pairs that pass the paper's test", "Known edges", "Random pairs"], map(_support, (1, 3))
+    )
     yield (
         "The paper finds every known edge supported, and we do not. It does not say how it bins "
-        "expression; we use three bins of equal count. The test passes too many random pairs to "
-        "pick out false prior edges, so [the audit](evaluation.md#the-audit) rests on `support`."
+        "expression; we use three bins of equal count."
     )
 
 

@@ -100,7 +100,7 @@ def section() -> Iterator[str]:
     yield table(["Method", "AUPR", "AUROC", "AUPR, noise", "AUROC, noise", "Total score"], rows)
     yield (
         "The paper gives none of KFLR's thresholds or noise terms, so ours are [our "
-        "own](kflr.md#where-this-differs-from-the-paper), and these networks are no held-out "
+        "own](methods.md#kflr), and these networks are no held-out "
         "test of them. Its other methods are other people's "
         "programs; ours all use the time-lagged design and response. We read its 10% Gaussian "
         "noise as a tenth of each gene's standard deviation, which costs most methods less than "

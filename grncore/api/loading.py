@@ -72,7 +72,7 @@ def load(
         For expression in a NumPy array or a sparse matrix, which has no names of its own.
     **options
         Reading options, such as ``normalise="log"`` or ``most_variable=2000``. The manual's page
-        on input lists them.
+        on formats lists them.
 
     Returns
     -------

@@ -1,4 +1,4 @@
-"""Refits the weights of a prior's edges to the data. docs/activities.md gives the method.
+"""Refits the weights of a prior's edges to the data. docs/methods.md gives the method.
 
 Every step depends on the samples through their second moments alone. That is what keeps a t test
 on the resulting activities valid for normal data, though the weights come from the same samples.

@@ -17,7 +17,7 @@ NAME_LISTS = ("drop_samples", "keep_samples", "keep_genes")
 
 @dataclass(frozen=True)
 class Options:
-    """Reading options for the study as a whole. docs/input.md describes each."""
+    """Reading options for the study as a whole. docs/formats.md describes each."""
 
     normalise: str = "auto"
     duplicates: str = "auto"

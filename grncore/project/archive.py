@@ -1,4 +1,4 @@
-"""A whole project as one file: a zip of JSON, arrays and tables. See docs/project-file.md.
+"""A whole project as one file: a zip of JSON, arrays and tables. See docs/architecture.md.
 
 Nothing in it is run: only the values that `schema.py` lists can be built from it.
 """

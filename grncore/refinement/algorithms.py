@@ -5,7 +5,7 @@
 
 infMat is the network scaled so that its best edge is 1, and w is twice the greatest entry of
 ppEdge, ppNEdge and ppEdgeTF. An edge stands while its sum is above 0. The paper does not print
-what goes into those three; docs/refinement.md gives the reading taken here, and the reasons.
+what goes into those three; docs/methods.md gives the reading taken here, and the reasons.
 
 A known non-edge always falls. The sums would spare one under a low weightPrior or confidence, but
 not at the paper's own weights.

@@ -1,4 +1,4 @@
-"""The user's work as a project, and back. docs/project-file.md describes the state."""
+"""The user's work as a project, and back. docs/architecture.md describes the state."""
 
 from collections.abc import Mapping
 from dataclasses import replace
