@@ -20,6 +20,7 @@ PARTS = {
     "designs": designs.main,
     "edges": error_rates.edges,
     "speed": speed.main,
+    "answer": speed.files_to_answer,
 }
 
 

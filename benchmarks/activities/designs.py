@@ -65,6 +65,7 @@ DESIGNS: dict[str, tuple[pd.DataFrame, dict[str, str]]] = {
         of_cells(table(condition="cctt", batch="xyxy", depth=[1, 1, 3, 3]), 100),
         GROUPS,
     ),
+    "The same, with no batch": (of_cells(table(condition="ct", depth=[1, 3]), 200), GROUPS),
     "Genotype × treatment": (
         table(condition="cccttt" * 2, genotype=["wt"] * 6 + ["mutant"] * 6),
         GROUPS | {"interaction": "genotype"},

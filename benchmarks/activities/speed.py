@@ -1,5 +1,7 @@
 """Activities of 10,000 sparse cells × 20,000 genes × 700 regulators, beside decoupler."""
 
+import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -10,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from benchmarks.datasets import public_folder
 from benchmarks.markdown import print_table
 from benchmarks.process import apart, peak_megabytes, timed
 
@@ -75,3 +78,49 @@ def main() -> None:
         for title, (seconds, processor, megabytes) in found.items()
     )
     print_table(["Tool", "Seconds", "Ratio", "Processor seconds", "Peak MB"], rows)
+
+
+def write_designed_cells(folder: Path) -> None:
+    """Ten copies of the cells above, from 20 donors in 4 batches, of ten types."""
+    import anndata
+
+    write_data(folder)
+    some, rng = anndata.read_h5ad(folder / "cells.h5ad"), np.random.default_rng(1)
+    donors = rng.integers(20, size=10 * CELLS)
+    labels = {
+        "donor": donors,
+        "condition": np.where(donors % 2, "treated", "control"),
+        "batch": donors // 2 % 4,
+        "cell_type": rng.choice(list("ABCDEFGHIJ"), len(donors)),
+    }
+    obs = pd.DataFrame(labels, [f"cell{number}" for number in range(len(donors))])
+    values = sparse.vstack([some.X] * 10, format="csr")
+    anndata.AnnData(values, obs.astype("category"), some.var).write_h5ad(folder / "cells.h5ad")
+
+
+def _command(*words: object) -> tuple[str, str, str]:
+    """Seconds, processor seconds and peak megabytes of `grncore activities`, start-up included."""
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "grncore", "activities", *map(str, words)])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError("The command failed.")
+    seconds, processor = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return f"{seconds:.1f}", f"{processor:.1f}", f"{megabytes:,.0f}"
+
+
+def files_to_answer() -> None:
+    study = public_folder() / "studies/dexamethasone"
+    dexamethasone = [study / "counts.csv.gz", "--samples", study / "samples.csv", "--groups", "dex"]
+    dexamethasone += ["--prior", public_folder() / "formats/collectri.csv"]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        apart(write_designed_cells, folder)
+        cells = [folder / "cells.h5ad", "--prior", folder / "prior.csv", "--groups", "condition"]
+        out = ["--out", folder / "out.tsv", "--quiet"]
+        rows = [
+            ("Dexamethasone", *_command(*dexamethasone, *out)),
+            ("100,000 cells, donors, batches, ten types", *_command(*cells, *out)),
+        ]
+    print_table(["From files to answer", "Seconds", "Processor seconds", "Peak MB"], rows)

@@ -116,13 +116,16 @@ def activity_volcano(activities: Activities, group: str | None) -> go.Figure:
 
 
 def _name_points(figure: go.Figure, points: pd.DataFrame, table: pd.DataFrame) -> None:
-    """All but those whose names would cover another's."""
-    room = np.ptp(table[["effect", "height"]].to_numpy(), axis=0) * (0.12, 0.05)
+    """A name stands above its point, or below if it would cover another. Otherwise it has none."""
+    room = np.ptp(table[["effect", "height"]].to_numpy(), axis=0) * (0.25, 0.07)
     named: list[tuple[float, float]] = []
     for name, x, y in points[["label", "effect", "height"]].itertuples(index=False):
-        if not any((np.abs(np.subtract(other, (x, y))) < room).all() for other in named):
-            named.append((x, y))
-            figure.add_annotation(x=x, y=y, text=name, showarrow=False, yshift=11)
+        for side in (1, -1):
+            place = (x, y + side * 0.6 * room[1])
+            if not any((np.abs(np.subtract(other, place)) < room).all() for other in named):
+                named.append(place)
+                figure.add_annotation(x=x, y=y, text=name, showarrow=False, yshift=11 * side)
+                break
 
 
 def activity_curves(

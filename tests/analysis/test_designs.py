@@ -132,7 +132,7 @@ def test_each_design_finds_a_planted_shift_and_little_else(title):
 
 def test_null_designs_seldom_report_anything():
     runs = [designs.simulated_hits(title, seed) for title in DESIGNS for seed in (1, 2)]
-    assert sum(map(bool, runs)) <= 3  # of 38
+    assert sum(map(bool, runs)) <= 3  # of 40
 
 
 def test_a_curve_that_rises_and_falls_is_said_to_peak():

@@ -52,7 +52,8 @@ def group_terms(groups: Groups, codes: Array, units: Array) -> Terms:
             continue
         other = (1 - each[code]) * sizes if groups.reference is None else each[groups.reference]
         name = groups.names[code]
-        against = f"the {REST}" if groups.reference is None else groups.against
+        others = np.flatnonzero(other)
+        against = groups.names[others[0]] if len(others) == 1 else f"the {REST}"
         comparisons.append(
             Comparison(
                 f"{name} against {against}",

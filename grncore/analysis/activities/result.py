@@ -76,7 +76,8 @@ class Activities:
         """What `grncore.save` writes: the effects if there are any, or else the scores."""
         if self.effects is not None:
             return self.effects
-        return self.named(self.scores.reset_index(allow_duplicates=True))
+        names = self.named(self.scores.index.to_frame(index=False))
+        return pd.concat([names, self.scores.reset_index(drop=True)], axis=1)
 
     @property
     def comparisons(self) -> list[str]:
