@@ -24,13 +24,14 @@ class LinearModel:
 
     def __init__(self, matrix: Array, units: Array | None = None, correlation: float = 0) -> None:
         self._units = units if correlation else None
-        self.freedom = len(matrix)
+        self.freedom, self._absorbed = len(matrix), np.zeros(len(matrix))
         if self._units is not None:
             sizes = np.bincount(self._units)
             self._means = averaging(self._units)
             self._shares = 1 - np.sqrt((1 - correlation) / (1 + (sizes - 1) * correlation))
             if correlation == 1:
                 self.freedom -= len(sizes)
+                self._absorbed = 1 / sizes[self._units]
         left, singular, right = np.linalg.svd(self._whiten(matrix), full_matrices=False)
         kept = singular > _TOLERANCE * np.sqrt(len(matrix))
         self._left, self._singular, self._right = left[:, kept], singular[kept], right[kept]
@@ -57,6 +58,18 @@ class LinearModel:
         whitened = self._whiten(responses)
         residuals = whitened - self._left @ (self._left.T @ whitened)
         return np.einsum("rc,rc->c", residuals, residuals) / max(self.freedom, 1)
+
+    def unevenness(self, responses: Array, weights: Array) -> Array:
+        """Each column's residual variance in the rows that these weights rest on, over that in all.
+
+        It is the ratio of the sandwich estimate (HC2) to the usual one, and 1 in a balanced design.
+        """
+        whitened = self._whiten(responses)
+        squares = (whitened - self._left @ (self._left.T @ whitened)) ** 2
+        room = 1 - (self._left**2).sum(axis=1) - self._absorbed
+        shares = np.where(room > 1e-6, (weights**2).sum(axis=1), 0)
+        own = (shares / np.maximum(room, 1e-6)) @ squares / max(shares.sum(), 1e-12)
+        return own * self.freedom / np.maximum(squares.sum(axis=0), 1e-30)
 
     def _whiten(self, rows: Array) -> Array:
         if self._units is None:

@@ -8,20 +8,19 @@ from grncore.model.arrays import Array
 _LEAST_ROWS = 10
 
 
-def moderate(variances: Array, freedom: float) -> tuple[Array, float]:
+def moderate(variances: Array, freedom: float, most_borrowed: float) -> tuple[Array, float]:
     """Each variance drawn towards the typical one, and its new degrees of freedom.
 
     The true variances are taken to follow a scaled inverse χ², which is fitted by the mean and
-    the variance of their logarithms, as in limma's `squeezeVar`.
+    the variance of their logarithms, as in limma's `squeezeVar`. The others lend a row at most
+    `most_borrowed` degrees of freedom.
     """
     if np.count_nonzero(variances) < _LEAST_ROWS:
         return variances, freedom
     logs = np.log(np.maximum(variances, 1e-5 * np.median(variances[variances > 0])))
     mean = logs.mean() - _log_bias(freedom)
     excess = logs.var(ddof=1) - special.polygamma(1, freedom / 2)
-    if excess <= 0:  # they differ by no more than chance, and are pooled
-        return np.full_like(variances, variances.mean()), freedom * len(variances)
-    grid = np.geomspace(1e7, 1e-2, 4000)
+    grid = np.geomspace(most_borrowed, 1e-2, 2000)
     borrowed = float(np.interp(excess, special.polygamma(1, grid / 2), grid))
     typical = np.exp(mean + _log_bias(borrowed))
     moderated = (borrowed * typical + freedom * variances) / (borrowed + freedom)

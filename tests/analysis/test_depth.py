@@ -26,12 +26,13 @@ def test_depth_makes_no_regulator_differ(monkeypatch):
     tissue = Simulation(1000, 30, tissue=True, seed=1)
     study = two_groups(tissue, tissue, 2000, 4)
 
-    def reported():
-        return (grncore.activities(study, groups="group", reference="a").effects.fdr < 0.05).sum()
+    def effects():
+        return grncore.activities(study, groups="group", reference="a").effects
 
-    assert reported() == 0
+    corrected = effects()
+    assert corrected["fdr"].min() > 0.05 and corrected["t"].abs().max() < 4
     monkeypatch.setattr(activity_model, "LEVEL_TERMS", 1)
-    assert reported() > 5, "or the correction is not what is tested"
+    assert (effects()["t"].abs() > 4).sum() >= 3, "or the correction is not what is tested"
 
 
 def test_depth_makes_no_edge_differ_and_another_network_still_does(monkeypatch):

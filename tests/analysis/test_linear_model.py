@@ -42,6 +42,8 @@ def stored(monkeypatch):
 @pytest.mark.parametrize("name", DESIGNS)
 def test_effects_and_p_values_are_limmas(name, stored, monkeypatch):
     monkeypatch.setattr(replicates, "shared_correlation", lambda *_: 0.4)
+    if name in ("covariates", "partial pairs"):  # limma has no guard for unbalanced designs
+        monkeypatch.setattr(replicates, "FEW_REPLICATES", 0)
     values, table = stored
     expected = pd.read_csv(FOLDER / "results.csv").query("design == @name")
     found = with_design(as_activities(values, table), DESIGNS[name]).effects
@@ -62,3 +64,11 @@ def test_a_units_cells_count_as_their_mean_whatever_their_types(stored):
     found = with_design(as_activities(cells, described), design).effects
     expected = with_design(as_activities(values, table), DESIGNS["pairs"]).effects
     np.testing.assert_allclose(found[["effect", "p"]], expected[["effect", "p"]], atol=1e-4)
+
+
+def test_an_outlier_in_a_small_group_does_not_hide_in_a_large_groups_variance(stored):
+    values, table = stored
+    values.iloc[0] = [30, 0, 1, *np.random.default_rng(0).normal(size=13)]
+    table["group"] = ["b"] * 3 + ["a"] * 13
+    found = with_design(as_activities(values, table), DESIGNS["groups"]).effects
+    assert found.set_index("regulator").loc["r1", "p"] > 0.1

@@ -15,6 +15,7 @@ from grncore.model.arrays import Array
 from grncore.numerics.linear_model import LinearModel, averaging, shared_correlation
 from grncore.numerics.moderated_t import moderate
 
+FEW_REPLICATES = 1000  # past this, no few outliers can make a group's mean
 _BLOCK_SCORES = 2_000_000
 _CORRELATED_ROWS = 200  # so many regulators are enough to estimate the units' correlation
 
@@ -83,7 +84,7 @@ def estimate(
     replicates = _Replicates(terms, units, covariates)
     sizes = np.bincount(replicates.units)
     models: dict[tuple[tuple[str, ...], float], LinearModel] = {}
-    variances: dict[LinearModel, tuple[Array, float]] = {}
+    variances: dict[LinearModel, Array] = {}
 
     def responses(rows: slice) -> Array:
         return replicates.of(scores[rows].take(members, axis=1).T.astype(float))
@@ -103,13 +104,20 @@ def estimate(
         some = responses(slice(None, None, 1 + len(scores) // _CORRELATED_ROWS))
         return model_of(names, shared_correlation(replicates.matrix(names), replicates.units, some))
 
-    def moderated(model: LinearModel) -> tuple[Array, float]:
+    def moderated(model: LinearModel, weights: Array, least: int) -> tuple[Array, float]:
+        """With two guards, as real activities come in bursts and vary together.
+
+        A side of two replicates cannot show how alike the variances are, so the regulators lend
+        each other little. And an outlier in a small group must not hide in a large one's variance.
+        """
         if model not in variances:
             step = max(1, _BLOCK_SCORES // len(members))
             blocks = (responses(slice(at, at + step)) for at in range(0, len(scores), step))
-            own = np.concatenate([model.variances(block) for block in blocks])
-            variances[model] = moderate(own, model.freedom)
-        return variances[model]
+            variances[model] = np.concatenate([model.variances(block) for block in blocks])
+        variance, freedom = moderate(variances[model], model.freedom, (least - 1) * model.freedom)
+        if len(weights) <= FEW_REPLICATES:
+            variance = variance * np.maximum(model.unevenness(responses(slice(None)), weights), 1)
+        return variance, freedom
 
     for comparison in terms.comparisons:
         counts = (replicates.basis @ comparison.sides.T).sum(axis=0).round()
@@ -121,12 +129,15 @@ def estimate(
                 kept += (name,)
         model = with_units(kept, comparison.contrasts)
         weights, mix = model.terms(comparison.contrasts)
-        is_testable = counts.min() > 1 and model.freedom > 0
+        variance, freedom = np.full(len(scores), np.nan), 1.0
+        if counts.min() > 1 and model.freedom > 0:
+            variance, freedom = moderated(model, weights, int(counts.min()))
         yield Estimate(
             comparison,
             replicates.sample_weights(weights),
             comparison.readout @ mix,
-            *(moderated(model) if is_testable else (np.full(len(scores), np.nan), 1)),
+            variance,
+            freedom,
             int(counts[0]),
             tuple(name for name in replicates.covariates if name not in kept),
         )

@@ -11,8 +11,8 @@ samples <- data.frame(
   time = rep(c(0, 1, 4, 24), each = 4),
   partner = factor(c(rep(paste0("p", 1:5), each = 2), paste0("p", 6:11)))
 )
-values <- matrix(rnorm(30 * 16), 30) * sqrt(6 / rchisq(30, 6))
-values <- round(values + matrix(rnorm(30 * 11), 30)[, samples$partner], 3)
+values <- matrix(rnorm(30 * 16), 30) + matrix(rnorm(30 * 11), 30)[, samples$partner]
+values <- round(values * sqrt(6 / rchisq(30, 6)), 3)
 dimnames(values) <- list(paste0("r", 1:30), samples$sample)
 
 tested <- function(name, formula, terms, ...) {
