@@ -241,6 +241,7 @@ def table_kind(table: Table) -> FileKind:
         return FileKind(named[0], certain="sample table" not in named)
     if named:
         is_wordy = named[0] == "results" and 2 * len(words) > table.width + 2  # with a stray p
+        is_wordy |= named[0] == "results" and named_ends(table) is not None  # a regulator's targets
         return FileKind(named[0], certain=len(named) == 1 and not is_wordy)
     return FileKind(_by_shape(table, sorted(words), values[measured]), certain=False)
 

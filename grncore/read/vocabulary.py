@@ -13,11 +13,12 @@ COLUMN_ROLES = {
     "regulator": (
         "(regulator(y)?|tf|transcriptionfactor)s?(gene)?(name|symbol|id)?",
         "source(gene)?(name|symbol)",
-        "(source|from)(gene|node|id)?|(gene|node|protein)(1|a)|factor|parent",
+        "(source|from)(gene|node|id|molecule)?|(gene|node|protein|participant)(1|a)|factor|parent",
     ),
     "target": (
         "(target|regulated)s?(gene)?(name|symbol)",
-        "(target|regulated|to)s?(gene|node)?s?(id)?|tg|(gene|node|protein)(2|b)|child",
+        "(target|regulated|to)s?(gene|node|molecule)?s?(id)?|tg|(gene|node|protein|participant)(2|b)"
+        "|child",
         "genes?(id|name|symbol)?",
     ),
     "score": (
@@ -233,3 +234,54 @@ DIRECTIONS = {
 
 def title_words(title: str) -> list[str]:
     return re.findall(r"[^\W_]+", title.replace("₂", "2"))
+
+
+# The columns of a table of edges. Patterns for a column's `label_key`, in order of preference.
+_KIND_OF_NAME = (
+    "(ncbi|uniprot|entrez|ensembl|hgnc|official|systematic|alt)?(gene)?"
+    "(name|symbol|id|locus(tag)?|orf|value)?s?"
+)
+REGULATOR_TITLES = (
+    *COLUMN_ROLES["regulator"],
+    f"(regulator|tf|source|from){_KIND_OF_NAME}|{_KIND_OF_NAME}(regulator|tf)",
+    "(mi|s)rna|rbp",
+)
+TARGET_TITLES = (
+    *COLUMN_ROLES["target"],
+    f"(target|regulated|tg){_KIND_OF_NAME}|to(alt)?name|{_KIND_OF_NAME}target",
+    "symbols?|geneshortname",
+)
+SEVERAL_TARGETS = re.compile("(target|regulated)?(gene)?(s|list|set)|members|regulon")
+_PLAIN_SCORES = "score", "(edge)?weights?", "confidence(level|score)?"
+_EFFECTS = "beta|coef.*|estimate|effect(size)?"  # a fold change's sign depends on the experiment
+_CORRELATIONS = "r|rho|[ps]cc|cor(r|relation)?|p(artial)?cor(relation)?|(pearson|spearman).*"
+SIGNED_SCORE = f"{_EFFECTS}|{_CORRELATIONS}"
+IS_EDGE = "(is)?(edge|real|true|truth|present|known|gold(standard)?)|exists|label|interaction"
+OTHER_SCORE = ".+(score|weight|importance|confidence|strength)s?"
+SCORE_TITLES = (
+    *_PLAIN_SCORES[:2],
+    "importance|combined(score|confidences?)",
+    _PLAIN_SCORES[2],
+    "(edge)?(strength|likelihood|prob(ability)?|posterior)",
+    "mi|mutualinformation",
+    OTHER_SCORE,
+    _EFFECTS,
+    _CORRELATIONS,
+    IS_EDGE,
+    "value",
+)
+MAY_DENY = re.compile("|".join([*_PLAIN_SCORES, IS_EDGE]))
+SMALL_IS_STRONG = "(?!.*log)(.*(pval|qval|fdr|padj|adjp).*|p|q|evalue)", "(edge)?rank(ing)?"
+SIGN_TITLE = "sign|mor|moa|betasignsum"
+MAY_BE_SIGN = (
+    "mode(ofregulation)?|(regulat(ory|ion))?(effect|function|type)|regulation|direction|action"
+    "|(interaction|relation(ship)?|edge)(type)?"
+)
+SIGN_FLAGS = "(is)?(stimulat|activat)(ion|es|or|ing)", "(is)?(inhibit|repress)(ion|e?s|or|ing)"
+CONSENSUS_FLAGS = "consensusstimulation", "consensusinhibition"
+REGULATION = re.compile("activat|repress|inhibit|stimulat|induc[et][si]|promotes", re.IGNORECASE)
+NO_GENES = re.compile(
+    "seqnames?|chr(om(osome)?)?|start|end|strand|annotation|description|peak.*|motif.*|evidence"
+    "|pmids?|references?|species|organism|tissue|cell(type|line)?"
+)
+UNDIRECTED_WORDS = frozenset(["undirected", "pp", "interacts with", "interacts-with"])

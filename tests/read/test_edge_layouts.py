@@ -198,3 +198,20 @@ LISTS = {
 @pytest.mark.parametrize("source", LISTS)
 def test_a_list_of_regulators(source):
     assert load(DATA, regulators=upload(LISTS[source])).dataset.regulators == ("GATA1", "SOX2")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{0}\tregulates\t{1}\tmotif\tAth\t-\t-",  # PlantRegMap
+        "PARTICIPANT_A\tINTERACTION_TYPE\tPARTICIPANT_B\n{0}\tcontrols-expression-of\t{1}",
+        "motif_id\tmotif_alt_id\tsequence_name\tstrand\tscore\tp-value\tmatched_sequence\n"
+        "MA1\t{0}\t{1}\t-\t12.5\t1e-5\tACGT",
+        "TF,Gene,Mean Expr.,FC,Log2FC,P_value\n{0},{1},1.5,0.25,-2,0.001",
+        "TF,target,motif_score\n{0},{1},-3.5",
+    ],
+)
+def test_further_columns_add_no_target_and_no_sign(text):
+    *header, row = text.split("\n")
+    lines = header + [row.format(*pair) for pair in SIGNS]
+    assert edges(load(DATA, prior=upload("\n".join(lines))).prior) == dict.fromkeys(SIGNS, (1, 0))

@@ -9,12 +9,18 @@ import pandas as pd
 
 from grncore.model import name_some
 from grncore.model.arrays import Array
-from grncore.read.edges import words
 from grncore.read.edges.layouts import EdgeLayout, columns_named
 from grncore.read.matching import Matcher
 from grncore.read.names import gene_key
 from grncore.read.questions import OtherFiles, question
 from grncore.read.table import Table, are_ids, has_fractions
+from grncore.read.vocabulary import (
+    NO_GENES,
+    REGULATOR_TITLES,
+    SCORE_TITLES,
+    SIGN_TITLE,
+    TARGET_TITLES,
+)
 
 _ROWS_JUDGED, _COLUMNS_JUDGED = 400, 40
 _FAR_BETTER = 1.25
@@ -105,8 +111,8 @@ def named_ends(table: Table) -> tuple[int, int] | None:
 def choose_ends(table: Table, layout: EdgeLayout, known: KnownGenes) -> tuple[int, int]:
     """Of the columns that are named for an end, or else of all, those with the data's genes."""
     sample = sample_rows(table)
-    regulators = _named(table, "regulator", layout.regulator, words.REGULATOR)
-    targets = _named(table, "target", layout.target, words.TARGET)
+    regulators = _named(table, "regulator", layout.regulator, REGULATOR_TITLES)
+    targets = _named(table, "target", layout.target, TARGET_TITLES)
     if "target" in table.file.columns and "regulator" not in table.file.columns:
         regulators = [column for column in regulators if column not in targets]
     elif regulators and regulators == targets and "target" in table.file.columns:
@@ -190,7 +196,7 @@ def _best(sample: Table, columns: list[int], known: KnownGenes) -> int:
 def _free_columns(sample: Table, taken: list[int]) -> list[int]:
     """The columns that may hold genes: those of text first, then those of whole numbers."""
     chosen = [sample.find(role) for role in ("score", "sign")]
-    other_uses = matching(sample, (*words.SCORE, words.SIGN, words.NO_GENES.pattern))
+    other_uses = matching(sample, (*SCORE_TITLES, SIGN_TITLE, NO_GENES.pattern))
     columns = [
         c
         for c in range(min(sample.width, _COLUMNS_JUDGED))

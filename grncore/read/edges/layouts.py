@@ -82,6 +82,13 @@ LAYOUTS = (
     ),
     # Its score is a mean rank or a p-value, by library, so lower is better.
     EdgeLayout("ChEA3", "tf score overlappinggenes", target="overlappinggenes", score="none"),
+    EdgeLayout(
+        "FIMO",
+        "motifid sequencename matchedsequence",
+        regulator="motifaltid motifid",
+        target="sequencename",
+        negative_is_weak=True,
+    ),
     EdgeLayout("FigR", "dorc motif score", regulator="motif", target="dorc"),
     EdgeLayout("SIGNOR", "entitya entityb effect", regulator="entitya ida", target="entityb idb"),
     EdgeLayout(

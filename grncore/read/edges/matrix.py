@@ -9,11 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from grncore.model import name_some
-from grncore.read.edges import words
 from grncore.read.edges.ends import KnownGenes, matching, named_ends
 from grncore.read.questions import question
 from grncore.read.table import Table, are_ids, arrow_table
-from grncore.read.vocabulary import has_role, is_label
+from grncore.read.vocabulary import TARGET_TITLES, has_role, is_label
 
 _ROWS_JUDGED = 50
 _TOTAL = re.compile(r"(?i:(grand )?totals?:?)|Sum")
@@ -58,7 +57,7 @@ def matrix_columns(table: Table, known: KnownGenes) -> tuple[int, list[int]] | N
     texts = np.flatnonzero(worded).tolist()
     if are_genes:
         return max(texts, key=lambda column: known.share(sample, column)), numeric
-    named = [column for column in matching(table, words.TARGET) if column in texts]
+    named = [column for column in matching(table, TARGET_TITLES) if column in texts]
     if named and len(across) > 2 and numeric[0] > texts[-1] and not any(map(is_label, across)):
         return named[0], numeric
     return None
@@ -87,7 +86,7 @@ def edges_of_matrix(
     if not len(found):
         raise table.log.error("It holds no edges: every value in the matrix is 0.")
     across, down = pd.Categorical(titles)[columns], row_names[rows]
-    of_targets = names > 0 and names in matching(table, words.TARGET)
+    of_targets = names > 0 and names in matching(table, TARGET_TITLES)
     where = table.file.orientation or (
         "columns" if of_targets else _regulator_axis(table, down, across, known)
     )

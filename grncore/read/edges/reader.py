@@ -20,11 +20,10 @@ from grncore.read.edges.matrix import edges_of_matrix, matrix_columns, with_flag
 from grncore.read.edges.rows import edges_of_rows, has_target_rows
 from grncore.read.edges.sources import edge_table
 from grncore.read.edges.values import SAYS_NOTHING, edge_values, read_cells, undirected_rows
-from grncore.read.edges.words import SEVERAL_TARGETS
 from grncore.read.log import Log
 from grncore.read.names import note_dates
 from grncore.read.table import Table
-from grncore.read.vocabulary import is_label
+from grncore.read.vocabulary import SEVERAL_TARGETS, is_label
 
 NOTHING_KNOWN = KnownGenes()
 

@@ -11,11 +11,11 @@ import pyarrow.compute as pc
 from grncore.model.arrays import Array
 from grncore.read.edges.ends import KnownGenes, sample_rows
 from grncore.read.edges.values import read_cells
-from grncore.read.edges.words import UNDIRECTED_WORDS, sign_of
+from grncore.read.edges.words import sign_of
 from grncore.read.questions import question
 from grncore.read.source import Pasted
 from grncore.read.table import Table, arrow_table, has_fractions
-from grncore.read.vocabulary import COLUMN_ROLES, MISSING, SIGN_WORDS, label_key
+from grncore.read.vocabulary import COLUMN_ROLES, MISSING, SIGN_WORDS, UNDIRECTED_WORDS, label_key
 
 ROW_FORMATS = ("gmt", "adj", "sif")
 _COLUMNS_JUDGED = 6
@@ -38,6 +38,8 @@ def has_target_rows(table: Table, known: KnownGenes) -> bool:
     named = [column.unknown.mean() > 0.5 for column in cells]
     valued = [(~np.isnan(column.number) | ~np.isnan(column.sign)).mean() > 0.5 for column in cells]
     is_sif = valued[0] and named[1] and not (cells[0].number > 1).all()
+    if table.width > 3 and table.short_line is None and known.share(sample, 2):
+        is_sif = is_sif and known.share(sample, 3) > 0  # or else the rest describes one edge
     is_adj = named[:4] == [True, False, True, False]
     if is_sif or (is_adj and has_fractions(cells[1].number) and has_fractions(cells[3].number)):
         return True

@@ -12,7 +12,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from grncore.read.edges import words
 from grncore.read.edges.ends import matching, named_ends, sample_rows
 from grncore.read.edges.rows import ROW_FORMATS, heads_targets
 from grncore.read.frames import frame_table
@@ -22,7 +21,7 @@ from grncore.read.source import File, Pasted
 from grncore.read.table import Table, are_ids, arrow_table
 from grncore.read.table_reader import read_table
 from grncore.read.unpack import check_bytes, refusing_damage, unpacked_bytes
-from grncore.read.vocabulary import NUMBER, is_label
+from grncore.read.vocabulary import NUMBER, REGULATOR_TITLES, TARGET_TITLES, is_label
 
 MAX_GRAPHML_BYTES = 200_000_000
 _COLUMNS_JUDGED = 8
@@ -66,7 +65,7 @@ def mentioned_names(table: Table) -> set[str]:
     sample = sample_rows(table)
     first = range(min(table.width, _COLUMNS_JUDGED))
     values, is_text = sample.numbers(first)
-    columns = matching(table, (*words.REGULATOR, *words.TARGET))
+    columns = matching(table, (*REGULATOR_TITLES, *TARGET_TITLES))
     if len(columns) > 1 and columns[0] < _COLUMNS_JUDGED and is_text[columns[0]].any():
         names = set[str]()
     else:

@@ -14,7 +14,23 @@ from grncore.read.edges import words
 from grncore.read.edges.ends import matching, sample_rows
 from grncore.read.edges.layouts import EdgeLayout, columns_named
 from grncore.read.table import Table, has_fractions
-from grncore.read.vocabulary import MISSING, SIGN_WORDS, STRENGTH_WORDS
+from grncore.read.vocabulary import (
+    CONSENSUS_FLAGS,
+    IS_EDGE,
+    MAY_BE_SIGN,
+    MAY_DENY,
+    MISSING,
+    OTHER_SCORE,
+    REGULATION,
+    SCORE_TITLES,
+    SIGN_FLAGS,
+    SIGN_TITLE,
+    SIGN_WORDS,
+    SIGNED_SCORE,
+    SMALL_IS_STRONG,
+    STRENGTH_WORDS,
+    UNDIRECTED_WORDS,
+)
 
 SAYS_NOTHING = -1.0  # the value of a row that is neither an edge nor a known non-edge
 
@@ -70,10 +86,10 @@ def edge_values(
         if cells.unknown.any():
             unknown = name_some(table.names(sign_column)[cells.unknown].unique())
             table.log.note(f"These say no known sign, so their edges have none: {unknown}.")
-    elif (flags := _flag_columns(table, words.SIGN_FLAGS)) and "sign" not in table.file.columns:
+    elif (flags := _flag_columns(table, SIGN_FLAGS)) and "sign" not in table.file.columns:
         raises, lowers = (is_true(table, column) for column in flags)
         sign = raises.astype(float) - lowers
-        if consensus := _flag_columns(table, words.CONSENSUS_FLAGS):
+        if consensus := _flag_columns(table, CONSENSUS_FLAGS):
             mostly_raises, mostly_lowers = (is_true(table, column) for column in consensus)
             sign = np.where(raises & lowers, mostly_raises.astype(float) - mostly_lowers, sign)
         used |= {"activation": flags[0], "repression": flags[1]}
@@ -98,9 +114,9 @@ def undirected_rows(table: Table, layout: EdgeLayout) -> Array:
     found = np.full(len(table), layout.undirected)
     for column in columns_named(table, layout.directed):
         found |= ~is_true(table, column)
-    for column in matching(table, [words.MAY_BE_SIGN]):
+    for column in matching(table, [MAY_BE_SIGN]):
         names = table.names(column)
-        found |= names.categories.str.casefold().isin(words.UNDIRECTED_WORDS)[names.codes]
+        found |= names.categories.str.casefold().isin(UNDIRECTED_WORDS)[names.codes]
     return found
 
 
@@ -112,16 +128,14 @@ def _scores(
     if (unusable := cells.unknown | np.isinf(number)).any():
         raise table.not_a_number(column, unusable)
     least = np.min(number, initial=1, where=number > 0)
-    if column in matching(table, words.SMALL_IS_STRONG):
+    if column in matching(table, SMALL_IS_STRONG):
         return np.log10(1 + 1 / np.maximum(number, max(least / 10, 1e-300))), unsigned
     if layout.negative_is_weak:
         weak = least / (2 + np.abs(number)) if role == "network" else SAYS_NOTHING
         return np.where(number <= 0, weak, number), unsigned
     value = np.fmax(np.abs(number), cells.strength)
-    is_signed = (number < 0).any() or bool(re.fullmatch(words.SIGNED_SCORE, key))
-    denies = re.fullmatch(words.IS_EDGE, key) or (
-        is_bare and (not key or words.MAY_DENY.fullmatch(key))
-    )
+    is_signed = (number < 0).any() or bool(re.fullmatch(SIGNED_SCORE, key))
+    denies = re.fullmatch(IS_EDGE, key) or (is_bare and (not key or MAY_DENY.fullmatch(key)))
     if role == "prior" and not (denies or "score" in table.file.columns):
         value[number == 0] = SAYS_NOTHING
     return value, np.nan_to_num(np.fmax(np.sign(number) * is_signed, cells.sign))
@@ -132,12 +146,12 @@ def _sign_column(sample: Table, others: list[int], last_end: int, layout: EdgeLa
         return sample.find("sign")
     if "score" in sample.file.columns:
         others = [column for column in others if column != sample.find("score")]
-    if _flag_columns(sample, words.SIGN_FLAGS):
+    if _flag_columns(sample, SIGN_FLAGS):
         return None
-    for column in columns_named(sample, layout.sign) + matching(sample, [words.SIGN]):
+    for column in columns_named(sample, layout.sign) + matching(sample, [SIGN_TITLE]):
         if column in others:
             return column
-    named = [column for column in matching(sample, [words.MAY_BE_SIGN]) if column in others]
+    named = [column for column in matching(sample, [MAY_BE_SIGN]) if column in others]
     for column in dict.fromkeys(named + others):
         cells = read_cells(sample, column, named=column in named)
         number, signs = cells.number[~np.isnan(cells.number)], cells.sign[~np.isnan(cells.sign)]
@@ -146,7 +160,7 @@ def _sign_column(sample: Table, others: list[int], last_end: int, layout: EdgeLa
         if not signs.any() or len(number) or (cells.strength > 0).any():
             continue
         # + may be a strand and "up" a change, unless they follow the genes with no header above.
-        in_words = any(map(words.REGULATION.search, sample.names(column).categories))
+        in_words = any(map(REGULATION.search, sample.names(column).categories))
         follows = sample.header is None and column <= last_end + 2
         if column in named or (len(signs) > cells.unknown.sum() and (in_words or follows)):
             return column
@@ -168,14 +182,16 @@ def _score_column(
         worded = [column for column in others if _says_confidence(sample, column)]
         if len(worded) == 1:
             return worded[0]
-    for pattern in (*words.SCORE, *(words.SMALL_IS_STRONG if role == "network" else ())):
+    for pattern in (*SCORE_TITLES, *(SMALL_IS_STRONG if role == "network" else ())):
         named = [column for column in matching(sample, [pattern]) if column in possible]
-        if len(named) == 1 or (named and pattern in words.SMALL_IS_STRONG):
+        if pattern == OTHER_SCORE:  # a motif's score below 0 is no repression
+            named = [column for column in named if not (cells[column].number < 0).any()]
+        if len(named) == 1 or (named and pattern in SMALL_IS_STRONG):
             return named[0]
         if named:
             _ask_for_score(sample, named, role)
             return None
-    small = matching(sample, (*words.SMALL_IS_STRONG, *words.SIGN_FLAGS))
+    small = matching(sample, (*SMALL_IS_STRONG, *SIGN_FLAGS))
     unknown = [column for column in possible if column not in small]
     if sample.width > 3:  # among other columns, whole numbers are likelier ids or counts
         unknown = [column for column in unknown if has_fractions(cells[column].number)]
