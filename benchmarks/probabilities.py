@@ -25,6 +25,7 @@ STUDIES: dict[str, Callable[[int], Study]] = {
     "simulated-300": lambda seed: grncore.simulate(300, 20, 120, seed=seed),
     "simulated-1000": lambda seed: grncore.simulate(1000, 60, 200, seed=seed),
     "simulated-noisy": lambda seed: grncore.simulate(1500, 80, 60, noise=0.6, seed=seed),
+    "simulated-weak": lambda seed: grncore.simulate(800, 50, 30, noise=1.0, seed=seed),
     "dream5-1": lambda _: dream5(1),
     "bsubtilis": lambda _: bsubtilis(),
 }

@@ -23,14 +23,15 @@ FIRST_BIN, GROWTH = 10, 1.1  # the first bin has this many pairs, and later ones
 MOST_PROBABLE = 0.95  # that the best pairs are all true is assumed, and cannot be checked
 MOST_COMPLETE = 0.99
 SHARES = expit(np.linspace(-3.5, 6, 96))  # of the truth, that a prior may hold
-POWERS = np.geomspace(1.5, 8, 6)  # of the rank, as which the odds of a true edge may fall
+POWERS = np.geomspace(0.6, 8, 10)  # of the rank, as which the odds of a true edge may fall
 MIDPOINTS = 80  # ranks, at which those odds may be even
-TOP_EDGES = 0.6  # the share of the prior's edges that shows where it levels off
+TOP_EDGES = 0.7  # the share of the prior's edges that shows where it levels off
 FULL_BIN = 65  # no bin counts as more pairs, since the shape of the fall is only rough
 COMPARED_EDGES = 0.3
 CLEAR_Z = 3.0
 # What a curve pays for a bend, and for falling more slowly than expected.
 BEND_COST, FLATNESS_COST = 16.0, 20.0
+USUAL_POWER = 1.5
 STEEP_EDGES = 0.9  # the others trail off more slowly
 LEEWAY = 0.1  # the relative standard error of one kind's count of missing edges
 
@@ -104,13 +105,13 @@ def _listed_share(ranks: Array) -> tuple[list[float], float]:
 
 
 def fit_curve(
-    depths: Array, stands_for: Array, pairs: int, power: float | None = None
+    depths: Array, stands_for: Array, pairs: int, power: float = USUAL_POWER, is_sharp: bool = False
 ) -> DepthCurve:
     """Each prior edge `stands_for` so many missing ones at its depth. `pairs` deep is a miss.
 
-    The log odds fall smoothly with the log of the depth, and fit each bin's Poisson count. Give the
-    `power` for the ranking that it was found in. Its best pairs are nearly all true, so a level
-    stretch just short of certainty is put down to luck in the count of missing edges.
+    The log odds fall smoothly with the log of the depth, and fit each bin's Poisson count. A
+    ranking `is_sharp` if it is as good as the one that `power` was found in. If that is high, its
+    best pairs are nearly all true, and a level stretch just short of certainty is put down to luck.
     """
     from scipy.optimize import minimize
 
@@ -120,8 +121,8 @@ def fit_curve(
         return DepthCurve(middles, np.zeros(len(middles)), 0.0)
     per_edge = float(stands_for @ stands_for / stands_for.sum())
     found, if_all_true = missing / per_edge, np.diff(borders) / per_edge
-    leeway, least_fall = 0.0, np.full(len(middles) - 1, POWERS[0] * np.log(GROWTH))
-    if power is not None:
+    leeway, least_fall = 0.0, np.full(len(middles) - 1, min(power, USUAL_POWER) * np.log(GROWTH))
+    if is_sharp and power > 1:
         leeway = LEEWAY
         least_fall[missing.cumsum()[1:] < STEEP_EDGES * missing.sum()] = power * np.log(GROWTH)
 

@@ -189,6 +189,10 @@ def estimate_precision(
     if withheld := _why_withheld(yardstick, prior, edges, by_data.sum(axis=0)):
         return PrecisionEstimate(prior, withheld=withheld)
     missing = missing_edges(by_data, has_others)
+    if isinstance(data, Network):
+        # Another tool's best pairs may be far from all true, which would pass for a small share.
+        most = max(missing.singly + missing.with_gene, 1)
+        missing = missing._replace(singly=missing.singly / most, with_gene=missing.with_gene / most)
 
     if ranking is None or (uses_prior(pipeline) and not is_learned):
         depths, left_out = _by_refitting(known, pipeline, run)
@@ -204,7 +208,7 @@ def estimate_precision(
         (np.append(depths[0, ~has_others], unaided), np.append(singly[~has_others], with_gene)),
         (depths[1, has_others], singly[has_others]),
     )
-    curves = [fit_curve(*kind, pairs, missing.power if is_sharp else None) for kind in kinds]
+    curves = [fit_curve(*kind, pairs, missing.power, is_sharp) for kind in kinds]
     return PrecisionEstimate(prior, curves, missing.listed_share, missing.error)
 
 
@@ -215,11 +219,13 @@ def _why_withheld(yardstick: Network, prior: Prior, edges: Array, by_data: Array
     if yardstick.no_signal:
         return NO_SIGNAL
     new_pairs = len(yardstick.regulators) * len(yardstick.genes) - len(edges)
-    beaten = 1 - np.minimum(by_data / max(new_pairs, 1), 1)
-    if "support" not in yardstick.evidence:  # an outside network, which may list only its best
-        return "" if np.count_nonzero(beaten) >= FOLDS else UNRELATED
-    if (beaten.mean() - 0.5) * np.sqrt(12 * len(edges)) < CHANCE_Z:
+    # An outside network may list only its best edges, and then the others tie for last.
+    is_miss = by_data > new_pairs
+    depths = np.where(is_miss, (min(yardstick.edge_count, new_pairs) + new_pairs) / 2, by_data)
+    if (0.5 - depths.mean() / max(new_pairs, 1)) * np.sqrt(12 * len(edges)) < CHANCE_Z:
         return UNRELATED
+    if "support" not in yardstick.evidence:
+        return ""
     by_pattern, by_both = (
         _average_precision(depths_by_kind(rescored(yardstick, *parts), prior, edges).sum(axis=0))
         for parts in (["from_prior"], ["from_prior", "from_data"])

@@ -12,7 +12,7 @@ from grncore.evaluate.controls import false_edges
 from grncore.examples import load_example
 from grncore.examples.simulator import simulate
 from grncore.methods import infer
-from grncore.model import InputError, Pipeline, Prior
+from grncore.model import InputError, Network, Pipeline, Prior, ScoreMatrix
 from grncore.model.pairs import PAIR, name_pairs
 from grncore.pipeline import run_pipeline
 from tests.evaluate.networks import noise_and_random_prior
@@ -111,6 +111,21 @@ def test_a_network_that_has_lost_its_evidence_gets_the_same_probabilities():
         for each in (network, replace(network, evidence={}))
     )
     pd.testing.assert_series_equal(whole, bare)
+
+
+def test_weak_data_are_not_taken_for_a_small_prior():
+    study = simulate(800, 50, 60, noise=1.2, seed=60)
+    table = stated_and_right(study, study.prior, "learned").head(400)
+    assert table["stated"].mean() == pytest.approx(table["right"].mean(), abs=0.15)
+
+
+def test_another_tools_random_network_gets_no_probabilities():
+    scores = np.random.default_rng(0).random((50, 800))
+    dataset, matrix = LARGER.dataset, ScoreMatrix.whole(scores).top(5000)
+    outside = Network(dataset.regulators, dataset.genes, matrix, np.zeros(scores.shape))
+    assert "by chance" in estimate_precision(outside, LARGER.prior).withheld
+    inferred = replace(outside, matrix=infer(dataset, method="correlation").matrix.top(5000))
+    assert estimate_precision(inferred, LARGER.prior).share >= 0.5
 
 
 def test_the_fitted_curve_recovers_a_known_one():

@@ -7,7 +7,8 @@ import pytest
 
 from grncore.examples import load_example
 from grncore.methods import METHODS, infer, infer_normal, why_unavailable
-from grncore.model import InputError, Prior
+from grncore.model import InputError, Prior, Samples
+from grncore.model.dataset import some_cells
 from grncore.model.pairs import is_listed
 from grncore.model.settings import describe_settings
 from tests.toy import cold, linear_data, same_network
@@ -138,3 +139,23 @@ def test_is_declared_in_full(method):
 def test_bad_options_are_named(options, message):
     with pytest.raises(InputError, match=message):
         infer(linear_data()[0], **{"method": "bbsr", **options})
+
+
+def test_replicates_of_a_series_pair_up_by_name_in_any_order():
+    names, time = np.array([f"s{index}" for index in range(12)]), np.arange(4).repeat(3)
+    order = np.random.default_rng(0).permutation(12)
+    given, shuffled = (
+        Samples.build(names[rows].tolist(), time=time[rows]).to_frame()["previous"].to_dict()
+        for rows in (np.arange(12), order)
+    )
+    assert given == shuffled and given["s11"] == "s8"
+
+
+def test_the_same_cells_are_drawn_in_any_order():
+    dataset, _ = linear_data(samples=200)
+    order = np.random.default_rng(0).permutation(200)
+    shuffled = replace(
+        dataset, expression=dataset.expression[:, order], samples=dataset.samples.take(order)
+    )
+    first, second = (some_cells(each, 50).to_frame() for each in (dataset, shuffled))
+    assert first.shape[1] == 50 and first.equals(second)
