@@ -78,6 +78,7 @@ def choose_experiment(session: Session) -> Experiment:
             key=f"experiment-question-{place}",
             options=names,
             format_func=label,
+            help="Each of these answers the question on the data that are loaded.",
         )
     return chosen
 

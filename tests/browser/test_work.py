@@ -65,7 +65,7 @@ class BrowserPlayer:
         return self.pinned, edges
 
     def undo(self):
-        press(self.tab, "undo")
+        press(self.tab, "undo").page.mouse.move(0, 0)  # or its tooltip stays over Save
 
     def shown(self):
         """The edges drawn, once they are those of the current settings."""

@@ -9,6 +9,7 @@ from grncore.ui.data.files import awaits_data
 from grncore.ui.data.next_step import what_can_be_answered, what_the_prior_lacks
 from grncore.ui.option_words import in_page_words
 from grncore.ui.session import Session
+from grncore.write.code import as_arguments
 from tests.ui.asking import edit, listed, on_example, refused, reopened, settle, upload
 from tests.ui.model import DAMAGED, FILES, TINY
 
@@ -171,6 +172,22 @@ def test_a_genome_is_listed_for_building_a_prior_and_leaves_the_study_alone(sess
     before = session.study_id
     drop(session, {"genome.fa": b">chr1\nACGTACGTACGTACGT\n"})
     assert (roles(session)["genome.fa"], session.study_id) == ("genome", before)
+
+
+def test_an_annotation_waits_for_its_data_and_then_names_their_genes():
+    row = "chr1\tx\tgene\t{0}00\t{0}90\t.\t+\t.\tID=g{0};Name=abc{0}\n"
+    text = "##gff-version 3\n" + "".join(map(row.format, range(1, 6)))
+    session = Session()
+    drop(session, {"genes.gff3": text.encode()})
+    assert awaits_data(UploadDraft(session), listed(session, "annotation"))
+    drop(session, {"data.tsv": FILES["expression"]})
+    assert session.label("g1") == "abc1"
+    assert as_arguments(session.work.origin) == ["data.tsv", "--annotation", "genes.gff3"]
+    UploadDraft(session).remove(listed(session, "annotation"))
+    settle(session)
+    assert session.label("g1") == "g1"
+    session.undo()
+    assert session.label("g1") == "abc1"
 
 
 def test_a_built_prior_waits_for_its_data_and_replaces_the_one_built_before():

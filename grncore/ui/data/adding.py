@@ -14,7 +14,6 @@ from grncore.read.networks import source_label
 from grncore.ui.waiting import ListedFile
 from grncore.ui.work import has_own_data, is_from_example
 
-STUDY_ROLES = set(ROLES) - {"annotation"}  # a dropped annotation is for building a prior
 DATA_ROLES = ("expression", "genes", "network")  # each can make a study alone
 ADD_UP = set(SEVERAL) - {"expression"}  # in the other roles a new file takes the place of the old
 
@@ -47,7 +46,7 @@ def with_added(inputs: Inputs, files: Sequence[ListedFile]) -> Inputs:
     elif any(listed.role == "genes" for listed in new):
         inputs = replace(inputs, expression=(), samples=(), options=Options())
     for listed in new:
-        if listed.role in STUDY_ROLES and listed.role != "expression":
+        if listed.role in ROLES and listed.role != "expression":
             inputs = _with_file(inputs, listed.role, listed.file, listed.keep_both)
     return inputs
 

@@ -16,7 +16,7 @@ from grncore.ui.widgets import controlled
 
 def _show_builder(draft: UploadDraft) -> None:
     files: dict[str, list[File]] = {}
-    for listed in draft.others:
+    for listed in draft.files:
         if listed.role in SEQUENCE_ROLES:
             files.setdefault(listed.role, []).append(listed.file)
     show_builder(draft.session, files, draft.use_built_prior)
@@ -39,7 +39,7 @@ def open_part(name: str | None) -> None:
 
 def show_details(draft: UploadDraft) -> None:
     titles = {"Notices": f"Notices ({len(set(draft.study.notices))})"}
-    can_build = any(listed.role in SEQUENCE_ROLES for listed in draft.others)
+    can_build = draft.can_build_prior
     if can_build and not st.session_state.get("could build"):
         open_part(BUILDER)
     st.session_state["could build"] = can_build

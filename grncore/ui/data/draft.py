@@ -51,6 +51,10 @@ class UploadDraft:
         return any(map(is_from_project, self.inputs.expression))
 
     @property
+    def can_build_prior(self) -> bool:
+        return any(listed.role in ("genome", "promoters", "peaks") for listed in self.others)
+
+    @property
     def pasted(self) -> str:
         texts = (listed.file.source.data for listed in self.files if listed.file.name == PASTED)
         return next(texts, b"").decode()

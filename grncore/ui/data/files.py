@@ -102,7 +102,7 @@ def awaits_data(draft: UploadDraft, listed: ListedFile) -> bool:
     """Whether it was refused only by an example, which it was never meant for."""
     if listed.error is None or has_own_data(draft.inputs):
         return False
-    return listed.role == "samples" or listed.error.option == "aliases"
+    return listed.role in ("samples", "annotation") or listed.error.option == "aliases"
 
 
 def show_alias_upload(draft: UploadDraft, key: str) -> None:

@@ -13,7 +13,6 @@ from grncore.ui.data.details import BUILDER, open_part
 from grncore.ui.data.draft import UploadDraft
 from grncore.ui.data.files import awaits_data
 from grncore.ui.data.public_priors import add_button
-from grncore.ui.data.roles import SEQUENCE_ROLES
 from grncore.ui.data.summary import organism_of
 from grncore.ui.regulators.design import current_design
 from grncore.ui.router import page
@@ -90,7 +89,7 @@ def _comparison(session: Session) -> tuple[str | None, bool]:
 
 
 def _ask_for_prior(draft: UploadDraft, lack: str, pages: list[str]) -> None:
-    can_build = any(listed.role in SEQUENCE_ROLES for listed in draft.others)
+    can_build = draft.can_build_prior
     offered = [] if can_build else priors_for(organism_of(draft))
     if can_build:
         ways = "Build one from your files, below."

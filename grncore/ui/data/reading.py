@@ -8,6 +8,7 @@ from typing import Any
 
 from grncore.model import InputError, Study
 from grncore.prepare import Inputs, load_inputs
+from grncore.prepare.inputs import ROLES
 from grncore.prepare.options import NAME_LISTS
 from grncore.project.archive import read_project
 from grncore.read import File, Upload
@@ -15,7 +16,6 @@ from grncore.runtime import Progress, Run
 from grncore.ui.data.adding import (
     ADD_UP,
     DATA_ROLES,
-    STUDY_ROLES,
     with_added,
     with_files,
     with_saved_regulators,
@@ -86,7 +86,7 @@ def _read_what_fits(
             if not (at_fault := _at_fault(error, files, kept, wanted)):
                 raise
         else:
-            aside = [listed for listed in files if listed.role not in STUDY_ROLES]
+            aside = [listed for listed in files if listed.role not in ROLES]
             return inputs, study, (*refused, *aside, *_displaced(kept, files, inputs))
         is_refused = partial(_is_among, at_fault)
         if at_fault[0].role == "expression":  # the others were judged by these data: start again
@@ -127,7 +127,7 @@ def _at_fault(
 ) -> list[ListedFile]:
     """The files to set aside after this error, each with the error to show beside it."""
     loaded = {id(file.source) for _, file in kept.files()}
-    tried = [f for f in files if f.role in STUDY_ROLES or id(f.file.source) in loaded]
+    tried = [f for f in files if f.role in ROLES or id(f.file.source) in loaded]
     expression = [listed for listed in tried if listed.role == "expression"]
     named = [listed for listed in tried if listed.file.name == error.file]
     if not named and not same_data_files(kept, wanted):  # an old file may not fit the new data
@@ -157,9 +157,9 @@ def _size(listed: ListedFile) -> int:
 
 def _displaced(kept: Inputs, files: Sequence[ListedFile], inputs: Inputs) -> list[ListedFile]:
     """A file that lost its role to another stays listed, as the proposal may have been wrong."""
-    brought = [*kept.files(), *((f.role, f.file) for f in files if f.role in STUDY_ROLES)]
+    brought = [*kept.files(), *((f.role, f.file) for f in files if f.role in ROLES)]
     staying = {file.name for _, file in inputs.files()}
-    staying.update(listed.file.name for listed in files if listed.role not in STUDY_ROLES)
+    staying.update(listed.file.name for listed in files if listed.role not in ROLES)
     return [
         ListedFile(UNUSED, file)
         for role, file in brought
