@@ -59,14 +59,15 @@ def test_a_sampled_peer_ranks_its_sample_alone_and_says_so():
 @pytest.mark.parametrize(
     ("case", "method", "least"),
     [
-        ("dream4", "kflr", 0.216),
-        ("dream4", "consensus", 0.25),
-        ("dream4-knockouts", "consensus", 0.46),
-        ("dream5-1", "consensus", 0.37),
-        ("dream5-3", "consensus", 0.122),
+        ("dream4", "kflr", 0.25),
+        ("dream4", "consensus", 0.29),
+        ("dream4-knockouts", "consensus", 0.48),
+        ("dream5-1", "consensus", 0.475),
+        ("dream5-3", "consensus", 0.134),
     ],
 )
 def test_accuracy_on_public_data(public_data, case, method, least):
+    """Each floor is about 3% below what was measured."""
     assert measure(case, method, cores=2, sample=np.inf).aupr >= least
 
 

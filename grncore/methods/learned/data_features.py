@@ -92,7 +92,7 @@ def _totals(ingredients: Features) -> Features:
 def _similar_genes(problem: Problem) -> tuple[Array, Array, Neighbours]:
     whitened = whitened_profiles(gene_rows(problem.dataset, problem.run))
     profiles = unit_rows(whitened[:, -DIMENSIONS:])
-    leading = unit_rows(profiles[:, -NEIGHBOUR_DIMENSIONS:])
+    leading = unit_rows(gene_profiles(problem.dataset, problem.run)[:, -NEIGHBOUR_DIMENSIONS:])
     found = problem.run.map_targets(
         "Finding similar genes", _nearest_block, leading, len(leading), operations=len(leading) * 64
     )
