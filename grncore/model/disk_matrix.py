@@ -85,7 +85,7 @@ class DiskMatrix:
             with h5py.File(self.path) as content:
                 if _mark(content[self.group]) != self.mark:
                     raise ValueError("it holds other values now")
-                values = self._mixed(self._stored(content[self.group]))
+                values = self.mix @ self._stored(content[self.group])
         except (OSError, KeyError, ValueError) as error:
             cause = "it is not there" if isinstance(error, FileNotFoundError) else error
             raise InputError(
@@ -100,17 +100,6 @@ class DiskMatrix:
             np.log1p(stored, out=stored)
             stored /= np.float32(np.log(2))
         return values
-
-    def _mixed(self, stored: sparse.csc_array) -> sparse.csc_array:
-        """Most often `mix` only puts the genes in order, which is far quicker than a product."""
-        mix = self.mix
-        one_each = all((mix.count_nonzero(axis) == 1).all() for axis in (0, 1))
-        if one_each and (mix.data == 1).all() and stored.has_canonical_format:
-            rows = mix.indices.astype(stored.indices.dtype).take(stored.indices)
-            stored = sparse.csc_array((stored.data, rows, stored.indptr), stored.shape)
-            stored.eliminate_zeros()
-            return stored
-        return mix @ stored
 
     def _stored(self, group: Any) -> sparse.csc_array:
         """These cells as the file has them. Neighbours are read in one go."""

@@ -38,7 +38,7 @@ def random_prior(dataset, count, seed):
 def test_random_edges_get_chance_support_from_the_classifiers(regulators, edges, monkeypatch):
     monkeypatch.setattr(Trust, "fits_data", True)
     dataset, run, found = noise(regulators), cold(), []
-    for seed in range(3):
+    for seed in range(8):
         prior = random_prior(dataset, edges, seed)
         network = infer(dataset, prior, settings={"weight": 0.5}, run=run)
         normal = infer(dataset, run=run).scores

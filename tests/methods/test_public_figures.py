@@ -4,7 +4,8 @@ from functools import cache
 
 import pytest
 
-from benchmarks import datasets
+from benchmarks import datasets, eukaryotes
+from benchmarks.learned_eukaryotes import RANKINGS, hidden_areas
 from grncore.evaluate import hold_out, score
 from grncore.methods import infer
 
@@ -47,6 +48,25 @@ def test_learned_finds_the_regulators_of_hidden_genes():
     assert result.outcome == "helped"
     assert aupr["with the prior"] > 0.83
     assert aupr["shuffled prior"] < 0.2
+
+
+@pytest.mark.parametrize(
+    ("load", "split", "least"),
+    [
+        (lambda: eukaryotes.human_lcl("STRING"), "edge", 0.545),
+        (eukaryotes.yeast_knockouts, "gene", 0.77),
+    ],
+    ids=["undirected", "unmeasured regulators"],
+)
+def test_learned_is_above_every_ranking_that_reads_no_expression(load, split, least):
+    areas = dict(zip(RANKINGS, hidden_areas(load(), split, repeats=1)[0, :, 0], strict=True))
+    ours = areas.pop("learned")
+    assert ours > least and ours > max(areas.values())
+
+
+def test_no_regulator_takes_over_the_best_edges_of_a_motif_prior():
+    study = eukaryotes.arabidopsis_motifs()
+    assert infer(study.dataset, study.prior).edges(1000)["regulator"].value_counts().max() < 250
 
 
 def test_kflr_reaches_the_papers_auroc_on_dream4():

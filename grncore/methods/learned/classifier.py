@@ -114,6 +114,10 @@ def _train_one(
     features = {name: training.features[name] for name in linear}
     own = training._replace(features=features).only(seen)
     regression = Regression.fit(own, linear)
+    if linear[0] == "log_regulon_size" and regression.slopes[linear[0]] < 0:
+        # It has learned only that a regulon is smaller outside the folds that hold its targets.
+        others = Regression.fit(own, linear[1:])
+        regression = others._replace(slopes=others.slopes | {linear[0]: np.zeros((), np.float32)})
     start = regression.log_odds(features)
     trees = boost(values.compress(seen, 1), own.label, own.weight, start[seen], count, [seed, part])
     return regression, trees, start[judged], trees.correction(values, start[judged], judged)

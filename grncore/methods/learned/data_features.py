@@ -16,10 +16,11 @@ from grncore.model.arrays import Array
 from grncore.numerics.neighbours import Neighbours, nearest_genes
 from grncore.numerics.profiles import shrunk_profiles, unit_rows, whitened_profiles
 from grncore.numerics.ranks import neg_log_rank
+from grncore.numerics.rows import variances
 from grncore.runtime.runner import Run
 
 NEIGHBOURS = 256  # of each gene, among which its nearest examples are found for any prior
-DIMENSIONS, NEIGHBOUR_DIMENSIONS = 512, 256  # the leading components that are used
+WHITENED_COMPONENTS, SHRUNK_COMPONENTS = 512, 256
 ALIKE = 10
 IN_GENE = "_in_gene"  # ends the name of each ingredient's feature
 
@@ -29,18 +30,20 @@ class DataFeatures:
     """`consensus` is −ln of the share of pairs that the consensus ranks as high or higher.
 
     It, `correlation` and the consensus's `ingredients` are regulators × genes. `totals` holds the
-    root sum of squares of each ingredient over a gene's regulators. `leading` is the part of the
-    `profiles` by which `neighbours` were found. `level` ranks the genes' means from 0 to 1.
+    root sum of squares of each ingredient over a gene's regulators. Each gene has a row in the
+    `whitened` and in the `shrunk` profiles, and its `neighbours` are by the second. `level` ranks
+    the genes' means from 0 to 1, and `spread` has their standard deviations.
     """
 
     consensus: Array
     correlation: Array
     ingredients: Features
     totals: Features
-    profiles: Array
-    leading: Array
+    whitened: Array
+    shrunk: Array
     neighbours: Neighbours
     level: Array
+    spread: Array
 
     def at(self, regulators: Array, genes: Array) -> Features:
         """For these pairs: r, the consensus on like genes, and each ingredient within the gene."""
@@ -73,7 +76,7 @@ def data_features(problem: Problem, consensus: Ranking, key: object) -> DataFeat
     correlation = fit_measured(_correlate, problem, TIMELESS).scores
     of_genes = problem.run.cached(
         (problem.dataset.measured.fingerprint, "similar genes"),
-        lambda: (*_similar_genes(problem), _level(problem)),
+        lambda: (*_similar_genes(problem), *_levels(problem)),
     )
     return DataFeatures(ranks, correlation, ingredients, totals, *of_genes)
 
@@ -90,22 +93,24 @@ def _totals(ingredients: Features) -> Features:
 
 
 def _similar_genes(problem: Problem) -> tuple[Array, Array, Neighbours]:
-    whitened = whitened_profiles(gene_rows(problem.dataset, problem.run))
-    profiles = unit_rows(whitened[:, -DIMENSIONS:])
-    leading = unit_rows(gene_profiles(problem.dataset, problem.run)[:, -NEIGHBOUR_DIMENSIONS:])
-    found = problem.run.map_targets(
-        "Finding similar genes", _nearest_block, leading, len(leading), operations=len(leading) * 64
+    dataset, run = problem.dataset, problem.run
+    whitened = whitened_profiles(gene_rows(dataset, run))[:, -WHITENED_COMPONENTS:]
+    shrunk = unit_rows(gene_profiles(dataset, run)[:, -SHRUNK_COMPONENTS:])
+    found = run.map_targets(
+        "Finding similar genes", _nearest_block, shrunk, len(shrunk), operations=len(shrunk) * 64
     )
-    return profiles, leading, Neighbours(*found)
+    return unit_rows(whitened), shrunk, Neighbours(*found)
 
 
 def _nearest_block(profiles: Array, genes: Array) -> Neighbours:
     return nearest_genes(profiles, genes, min(NEIGHBOURS, len(profiles) - 1))
 
 
-def _level(problem: Problem) -> Array:
-    if problem.dataset.many_cells:
-        means = summarise_cells(problem.dataset, problem.run).means
+def _levels(problem: Problem) -> Array:
+    if (dataset := problem.dataset).many_cells:
+        cells = summarise_cells(dataset, problem.run)
+        means, spreads = cells.means, cells.spreads
     else:
-        means = problem.dataset.expression.mean(axis=1)
-    return (np.searchsorted(np.sort(means), means) / len(means)).astype(np.float32)
+        means, spreads = dataset.expression.mean(axis=1), variances(dataset.expression) ** 0.5
+    ranks = np.searchsorted(np.sort(means), means) / len(means)
+    return np.array([ranks, spreads], np.float32)

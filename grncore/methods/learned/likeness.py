@@ -17,20 +17,21 @@ VOTERS = 8
 
 
 class Likeness:
-    """Two regressions from the genes' profiles to their regulators: a linear and a local one."""
+    """Regressions from the genes' profiles to their regulators: two linear, and a local one."""
 
     def __init__(self, problem: Problem, data: DataFeatures, examples: Examples) -> None:
         self.data, self.examples = data, examples
         self.ridge, self.nearest = _regressors(problem, data, examples)
         self.weights = problem.cached(
             ("kernel weights", digest(examples.is_example)),
-            lambda: _kernel_weights(problem, data.leading, self.nearest),
+            lambda: _kernel_weights(problem, data.shrunk, self.nearest),
         )
-        self.coefficients = self.ridge.coefficients(data.profiles, examples.labels)
+        self.coefficients = self.ridge.coefficients(data.whitened, examples.labels)
         # Targets that a regulator represses would cancel those that it activates.
         self.signed = examples.labels.copy()
         self.signed.data *= np.where(data.correlation[examples.edges] < 0, -1, 1)
-        self.signed_coefficients = self.ridge.coefficients(data.profiles, self.signed)
+        self.signed_ridge = ProfileRidge.fit(data.shrunk, examples.is_example)
+        self.signed_coefficients = self.signed_ridge.coefficients(data.shrunk, self.signed)
         backing = examples.outside_each_fold(data.consensus[examples.edges] - 1)
         self.backing = backing / (examples.regulon_size + 2)
 
@@ -38,9 +39,9 @@ class Likeness:
         """Features of genes × regulators."""
         data, examples, fold = self.data, self.examples, self.examples.fold[genes]
         kernel = (self.weights[genes] @ examples.labels).toarray()
-        linear = self.ridge.predict(self.coefficients, data.profiles, genes, known)
+        linear = self.ridge.predict(self.coefficients, data.whitened, genes, known)
         own_signs = self.signed[genes].toarray()
-        signed = self.ridge.predict(self.signed_coefficients, data.profiles, genes, own_signs)
+        signed = self.signed_ridge.predict(self.signed_coefficients, data.shrunk, genes, own_signs)
         usual_spread = np.sqrt((examples.regulon_size + 1) / len(examples.genes))[fold]
         consensus = data.consensus.take(genes, axis=1).T.take(examples.regulators, axis=1)
         explained = apart_from_each((known * consensus) @ examples.members, digits=2)
@@ -54,6 +55,7 @@ class Likeness:
             "expected_regulators": linear.sum(axis=1, keepdims=True),
             "nearest_example": np.abs(self.nearest.similarity[genes, :1]),
             "expression_level": data.level[genes, None],
+            "expression_spread": data.spread[genes, None],
             **examples.for_each_twin(self._votes(genes) | {"explained_by_others": explained}),
         }
 
@@ -92,12 +94,12 @@ def left_out_ranks(problem: Problem, data: DataFeatures, examples: Examples) -> 
     """By the linear regression and a plain vote, which are enough to test a prior."""
     ridge, nearest = _regressors(problem, data, examples)
     genes = judged_genes(examples)
-    coefficients = ridge.coefficients(data.profiles, examples.labels)
-    scores = ridge.predict(coefficients, data.profiles, genes, examples.known(genes))
+    coefficients = ridge.coefficients(data.whitened, examples.labels)
+    scores = ridge.predict(coefficients, data.whitened, genes, examples.known(genes))
     voters = Neighbours(nearest.genes[genes, :VOTERS], nearest.similarity[genes, :VOTERS])
     weights = voters.similarity**4
     weights /= weights.sum(axis=1, keepdims=True) + np.float32(0.1)
-    scores += (voters.matrix(weights, len(data.profiles)) @ examples.labels).toarray()
+    scores += (voters.matrix(weights, len(data.whitened)) @ examples.labels).toarray()
     return Ranks.of(data, examples, genes, scores)
 
 
@@ -109,7 +111,7 @@ def _regressors(
     return problem.cached(
         ("regressors", digest(is_example)),
         lambda: (
-            ProfileRidge.fit(data.profiles, is_example),
+            ProfileRidge.fit(data.whitened, is_example),
             nearest_among(data.neighbours, is_example, NEAREST),
         ),
     )

@@ -65,7 +65,7 @@ def fit(problem: Problem, given: LearnedSettings) -> Ranking:
         evidence["from_sequence"] = parts.from_sequence
     signs = plain.signs
     if parts.trust.fits_data and by_consensus < 1 and problem.prior.sign.count_nonzero():
-        taught = problem.cached(("learned signs", key), lambda: taught_signs(problem))
+        taught = problem.cached(("learned signs", key), lambda: taught_signs(problem, data.shrunk))
         evidence["sign_from_targets"] = taught != 0
         signs = taught if signs is None else np.where(taught != 0, taught, signs)
     return Ranking(

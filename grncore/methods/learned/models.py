@@ -48,6 +48,7 @@ DATA = (
     "expected_regulators",
     "nearest_example",
     "expression_level",
+    "expression_spread",
     "sites_of_similar_genes",
 )
 # The trees of the data are also given the consensus's ingredients, which differ with the data.
@@ -114,8 +115,10 @@ class DataModels:
     shift: float
 
     @classmethod
-    def fit(cls, problem: Problem, training: Training, shape: ShapeModel) -> tuple[Self, Array]:
-        """The models, and the training pairs' cross-validated log odds by both."""
+    def fit(
+        cls, problem: Problem, training: Training, shape: ShapeModel
+    ) -> tuple[Self, Array, Array]:
+        """The models, and the training pairs' cross-validated log odds by the data and by both."""
         features = training.features
         ingredients = [name for name in features if name.endswith(IN_GENE)]
         for_trees = (*DATA_FOR_TREES, *ingredients)
@@ -127,7 +130,7 @@ class DataModels:
         if can_train(studied := training.only(is_studied)):
             linear = ["by_data", *_present(SHAPE, features)]
             joint, both[is_studied] = train(problem, studied, linear, JOINT_FOR_TREES, JOINT_TREES)
-        return cls(data, joint, unstudied, shape.shift), both
+        return cls(data, joint, unstudied, shape.shift), by_data, both
 
     def roughly(self, features: Features, part: Array) -> LogOdds:
         """By the regressions alone."""

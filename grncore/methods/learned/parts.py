@@ -97,10 +97,10 @@ def _taught(
 ) -> Parts:
     examples, training, sites = describe.examples, pairs.training, describe.sites
     shape_model = ShapeModel.fit(describe, training)
-    models, checked = DataModels.fit(problem, training, shape_model)
-    by_shape = shape_model.log_odds(training.features)
-    rankings = data.consensus[pairs.where], checked, by_shape
-    chosen = weight.choose_weight(training, pairs.stands_for, *rankings)
+    models, of_data, of_both = DataModels.fit(problem, training, shape_model)
+    of_shape = shape_model.log_odds(training.features)
+    checked = weight.Checked(data.consensus[pairs.where], of_data, of_both, of_shape)
+    chosen = weight.choose_weight(training, pairs.stands_for, checked)
     shape, by_data, both, best = predict(problem, describe, shape_model, models)
     shape = _ranked(problem, _merged(shape, examples, _odds_without_targets(problem, examples)))
 

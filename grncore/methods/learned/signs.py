@@ -7,14 +7,12 @@ misleads. A gene that follows a known repressed target, though, is most likely r
 import numpy as np
 from scipy import sparse
 
-from grncore.methods.learned.data_features import NEIGHBOUR_DIMENSIONS, gene_profiles
 from grncore.methods.method import Problem
 from grncore.methods.signs import least_correlation
 from grncore.model.arrays import Array
-from grncore.numerics.profiles import unit_rows
 
 
-def taught_signs(problem: Problem) -> Array:
+def taught_signs(problem: Problem, profiles: Array) -> Array:
     """Regulators × genes. The regulator's signed targets vote, by their similarity cubed.
 
     So does the regulator itself, as if activated. The sign is 0 where the vote is weaker than one
@@ -25,7 +23,6 @@ def taught_signs(problem: Problem) -> Array:
     itself = sparse.csc_array((np.ones(len(rows)), (rows, own_genes[rows])), known.shape)
     votes = (known + itself).astype(np.float32)
     voters = np.flatnonzero(votes.count_nonzero(axis=0))
-    profiles = unit_rows(gene_profiles(problem.dataset, problem.run)[:, -NEIGHBOUR_DIMENSIONS:])
     least = least_correlation(len(problem.dataset.samples)) ** 3
     shared = (profiles, profiles[voters], votes[:, voters].tocsr(), least)
     by_gene = problem.run.map_targets(

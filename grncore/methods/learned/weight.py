@@ -2,6 +2,7 @@
 
 import operator
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from grncore.model.arrays import Array
 # Up to LISTED the prior only lifts its own edges. At BOTH the model of data and prior has it all.
 LISTED, BOTH = 0.1, 0.5
 TOWARDS_DATA = (BOTH, 0.4, 0.3, 0.2, LISTED)
-# Where the shape alone does nearly as well as both, their mixture does better than either.
+# Where the data are weak and the shape does nearly as well as both, a mixture does best of all.
 HEDGED, NEARLY_AS_GOOD = 0.7, 0.96
 CLEARLY_BETTER = 1.01
 FITTED_EDGES = 40  # leaving out one edge at a time flatters the prior by about this many edges
@@ -33,10 +34,17 @@ def blend(weight: float, consensus: Array, both: Array, shape: Array) -> Array:
     return reduce(operator.iadd, (np.float32(share) * ranks for share, ranks in rankings if share))
 
 
-def choose_weight(
-    training: Training, stands_for: Array, consensus: Array, both: Array, shape: Array
-) -> float:
-    """The weight that best finds the prior's edges in `training`, from cross-validated scores.
+class Checked(NamedTuple):
+    """The training pairs' scores: by the consensus, and by each model without their genes."""
+
+    consensus: Array
+    data: Array
+    both: Array
+    shape: Array
+
+
+def choose_weight(training: Training, stands_for: Array, scores: Checked) -> float:
+    """The weight that best finds the prior's edges in `training`.
 
     Against the consensus, all genes count: the models must not win by favouring unstudied genes,
     where a wrong edge costs little in training. Against the shape, those count for little again:
@@ -44,17 +52,21 @@ def choose_weight(
     """
     label = training.label
     optimism = FITTED_EDGES / max(label.sum(), 2 * FITTED_EDGES)
-    by_consensus, by_both = (_neg_log_rank(scores, stands_for) for scores in (consensus, both))
+    consensus, both = (_neg_log_rank(each, stands_for) for each in (scores.consensus, scores.both))
     chosen, best = BOTH, 0.0
     for weight in TOWARDS_DATA:
-        area = _average_precision(blend(weight, by_consensus, by_both, by_both), label, stands_for)
+        area = _average_precision(blend(weight, consensus, both, both), label, stands_for)
         area *= 1 - weight * optimism
         if area > CLEARLY_BETTER * best:
             chosen, best = weight, area
     if chosen != BOTH:
         return chosen
-    of_shape, of_both = (_average_precision(each, label, training.weight) for each in (shape, both))
-    return HEDGED if of_shape > NEARLY_AS_GOOD * of_both else BOTH
+    of_size, of_data, of_both, of_shape = (
+        _average_precision(each, label, training.weight)
+        for each in (training.features["log_regulon_size"], scores.data, scores.both, scores.shape)
+    )
+    data_are_weak = of_data - of_size < (of_shape - of_size) / 2
+    return HEDGED if data_are_weak and of_shape > NEARLY_AS_GOOD * of_both else BOTH
 
 
 def unbacked_weight(label: Array, stands_for: Array, shape: Array, z: float) -> float:
