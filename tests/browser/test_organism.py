@@ -70,7 +70,7 @@ def test_the_organism_can_be_turned_off_and_a_regulon_tested(open_tab, tmp_path)
     assert "CollecTRI" in tab.text()
 
     tab.go("Explore").settle().select("regulator", "SPI1").click("Function", "radio").settle()
-    assert float(table(tab, "enrichment")[0][5]) < 0.05
+    assert float(table(tab, "enrichment")[0][4]) < 0.05
     (tmp_path / "wrong.gmt").write_text("just a line\n")
     (tmp_path / "sets.gmt").write_text("<b>myeloid</b>\t\tLYZ\tCST3\tTYROBP\tFCER1G\tAIF1\tLST1\n")
     tab.select("gene-sets", "My GMT").upload("gmt-upload", tmp_path / "wrong.gmt").settle()
