@@ -1,6 +1,6 @@
 """The tables of edges that other tools write, where the usual column names do not explain them.
 
-Columns go by their `label_key`. docs/edge-files.md says what each entry was checked against.
+Columns go by their `label_key`. docs/formats.md says what each entry was checked against.
 """
 
 from dataclasses import dataclass
