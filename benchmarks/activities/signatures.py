@@ -21,6 +21,7 @@ from benchmarks.activities import accuracy
 from benchmarks.activities.accuracy import Case, reciprocal_rank
 from benchmarks.datasets import public_folder
 from benchmarks.markdown import print_table
+from grncore.api.inputs import need_dataset, need_prior
 from grncore.model import Contrasts, Prior
 from grncore.model.contrasts import LISTED
 from grncore.numerics import activity_model, regulon_fit
@@ -71,7 +72,7 @@ def signatures() -> Case:
             columns.setdefault(name, {}).update(dict.fromkeys(others, 1 if side == "UP" else -1))
     values = pd.DataFrame(columns).fillna(0).sort_index()
     # The prior's names are matched to the lists' older symbols, once for all tools.
-    prior = grncore.load(genes=list(values.index), prior=collectri()).prior.pairs
+    prior = need_prior(grncore.load(genes=list(values.index), prior=collectri())).pairs
     prior = prior.query("regulator != target")[["regulator", "target", "sign"]]
     sizes = prior[prior["target"].isin(values.index)].groupby("regulator").size()
     words = values.columns.str.split("_")
@@ -100,7 +101,8 @@ def overlap(values: pd.DataFrame, prior: pd.DataFrame) -> pd.DataFrame:
     counts = np.broadcast_arrays(
         shared.to_numpy(), sizes.to_numpy()[:, None], listed.sum().to_numpy()
     )
-    p = overlap_p(*(count.ravel() for count in counts), len(values))  # type: ignore[call-arg]
+    both, first, second = (count.ravel() for count in counts)
+    p = overlap_p(both, first, second, len(values))
     return pd.DataFrame(-p.reshape(shared.shape), shared.index, shared.columns)
 
 
@@ -188,7 +190,7 @@ def planted(regulator: str, shift: float, seed: int = 0) -> pd.DataFrame:
     found = grncore.activities(
         values, Prior(edges), groups=groups, reference="control", organism="none"
     )
-    return found.effects.set_index("regulator")
+    return found.table.set_index("regulator")
 
 
 def bystanders() -> None:
@@ -210,10 +212,14 @@ def bystanders() -> None:
 def null_tables(runs: int = 100) -> None:
     """Results of t tests between PRECISE samples dealt at random, and random lists of genes."""
     study, rng = grncore.load_example("ecoli"), np.random.default_rng(0)
-    values, genes, rows = study.dataset.expression.astype(float), study.dataset.genes, []
+    values, genes, rows = (
+        need_dataset(study).expression.astype(float),
+        need_dataset(study).genes,
+        [],
+    )
 
     def share_with_a_hit(sources: Iterator[dict[str, Any]]) -> str:
-        tables = (grncore.activities(prior=study.prior, **source).effects for source in sources)
+        tables = (grncore.activities(prior=study.prior, **source).table for source in sources)
         return f"{np.mean([(table['fdr'] < 0.05).any() for table in tables]):.0%}"
 
     def results(size: int) -> dict[str, Any]:

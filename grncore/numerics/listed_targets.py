@@ -72,7 +72,7 @@ def surprise(regulons: sparse.csr_array, values: Array, rates: Array) -> Array:
     column, rate = edges.col, rates[edges.row]
     typical = np.bincount(column, np.abs(edges.data), size) / np.bincount(column, minlength=size)
     weight = edges.data / typical[column]
-    sums = np.bincount(column, weight * values[edges.row] / unit, size)
+    sums: Array = np.bincount(column, weight * values[edges.row] / unit, size)
     side = np.sign(sums)
     weight, sums = weight * side[column], np.abs(sums) - 0.5  # half a gene, for continuity
 
