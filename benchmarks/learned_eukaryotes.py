@@ -111,7 +111,7 @@ def _print_motifs(study: Study, rivals: Sequence[str], independent: Sequence[str
     rankings["Chance"] = np.zeros_like(rankings["learned"])
 
     def cell(scores: np.ndarray, true: np.ndarray) -> str:
-        scored = true.any(axis=1)[:, None] & true.any(axis=0)
+        scored = np.outer(true.any(axis=1), true.any(axis=0))
         scored[dataset.self_pairs] = False
         each = average_precision_by_row(scores, true, scored)
         return f"{average_precision(scores[scored], true[scored]):.3f} ({np.mean(each):.3f})"

@@ -56,8 +56,10 @@ def read_study(path: Path, genes: int, regulators: int) -> tuple[Study, Array]:
     warm = grncore.load(cells, regulators=few.regulators, prior=few.study.gold)
     grncore.infer(warm), grncore.activities(warm)
     truth = Simulation(genes, regulators)
-    parts = {"regulators": truth.regulators, "prior": truth.study.prior, "gold": truth.study.gold}
-    return _both_times(lambda: grncore.load(path, **parts))
+    prior, gold = truth.study.prior, truth.study.gold
+    return _both_times(
+        lambda: grncore.load(path, regulators=truth.regulators, prior=prior, gold=gold)
+    )
 
 
 def _both_times(work: Callable[[], T]) -> tuple[T, Array]:

@@ -74,11 +74,10 @@ def data_features(problem: Problem, consensus: Ranking, key: object) -> DataFeat
         ("consensus rank", key), lambda: (neg_log_rank(consensus.scores), _totals(ingredients))
     )
     correlation = fit_measured(_correlate, problem, TIMELESS).scores
-    of_genes = problem.run.cached(
-        (problem.dataset.measured.fingerprint, "similar genes"),
-        lambda: (*_similar_genes(problem), *_levels(problem)),
-    )
-    return DataFeatures(ranks, correlation, ingredients, totals, *of_genes)
+    fingerprint = problem.dataset.measured.fingerprint
+    profiles = problem.run.cached((fingerprint, "similar genes"), lambda: _similar_genes(problem))
+    level, spread = problem.run.cached((fingerprint, "levels"), lambda: _levels(problem))
+    return DataFeatures(ranks, correlation, ingredients, totals, *profiles, level, spread)
 
 
 def _correlate(problem: Problem, timing: TimeSettings) -> Ranking:
