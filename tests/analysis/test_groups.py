@@ -41,7 +41,10 @@ def test_three_against_three_find_a_planted_shift_and_name_its_drivers():
 def test_cells_of_one_donor_are_not_independent_unless_the_user_says_so():
     runs = [draw(seed, donors=4, cells=30) for seed in range(10)]
     assert sum(bool(reported(study, how)) for study, how in runs) <= 1
-    assert all(reported(study, how | {"unit": None}) for study, how in runs[:3])
+    study, how = runs[0]
+    by_donor, by_cell = (grncore.activities(study, **how, unit=u).effects for u in ("auto", None))
+    assert set(by_donor["replicates"]) == {4} and set(by_cell["replicates"]) == {120}
+    assert by_cell["t"].abs().median() > 2 * by_donor["t"].abs().median()
     assert "g000" in reported(*draw(donors=4, cells=30, shift=4))
 
 

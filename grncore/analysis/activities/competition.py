@@ -10,7 +10,9 @@ from scipy import sparse, special
 from grncore.model.arrays import Array
 
 NORMAL_MAD = 1.4826  # a normal standard deviation, in median absolute deviations
+MAD_EFFICIENCY = 0.37  # the degrees of freedom that each regulator gives to that estimate
 LEAST_REGULATORS = 20
+WIDEST_NULL = 2  # times the spread of random regulons, whose genes do not vary together
 EXPLAINING_P = 0.001
 
 
@@ -21,12 +23,17 @@ def beyond_others(terms: Array, gene_terms: Array) -> Array:
     spread of the genes' own, whatever its size. That stands in where regulators are few, and
     bounds the null where most of them do change.
     """
-    spread = gene_terms.std(axis=0)
-    if len(terms) >= LEAST_REGULATORS:
-        typical = NORMAL_MAD * np.median(np.abs(terms - np.median(terms, axis=0)), axis=0)
-        spread = np.minimum(typical, spread)
-    z = terms / np.maximum(spread, 1e-12)
-    return special.chdtrc(terms.shape[1], (z**2).sum(axis=1))
+    count = terms.shape[1]
+
+    def squares(spread: Array) -> Array:
+        return ((terms / np.maximum(spread, 1e-12)) ** 2).sum(axis=1)
+
+    random_spread = gene_terms.std(axis=0)
+    if len(terms) < LEAST_REGULATORS:
+        return special.chdtrc(count, squares(random_spread))
+    typical = NORMAL_MAD * np.median(np.abs(terms - np.median(terms, axis=0)), axis=0)
+    p = special.fdtrc(count, MAD_EFFICIENCY * len(terms), squares(typical) / count)
+    return np.minimum(p, special.chdtrc(count, squares(WIDEST_NULL * random_spread)))
 
 
 def beyond_stronger(
