@@ -109,7 +109,7 @@ def content(
     if isinstance(result, Report):
         return [result.html.encode()]
     if extension == "gmt":
-        return [gmt_bytes(result.regulons)]
+        return [gmt_bytes(result.regulons, result.symbols)]
     if extension == "html":
         return [_page(result, top, about)]
     if isinstance(result, Network):

@@ -14,6 +14,7 @@ from grncore import Design, InputError
 from grncore.model.dataset import changed
 from grncore.prepare.batches import for_networks
 from grncore.prepare.proposal import controls
+from grncore.project import version3
 
 
 def study_of(samples, shift=0, how=GROUPS):
@@ -144,6 +145,23 @@ def test_a_curve_that_rises_and_falls_is_said_to_peak():
     assert found.answer.startswith(f"along written: {PLANTED} peaks")
 
 
+@pytest.mark.parametrize("part", ["within", "interaction"])
+def test_a_genotype_without_controls_is_said_to_be_untested(part):
+    study = study_of(table(condition="cccctttttt", genotype="aabbaabbxx"))
+    found = grncore.activities(study, **GROUPS, **{part: "genotype"})
+    (warning,) = (notice.text for notice in found.notices if notice.warning)
+    assert warning.startswith("Not tested") and "in x" in warning
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"), [("unit-not-found", []), ("within-cell-type", [["TFC", "Mono"]])]
+)
+def test_neither_donors_nor_a_changed_mix_of_types_are_a_response(case, expected):
+    folder = Path(__file__).parent / "cases" / case
+    effects = grncore.activities(folder / "cells.h5ad", folder / "prior.csv", **GROUPS).effects
+    assert effects.query("fdr <= 0.05").filter(["regulator", "within"]).values.tolist() == expected
+
+
 def test_no_sample_is_left_out_for_lacking_a_partner():
     study = study_of(DESIGNS["40 against 3, two matched"][0], 4)
     found = grncore.activities(study, **GROUPS)
@@ -181,6 +199,14 @@ def test_a_version_3_project_counts_the_batch_that_it_removed():
     study = grncore.load(Path(__file__).parents[1] / "project/version3_batch_removed.grncore")
     assert for_networks(study.dataset) is study.dataset
     assert "batch" in grncore.propose_design(study, adjust=None).design.adjust
+
+
+def test_the_groups_chosen_in_a_version_3_project_become_its_design():
+    page = {"groups": ":dex", "reference": "none", "unit": ":line", "view": "Heatmap"}
+    manifest = {"study": {}, "state": {"settings": {"pages": {"regulators": page}}}}
+    state = version3.upgrade(manifest)["state"]
+    assert state["annotations"]["design"] == {"groups": "dex", "reference": None, "unit": "line"}
+    assert state["settings"]["pages"]["regulators"] == {"view": "Heatmap"}
 
 
 def test_compare_shuffles_inside_batches_and_works_within_strata():

@@ -108,10 +108,14 @@ def _fit(
             covariates = table[list(design.adjust)].iloc[members]
             found = list(estimate(scores, members, terms, units[members], covariates))
         if not found and len(members):
-            skipped.append(stratum)
+            skipped.append(f"in {stratum}")
+        elif found:
+            done = {one.comparison.name for one in found}
+            missing = [one.name for one in terms.comparisons if one.name not in done]
+            skipped += missing if stratum is None else [f"{one}, in {stratum}" for one in missing]
         yield from (_Fitted(one, members, stratum) for one in found)
     if skipped:
-        text = f"Not tested in {name_some(skipped)}, for want of samples on both sides."
+        text = f"Not tested, for want of samples on both sides: {name_some(skipped)}."
         notices.append(Notice(text, warning=True))
 
 

@@ -32,7 +32,10 @@ def show_saving(activities: Activities) -> None:
                 table_buttons("effects", activities.effects.copy)
         with row("Regulons"):
             download_button(
-                "GMT", lambda: gmt_bytes(activities.regulons), "regulons.gmt", "As gene sets."
+                "GMT",
+                lambda: gmt_bytes(activities.regulons, activities.symbols),
+                "regulons.gmt",
+                "As gene sets.",
             )
             download_button(
                 "decoupler",
