@@ -47,6 +47,8 @@ class Contrasts:
         A row for each gene, with the symbol that the file gives it.
     organism : str, optional
         As for `Dataset`.
+    regulator_list : tuple of str, optional
+        The regulators to report. By default, all of the prior's.
 
     Examples
     --------
@@ -66,6 +68,7 @@ class Contrasts:
     undirected: tuple[str, ...] = ()
     gene_table: TableField = TableField()  # noqa: RUF009
     organism: str | None = None
+    regulator_list: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         shape = len(self.genes), len(self.names)
@@ -162,7 +165,8 @@ class Contrasts:
     def fingerprint(self) -> str:
         """Equal for contrasts that give equal results; keys the cache."""
         matrices = (getattr(self, name) for name in _MATRICES)
-        return digest(self.genes, self.names, self.undirected, self.measures, *matrices)
+        labels = self.genes, self.names, self.undirected, self.measures, self.regulator_list or ()
+        return digest(*labels, *matrices)
 
 
 def _has_unchanged(values: Array, directed: bool) -> bool:

@@ -87,6 +87,8 @@ def _load(loading: Loading, saved: Study | None) -> Study:
     if dataset is not None and notices:
         dataset = changed(dataset, notices=dataset.notices + notices)
     elif contrasts is not None:
+        if listed is not None:
+            contrasts = replace(contrasts, regulator_list=tuple(sorted(listed)))
         study = replace(study, contrasts=replace(contrasts, notices=contrasts.notices + notices))
     prior = _with_notices(prior, _notices(loading, "prior", "non_edges"))
     gold = _with_notices(gold, _notices(loading, "gold")) or study.gold

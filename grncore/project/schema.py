@@ -124,6 +124,7 @@ CONTRASTS = Record(
     ("p", "p", ARRAY),
     ("measures", "measures", TEXTS),
     ("undirected", "undirected", TEXTS),
+    ("regulators", "regulator_list", TEXTS),
     ("gene_annotations", "gene_table", TABLE),
     ("organism", "organism", TEXT),
     ("notices", "notices", list_of(NOTICE)),

@@ -162,3 +162,17 @@ def test_a_regulator_that_shares_targets_with_the_one_that_moved_is_a_bystander(
 def test_a_planted_regulon_of_collectri_brings_at_most_two_others(public_data):
     found = signatures.planted("TP53", 2).query("fdr < 0.05")
     assert "TP53" in found.index and len(found) <= 3
+
+
+@pytest.mark.parametrize("as_list", [False, True])
+def test_a_regulator_list_narrows_the_answer_and_changes_no_score(as_list, tmp_path):
+    given = {"genes": targets("tf0")} if as_list else {"expression": results()}
+    every = grncore.activities(grncore.load(**given, prior=prior())).effects.set_index("regulator")
+    study = grncore.load(**given, prior=prior(), regulators=["tf0", "tf7"])
+    grncore.save(study, tmp_path / "study.grncore")
+    found = grncore.activities(tmp_path / "study.grncore")
+    assert set(found.scores.index) == set(found.regulons["regulator"]) == {"tf0", "tf7"}
+    own = found.effects.set_index("regulator")[["effect", "p"]]
+    pd.testing.assert_frame_equal(own, every.loc[["tf0", "tf7"], ["effect", "p"]])
+    with pytest.raises(InputError, match="None of the listed regulators"):
+        grncore.activities(study, regulators=targets("tf0")[:2])

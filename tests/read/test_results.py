@@ -267,3 +267,26 @@ def test_results_beside_samples_are_read_on_request():
     assert "set the reading option score to logFC" in warnings_of(grncore.load(table).dataset)
     chosen = grncore.load(File(table, columns={"score": "logFC"})).contrasts
     np.testing.assert_allclose(chosen.statistic[:, 0], Z)
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("gene,wirkung,irrtum", (FC, NOISE[0])),
+        ("gene,V1,V2,V3,V4,V5,V6", (50 + Z, FC, 1 + NOISE[0], Z, P, P**0.5)),
+        ("gene,first,second,third,chance", (FC, Z, NOISE[0] - 0.5, P)),
+        ("gene,wirkung,niveau,fehler,pvalue", (FC, 9 + NOISE[0], 1 + NOISE[1], P)),
+    ],
+)
+def test_statistics_under_unknown_titles_are_not_taken_for_samples(header, columns):
+    table = titled(header, GENES, *columns)
+    with pytest.raises(InputError, match="seems to hold p-values"):
+        read(table)
+    title = next(title for title in table if table[title].equals(pd.Series(FC)))
+    chosen = grncore.load(File(saved(table), columns={"score": title})).contrasts
+    assert (np.sign(chosen.statistic[:, 0]) == np.sign(FC)).all()
+
+
+def test_log_ratios_beside_their_reference_of_zeros_are_samples():
+    table = titled("gene,start_of_it,early,late", GENES, 0, FC, Z + NOISE[0])
+    assert grncore.load(saved(table)).contrasts is None

@@ -55,6 +55,8 @@ def score_contrasts(
     parts = [_score_lists(contrasts, group, prior, least) for group in groups]
     if whole.any():
         parts.insert(0, _score_whole(contrasts, whole, prior, least, correction, run))
+    if contrasts.regulator_list is not None:
+        parts = [_only(contrasts.regulator_list, found, beyond, least) for found, beyond in parts]
     symbols = gene_labels(contrasts)
     tables = {
         name: _effects(contrasts, name, found, beyond[name], symbols)
@@ -76,6 +78,23 @@ def score_contrasts(
         symbols=symbols,
         notices=(*dict.fromkeys(notices), *_limits(contrasts, tables, known)),
     )
+
+
+def _only(
+    regulators: tuple[str, ...], found: Activities, beyond: pd.DataFrame, least: int
+) -> tuple[Activities, pd.DataFrame]:
+    """The others go only after scoring, as they show how far a regulon moves by chance."""
+    kept = found.scores.index.isin(regulators)
+    if not kept.any():
+        raise InputError(
+            f"None of the listed regulators ({name_some(regulators)}) has {least} or more of "
+            "these genes as targets in the prior."
+        )
+    regulons = found.regulons[found.regulons["regulator"].isin(regulators)]
+    notices = (*found.notices, Notice(f"Kept the {kept.sum():,} on the regulator list."))
+    return replace(found, scores=found.scores[kept], regulons=regulons, notices=notices), beyond[
+        kept
+    ]
 
 
 def _gene_changes(contrasts: Contrasts) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from grncore.model.arrays import Array
 from grncore.model.limits import MIN_SAMPLES
+from grncore.read.edges import named_ends
 from grncore.read.expression.result_layouts import (
     GALAXY_HEADER,
     layout_keys,
@@ -34,6 +35,8 @@ _LEAST_OF_A_SIGN = 0.05
 _MOST_UNKNOWN = 20
 _MOST_MEANS = 3  # of two groups, and of both
 _SAMPLES_CORRELATE = 0.8
+_LEAST_P_VALUES = 10
+_P_FALLS = -0.5  # its rank correlation with the size of a change
 _VERSUS = re.compile(r"(?i:[\W_]v(s|ersus)?[\W_])|[^\W_]vs[^\W_]")
 _RANKING_KEYS = ("t", "stat", "statistic", "z", "zscore")
 
@@ -95,9 +98,12 @@ def result_columns(table: Table, may_be_a_sample: bool = False) -> ResultColumns
     found |= _by_values(sample, values, found, unknown, may_be_a_sample)
     unknown = [column for column in unknown if column not in found]
     roles = [role for role, _ in found.values() if role != "other"]
+    signed = [column for column in unknown if is_signed(values[column])]
+    if not roles and (chances := _untitled_p_values(sample, values, unknown, signed)):
+        return ResultColumns(table, dict.fromkeys(chances, Statistic("p")), words, signed)
     if len(unknown) >= MIN_SAMPLES and not result_layout(titles).roles:
-        has_effect = not set(roles).isdisjoint(EFFECTS)
-        if not has_effect or _are_samples([titles[column] for column in unknown], values[unknown]):
+        may_be_test = set(roles) & set(EFFECTS) or 0 < len(signed) < MIN_SAMPLES
+        if not may_be_test or _are_samples([titles[column] for column in unknown], values[unknown]):
             return None
     if roles and set(roles) <= set(CHANGES):
         compared = all(_VERSUS.search(titles[c]) for c in found if found[c].role in CHANGES)
@@ -106,7 +112,6 @@ def result_columns(table: Table, may_be_a_sample: bool = False) -> ResultColumns
     directions = [column for column in words if column and _says_direction(sample, column)]
     if directions and (roles or (not unknown and len(words) == 2 < len(table))):
         found[directions[0]] = Statistic("direction")
-    signed = [column for column in unknown if is_signed(values[column])]
     has_effect = any(role in EFFECTS for role, _ in found.values())
     is_test = any(role in P_VALUES and (signed or not name) for role, name in found.values())
     return ResultColumns(table, found, words, signed) if has_effect or is_test else None
@@ -151,9 +156,33 @@ def _by_values(
     chances = [
         column
         for column in unknown
-        if "p" in title_words(titles[column]) and not (np.abs(values[column] - 0.5) > 0.5).any()
+        if "p" in title_words(titles[column]) and are_chances(values[column])
     ]
     return {column: Statistic("p", titles[column]) for column in chances if signed}
+
+
+def _untitled_p_values(
+    table: Table, values: Array, unknown: list[int], signed: list[int]
+) -> list[int]:
+    """Samples share a scale, so a column from 0 to 1 beside one of both signs is no sample.
+
+    Beside enough signed columns to be samples, it must also fall as one of them grows.
+    """
+    chances = [
+        column
+        for column in unknown
+        if are_chances(values[column]) and pd.Series(values[column]).nunique() >= _LEAST_P_VALUES
+    ]
+    if not (chances and signed) or has_role(table.keys[0], "sample") or named_ends(table):
+        return []
+    if len(signed) < MIN_SAMPLES:
+        return chances
+    together = pd.DataFrame(np.abs(values.T)).corr("spearman")
+    return [column for column in chances if together.loc[signed, column].min() < _P_FALLS]
+
+
+def are_chances(values: Array) -> bool:
+    return not ((values < 0) | (values > 1)).any()
 
 
 def _is_ranking(table: Table, values: Array) -> bool:

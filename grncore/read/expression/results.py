@@ -14,6 +14,7 @@ from grncore.read.expression.gene_names import SUMMARY_ROW
 from grncore.read.expression.result_columns import (
     EFFECTS,
     ResultColumns,
+    are_chances,
     direction_key,
     is_signed,
     result_columns,
@@ -55,9 +56,10 @@ def from_results(table: Table, clues: Clues) -> Contrasts | None:
     table, contrasts = found.table, found.by_contrast()
     if found.unknown and not any(own.keys() & EFFECTS for own in contrasts.values()):
         raise table.log.error(
-            "It has p-values, but no column is named as a fold change or a statistic. If one of "
-            f"{name_some(map(table.title, found.unknown))} is that, choose it with the reading "
-            "option score.",
+            "It seems to hold p-values, but no column is named as a fold change or a statistic. If "
+            f"one of {name_some(map(table.title, found.unknown))} is that, choose it with the "
+            "reading option score. To have regulators tested too, head the columns logFC and "
+            "pvalue.",
             option="score",
         )
     named = gene_columns(found, clues)
@@ -155,7 +157,7 @@ def _numbers(table: Table, column: int, role: str) -> Array:
 
 
 def _chances(values: Array | None) -> Array | None:
-    return None if values is None or (np.abs(values - 0.5) > 0.5).any() else values
+    return values if values is not None and are_chances(values) else None
 
 
 def _log_fold_change(values: dict[str, Array]) -> Array | None:
