@@ -220,7 +220,7 @@ def test_the_verdict_the_audit_a_suggested_weight_and_a_cut_by_precision(open_ta
     expect(tab.keyed("bbsr-g").get_by_role("slider")).to_have_attribute("aria-valuetext", best)
 
     tab.keyed("view-by_precision").get_by_text("Cut by").click()
-    expect(tab.keyed("cut-note")).to_contain_text("The estimate takes")
+    expect(tab.keyed("cut-note")).to_contain_text("an estimated 50% or more are right")
     tab.slide("view-precision", 0).settle(jobs=False)
     many = len(drawn(tab, "e.kind === 'new'"))
     tab.slide("view-precision", 1).settle(jobs=False)

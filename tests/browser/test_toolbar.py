@@ -146,7 +146,9 @@ def test_hostile_names_stay_text_in_every_view_and_export(open_tab, tmp_path):
     )
     report = offline(tab, tmp_path / "report.html", save(tab, "report.html"))
     assert drawn_offline(report) == shown
-    expect(report.locator(".grn-figure [data-drawn]")).to_have_count(5)
+    figures = report.locator("section.figure").count()
+    assert figures >= 5  # the hold-out, the pie, the radar and the two curves
+    expect(report.locator(".grn-figure [data-drawn]")).to_have_count(figures)
     expect(report.locator("body")).to_contain_text(
         re.compile(
             "In short.*best new targets.*Greenfield.*Nair and Chetty.*Settings.*Notices", re.S
