@@ -208,6 +208,8 @@ def _is_one_r_table(file: File, log: Log) -> bool:
 
 def table_kind(table: Table) -> FileKind:
     """The kind that the table's header names, or else the one that its shape suggests."""
+    if table.file.extension == "gmt":
+        return FileKind("gene sets")
     top = table.body.slice(0, FIRST_ROWS)
     table = replace(table, log=Log(table.log.name), body=top, lines=table.lines[:FIRST_ROWS])
     table = table.columns(range(min(table.width, _COLUMNS_JUDGED)))
@@ -302,9 +304,8 @@ def _names_samples(table: Table, measured: list[int]) -> bool:
 
 
 def _by_shape(table: Table, words: list[int], measured: np.ndarray) -> str:
-    extension = table.file.extension
-    if extension in ("gmt", "sif", "adj"):
-        return "gene sets" if extension == "gmt" else "edges"
+    if table.file.extension in ("sif", "adj"):
+        return "edges"
     if table.width == 1 or (table.header is None and len(table) == 1 and table.width > 3):
         return "gene list"
     distinct = [len(table.names(column).categories) / len(table) for column in words]

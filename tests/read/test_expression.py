@@ -200,6 +200,33 @@ def test_sparse_dense_and_shuffled_copies_give_the_same_network(anndata, tmp_pat
     np.testing.assert_array_equal(cells.X, counts)
 
 
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix, sparse.csc_matrix])
+@pytest.mark.parametrize("kept_in", ["counts", "raw"])
+def test_z_scores_give_way_to_the_values_before_scaling(anndata, tmp_path, form, kept_in):
+    counts = np.random.default_rng(1).poisson(np.arange(3, 33), (450, 30)).astype("float32")
+    logs = np.log2(1 + counts)
+    scaled = (logs - logs.mean(axis=0)) / logs.std(axis=0)
+
+    def read(values, beside, **options):
+        cells = anndata.AnnData(form(values), layers={"unspliced": counts // 2})
+        if kept_in == "raw":
+            cells.raw = anndata.AnnData(form(beside))
+        else:
+            cells.layers["counts"] = form(beside)
+        with anndata.settings.override(allow_write_nullable_strings=True):
+            cells.write_h5ad(tmp_path / "cells.h5ad")
+        held, stored = (load(File(one, **options)) for one in (cells, tmp_path / "cells.h5ad"))
+        np.testing.assert_array_equal(held.dataset.expression, stored.dataset.expression)
+        return stored
+
+    found, expected = read(scaled, counts), load(anndata.AnnData(form(counts)))
+    np.testing.assert_array_equal(found.dataset.expression, expected.dataset.expression)
+    assert f"Read the layer {kept_in}, since X is scaled" in told(found)
+    assert "Read the layer X." in told(read(scaled, counts, layer="X"))
+    assert "Read the layer X." in told(read(scaled, scaled))
+    assert "Read the layer X." in told(read(logs - 4, counts))  # below 0, but not centred
+
+
 def test_a_layer_can_be_chosen(anndata):
     cells = anndata.AnnData(FRAME.T * 2, layers={"plain": FRAME.T})
     assert is_clean(load(File(cells, layer="plain")).dataset)

@@ -60,6 +60,14 @@ def test_a_wide_matrix_that_shows_no_genes_is_read_with_a_warning():
     assert any("option orientation" in n.text for n in load(csv(noise)).notices if n.warning)
 
 
+def test_a_few_genes_of_different_levels_in_many_cells_need_no_warning():
+    values = np.random.default_rng(0).normal(np.linspace(5, 7, 12)[:, None], 1, (12, 400))
+    frame = pd.DataFrame(values, list("abcdefghijkl")).add_prefix("x")
+    found = load(csv(frame))
+    assert found.dataset.genes == tuple(frame.index)
+    assert not any("option orientation" in notice.text for notice in found.notices)
+
+
 def test_means_of_groups_are_no_samples_unless_the_sample_table_lists_them():
     frame = LOGS.assign(
         wt_mean=LOGS.iloc[:, :6].mean(axis=1), ko_mean=LOGS.iloc[:, 6:].mean(axis=1)

@@ -86,6 +86,9 @@ def made_up_files(random):
         ),
         "edges": text(pd.DataFrame(pairs, columns=["TF", "target"]), header=random.random() < 0.5),
         "gene list": "\n".join(genes[:3]),
+        "gene sets": "".join(
+            "\t".join([name, "na", *genes[3 : random.integers(6, 9)]]) + "\n" for name in genes[:3]
+        ),
         "aliases": text({"id": genes, "symbol": [f"{gene}A" for gene in genes]}),
         "results": text({"gene": genes, "logFC": scores, "t": 3 * scores, "P.Value": 0.5}),
     }
@@ -97,16 +100,27 @@ def test_a_file_in_another_s_role_is_refused_as_what_it_is(seed):
     own = {"expression": "matrix", "samples": "sample table", "prior": "edges", "gold": "edges"}
     right = {role: upload(files[kind], f"{role}.txt") for role, kind in own.items()}
     expected = load(**right).dataset
-    for role, kind in itertools.product(
-        sorted(WANTED.keys() - {"genes", "background", "annotation"}), files
-    ):
-        if kind in WANTED[role].kinds or kind == "gene sets":
+    listed = {
+        "genes": upload("g3\ng4\n", "genes.txt"),
+        "background": upload("\n".join(expected.genes), "background.txt"),
+        "prior": right["prior"],
+    }
+    assert load(**listed).contrasts.genes == expected.genes
+    for role, kind in itertools.product(sorted(WANTED), files):
+        if kind in WANTED[role].kinds:
             continue
+        others = listed if role in ("genes", "background") else right
+        name = "wrong.gmt" if kind == "gene sets" else "wrong.txt"
         with pytest.raises(InputError) as refusal:
-            load(**right | {role: upload(files[kind], "wrong.txt")})
-        assert refusal.value.file == "wrong.txt", (role, kind)
+            load(**others | {role: upload(files[kind], name)})
+        assert refusal.value.file == name, (role, kind)
         assert f"{KINDS[kind].title}, not " in str(refusal.value), (role, kind)
         assert KINDS[kind].advice in str(refusal.value)
+    with refused("sets.txt: This looks like a file of gene sets, not expression"):
+        load(
+            **right
+            | {"expression": upload("SOS\tna\tg1\tg2\tg3\nheat\tna\tg4\tg5\tg6\n", "sets.txt")}
+        )
     # These can serve as a list of regulators, and then change nothing but the candidates.
     for kind in ("edges", "aliases"):
         found = load(**right, regulators=upload(files[kind])).dataset

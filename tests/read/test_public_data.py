@@ -95,6 +95,8 @@ def test_beeline(public_data):
         gold=folder / "refNetwork.csv",
     )
     assert (shape(study.dataset), len(study.gold.pairs)) == ((19, 19, 2000, 1998, 0), 79)
+    alone = load(folder / "ExpressionData.csv")
+    assert not any("option orientation" in notice.text for notice in alone.notices)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from scipy import sparse
 from grncore.model import name_some
 from grncore.model.disk_matrix import DiskMatrix
 from grncore.model.limits import check_expression_size
+from grncore.read.expression.layers import choose_unscaled
 from grncore.read.expression.measurements import Measurements
 from grncore.read.log import Log
 from grncore.read.names import clean_name, number_repeats
@@ -21,23 +22,11 @@ MOST_HELD_VALUES = 100_000_000  # which take 800 MB
 _MOST_DIMENSIONS = 100  # of an embedding; anything wider is a second data set
 
 
-def choose_layer(offered: list[str], file: File, log: Log) -> str:
-    layer = file.layer or "X"
-    if layer not in offered:
-        advice = (
-            f"Its layers are {name_some(offered, 10)}: choose one with the reading option layer."
-        )
-        cause = f"It has no values in {layer!r}. {advice}" if offered else "It holds no values."
-        raise log.error(cause, option="layer" if offered else None)
-    others = [name for name in offered if name != layer]
-    log.note(f"Read the layer {layer}." + (f" It also has {name_some(others)}." if others else ""))
-    return layer
-
-
 def from_anndata(cells: Any, file: File, log: Log) -> Measurements:
-    holders = {"X": cells.X, **{k: v for k, v in cells.layers.items() if k}, "raw": cells.raw}
-    layer = choose_layer([name for name, held in holders.items() if held is not None], file, log)
-    matrix, var = (cells.raw.X, cells.raw.var) if layer == "raw" else (holders[layer], cells.var)
+    layers = {"X": cells.X, **cells.layers, "raw": None if cells.raw is None else cells.raw.X}
+    layers = {name: matrix for name, matrix in layers.items() if name and matrix is not None}
+    layer = choose_unscaled(layers, file, log)
+    matrix, var = layers[layer], cells.raw.var if layer == "raw" else cells.var
 
     def read() -> Any:
         if hasattr(matrix, "to_memory"):

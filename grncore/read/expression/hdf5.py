@@ -10,7 +10,8 @@ from typing import Any
 import pandas as pd
 from scipy import sparse
 
-from grncore.read.expression.annotated import choose_layer, from_anndata, from_cells, left_on_disk
+from grncore.read.expression.annotated import from_anndata, from_cells, left_on_disk
+from grncore.read.expression.layers import choose_layer, choose_unscaled
 from grncore.read.expression.measurements import Measurements
 from grncore.read.log import Log
 from grncore.read.source import File, Upload, local_path
@@ -95,12 +96,12 @@ def from_anndata_group(content: Any, file: File, log: Log) -> Measurements:
 
     layers = {name: f"layers/{name}" for name in content.get("layers", ())}
     paths = {"X": "X", **layers, "raw": "raw/X"}
-    offered = [name for name, path in paths.items() if path in content]
-    layer = choose_layer(offered, file, log)
+    offered = {name: content[path] for name, path in paths.items() if path in content}
+    layer = choose_unscaled(offered, file, log)
     var = read_elem(content["raw/var" if layer == "raw" else "var"])
     obsm = content.get("obsm", {})
     arrays = {name: obsm[name][()] for name in obsm if hasattr(obsm[name], "shape")}
-    item = content[paths[layer]]
+    item = offered[layer]
     read = _reader(item, lambda: read_elem(item), len(var), file, log)
     obs = read_elem(content["obs"])
     found = from_cells(read, var, obs, arrays, file, log, is_sparse=not hasattr(item, "shape"))
@@ -129,7 +130,7 @@ def _from_cell_ranger(groups: list[Any], file: File, log: Log) -> Measurements:
 
 def _from_loom(content: Any, file: File, log: Log) -> Measurements:
     layers = {"X": content["matrix"], **content.get("layers", {})}
-    matrix = layers[choose_layer(list(layers), file, log)]
+    matrix = layers[choose_unscaled(layers, file, log, cell_axis=1)]
     var = _attributes(content["row_attrs"], _LOOM_GENES, log)
     obs = _attributes(content["col_attrs"], _LOOM_CELLS, log)
     arrays = {name: item[()] for name, item in content["col_attrs"].items() if item.ndim == 2}

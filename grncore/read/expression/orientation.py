@@ -54,7 +54,8 @@ def genes_are_rows(
         if abs(own) == 2 or own * (len(rows) - len(columns)) > 0:
             in_rows, reason = own > 0, "as their names or values show"
         else:
-            is_doubtful = own < 0 or (own == 0 and len(columns) > max(300, 10 * len(rows)))
+            is_wide = len(columns) > max(300, 10 * len(rows))
+            is_doubtful = own < 0 or (own == 0 and is_wide and not _rows_differ_more(values))
             in_rows, reason, is_default = _by_names(clues, rows, columns, corner, is_doubtful)
             if is_default:
                 doubt = " If they are the columns, set the reading option orientation."
@@ -97,6 +98,12 @@ def _by_values(values: Array) -> int:
         return 0
     vote = int(np.sign(np.nan_to_num(down - across)))
     return vote if len(rows if vote > 0 else columns) >= _FEWEST_JUDGED else 0
+
+
+def _rows_differ_more(values: Array) -> bool:
+    """Were the columns genes, their levels would differ more than the rows', unless centred."""
+    frame = pd.DataFrame(values[:, np.isfinite(values).all(axis=0)])
+    return not (values < 0).any() and frame.mean(axis=1).std() > frame.mean(axis=0).std()
 
 
 def judged_part(values: Array) -> Array:

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from grncore.read.expression.annotated import choose_layer, from_cells
+from grncore.read.expression.annotated import from_cells
+from grncore.read.expression.layers import choose_layer
 from grncore.read.expression.measurements import Measurements
 from grncore.read.log import Log
 from grncore.read.r_objects import RValue
@@ -98,7 +99,7 @@ def _joined_layers(assay: RValue, layer: str) -> tuple[Any, list[str] | None, li
 
 def from_experiment(experiment: Experiment, file: File, log: Log) -> Measurements:
     names = list(experiment.layers)
-    layer = choose_layer(names, replace(file, layer=file.layer or next(iter(names), None)), log)
+    layer = choose_layer(names, file, log, default=next(iter(names), ""))
     held = experiment.layers[layer]
     with refusing_damage(log, "R file"), log.blaming():
         if held["layers"]:

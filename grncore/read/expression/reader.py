@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -106,6 +107,8 @@ def _from_table(table: Table, clues: Clues, shape: KnownShape | None = None) -> 
     shared = len(set(matrix.samples or ()).intersection(matrix.genes))
     is_square = 2 * shared > min(matrix.values.shape)
     if kind.kind == "edges" and (is_square or matrix.one_sample):
+        raise misplaced(kind, "expression", table.log)
+    if kind.kind == "gene sets" and np.isnan(matrix.values).all():  # "na" describes each set
         raise misplaced(kind, "expression", table.log)
     return replace(matrix, sample_table=geo_sample_table(table, matrix.samples or []))
 
