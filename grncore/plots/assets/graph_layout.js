@@ -62,6 +62,10 @@ export function freePlace(gene, neighbours, places, sizes) {
     const clear = ([other, place]) =>
       Math.abs(place.x - spot.x) > (own.width + sizes.get(other).width) / 2 + GAP ||
       Math.abs(place.y - spot.y) > (own.height + sizes.get(other).height) / 2 + GAP;
-    if (taken.every(clear)) return spot;
+    // Nearby, its edge should not run through another gene either.
+    const middle = { x: (x + spot.x) / 2, y: (y + spot.y) / 2 };
+    const crossed = ([other, place]) =>
+      !neighbours.includes(other) && Math.hypot(place.x - middle.x, place.y - middle.y) < 32;
+    if (taken.every(clear) && (turn > 150 || !taken.some(crossed))) return spot;
   }
 }
