@@ -116,6 +116,9 @@ class AppUser:
 
     def download(self, file: str) -> float:
         self._explore()
+        if file == "report.html":
+            report = self.tab.keyed("report").get_by_role("button")
+            return timed(lambda: self.tab.download(report))[1]
         self.tab.keyed("menu-download").locator("button:visible").click()
         button = self.tab.settle().keyed(f"download-{file.replace('.', '-')}")
         seconds = timed(lambda: self.tab.download(button.locator("button:visible")))[1]

@@ -183,13 +183,13 @@ def relatives_pie(
         "hovertemplate": "%{label}: %{value:,}<extra></extra>",
         "domain": {"x": [0, 0.55]},
     }
-    legend = {"orientation": "v", "x": 0.56, "y": 0.43, "yanchor": "middle", "yref": "paper"}
+    legend = {"orientation": "v", "x": 0.56, "y": 0.5, "yanchor": "middle", "yref": "paper"}
     return new_figure(
         pie,
         legend={**legend, "font": {"size": 12}, "itemclick": False, "itemdoubleclick": False},
         showlegend=True,
         uniformtext={"minsize": 11, "mode": "hide"},
-        margin={"l": 4, "r": 0, "t": 6, "b": 6},
+        margin={"l": 4, "r": 0, "t": 2, "b": 2},
         height=height,
     )
 

@@ -61,8 +61,8 @@ def test_two_tabs_never_see_each_other_and_fifty_moves_leave_no_work(open_tab, s
     assert {gene[0] for pair in drawn(mine) for gene in pair} == {"t", "g"}
     assert {gene[0] for pair in drawn(theirs) for gene in pair} == {"T", "G"}
     assert "private" in mine.text() and "private" not in theirs.go("Data").text()
-    reached = drawn(theirs.go("Explore"), "e.kind !== 'lost'")
-    assert reached == drawn(open_tab("?example=small&g=10"))
+    edges = "g.all.filter((e) => e.kind !== 'lost').map((e) => e.id)"
+    assert graph(theirs.go("Explore"), edges) == graph(open_tab("?example=small&g=10"), edges)
 
 
 def test_an_outside_network_is_refined(open_tab):
