@@ -22,12 +22,12 @@ TUNED: dict[str, Callable[[], Study]] = {
     "Mouse ESC, ChIP": eukaryotes.mouse_esc,
     "Yeast, YEASTRACT matrix": lambda: eukaryotes.yeast("YEASTRACT matrix"),
     "Yeast, MacIsaac": lambda: eukaryotes.yeast("MacIsaac"),
+    "Yeast knockouts, ChIP": eukaryotes.yeast_knockouts,
     "E. coli PRECISE": lambda: replace(study := load_example("ecoli"), gold=study.prior),
 }
 UNTOUCHED: dict[str, Callable[[], Study]] = {  # these played no part in choosing any constant
     "Human, 700 blood cells, CollecTRI": eukaryotes.pbmc,
     "Human, 2,700 blood cells, CollecTRI": eukaryotes.blood_cells,
-    "Yeast knockouts, ChIP": eukaryotes.yeast_knockouts,
     "Arabidopsis, TARGET assay": lambda: eukaryotes.arabidopsis("TARGET assay"),
     "Arabidopsis, DAP-seq": lambda: eukaryotes.arabidopsis("DAP-seq"),
 }

@@ -95,10 +95,16 @@ def _similar_genes(problem: Problem) -> tuple[Array, Array, Neighbours]:
     dataset, run = problem.dataset, problem.run
     whitened = whitened_profiles(gene_rows(dataset, run))[:, -WHITENED_COMPONENTS:]
     shrunk = unit_rows(gene_profiles(dataset, run)[:, -SHRUNK_COMPONENTS:])
-    found = run.map_targets(
-        "Finding similar genes", _nearest_block, shrunk, len(shrunk), operations=len(shrunk) * 64
+    return unit_rows(whitened), shrunk, find_neighbours(run, shrunk)
+
+
+def find_neighbours(run: Run, profiles: Array) -> Neighbours:
+    """By the leading components of these profiles."""
+    leading, genes = unit_rows(profiles[:, -SHRUNK_COMPONENTS:]), len(profiles)
+    stage = "Finding similar genes"
+    return Neighbours(
+        *run.map_targets(stage, _nearest_block, leading, genes, operations=genes * 64)
     )
-    return unit_rows(whitened), shrunk, Neighbours(*found)
 
 
 def _nearest_block(profiles: Array, genes: Array) -> Neighbours:

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from grncore.methods.learned.data_features import DataFeatures
+from grncore.methods.learned.data_features import DataFeatures, find_neighbours
 from grncore.methods.learned.examples import Examples
 from grncore.methods.learned.features import Features
 from grncore.methods.learned.trust import Ranks, Trust, judged_genes
@@ -86,9 +86,13 @@ def _enrichment(problem: Problem, data: DataFeatures, labels: sparse.csr_array) 
     scale = _scale(known.var(axis=0))
     coefficients = ridge.coefficients(data.whitened, labels)
     by_ridge = scale * ridge.predict(coefficients, data.whitened, genes, known)
-    weights = unit_rows(np.maximum(data.neighbours.similarity, 0))
+    # Sites gather more clearly among genes that are alike in their faint components too.
+    near = problem.cached(
+        "whitened neighbours", lambda: find_neighbours(problem.run, data.whitened)
+    )
+    weights = unit_rows(np.maximum(near.similarity, 0))
     known -= known.mean(axis=0)
-    by_neighbours = scale * (data.neighbours.matrix(weights, len(genes)) @ known)
+    by_neighbours = scale * (near.matrix(weights, len(genes)) @ known)
     return (by_neighbours + by_ridge / (by_ridge.std() + 1e-9)) / 2
 
 
