@@ -32,6 +32,8 @@ CLEAR_Z = 3.0
 # What a curve pays for a bend, and for falling more slowly than expected.
 BEND_COST, FLATNESS_COST = 16.0, 20.0
 USUAL_POWER = 1.5
+SLOW_FALL_COST = 2.5  # a lower power is a sign of weak data, and needs evidence
+WEAK_POWER = 1.15  # under it, the listed share has not levelled off
 STEEP_EDGES = 0.9  # the others trail off more slowly
 LEEWAY = 0.1  # the relative standard error of one kind's count of missing edges
 
@@ -98,7 +100,8 @@ def _listed_share(ranks: Array) -> tuple[list[float], float]:
     weights = 1 / (1 + sizes / FULL_BIN)
     fit = np.log(chance) @ (weights * listed) + np.log1p(-chance) @ (weights * (sizes - listed))
     beforehand = np.log(SHARES * (1 - SHARES))  # even from 0 to 1
-    posterior = softmax(fit + beforehand[:, None])
+    slow = SLOW_FALL_COST * np.minimum(np.log(POWERS / USUAL_POWER), 0).repeat(MIDPOINTS)
+    posterior = softmax(fit + beforehand[:, None] + slow)
     by_share, by_shape = posterior.sum(axis=1), posterior.sum(axis=0)
     shares = np.interp([0.16, 0.5, 0.84], by_share.cumsum() - by_share / 2, SHARES)
     return shares.tolist(), float(np.exp(by_shape @ np.log(POWERS).repeat(MIDPOINTS)))
@@ -122,7 +125,7 @@ def fit_curve(
     per_edge = float(stands_for @ stands_for / stands_for.sum())
     found, if_all_true = missing / per_edge, np.diff(borders) / per_edge
     leeway, least_fall = 0.0, np.full(len(middles) - 1, min(power, USUAL_POWER) * np.log(GROWTH))
-    if is_sharp and power > 1:
+    if is_sharp and power >= WEAK_POWER:
         leeway = LEEWAY
         least_fall[missing.cumsum()[1:] < STEEP_EDGES * missing.sum()] = power * np.log(GROWTH)
 

@@ -15,7 +15,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grncore.evaluate.calibration import MOST_PROBABLE, DepthCurve, fit_curve, missing_edges
+from grncore.evaluate.calibration import (
+    MOST_PROBABLE,
+    WEAK_POWER,
+    DepthCurve,
+    fit_curve,
+    missing_edges,
+)
 from grncore.evaluate.depths import depths_among, depths_by_kind, kinds_of_genes, rescored
 from grncore.evaluate.splits import KnownEdges, assign_folds
 from grncore.methods.learned.weight import BOTH
@@ -91,6 +97,7 @@ class PrecisionEstimate:
     curves: Sequence[DepthCurve] = ()
     share: float = math.nan
     share_error: float = 0.0  # of its log odds
+    is_rough: bool = False
     withheld: str = ""
 
     @property
@@ -98,6 +105,11 @@ class PrecisionEstimate:
         """What the probabilities rest on, or why there are none."""
         if self.withheld:
             return f"No probabilities are given. {self.withheld}"
+        if self.is_rough:
+            return (
+                "These data are too weak to show how many true edges the prior lacks. So trust the "
+                "order: the probabilities may be out by a factor of two."
+            )
         if self.share > LOOKS_COMPLETE:
             return (
                 "The prior already lists nearly all genes that behave like its known targets, and "
@@ -208,8 +220,9 @@ def estimate_precision(
         (np.append(depths[0, ~has_others], unaided), np.append(singly[~has_others], with_gene)),
         (depths[1, has_others], singly[has_others]),
     )
+    is_rough = missing.power < WEAK_POWER
     curves = [fit_curve(*kind, pairs, missing.power, is_sharp) for kind in kinds]
-    return PrecisionEstimate(prior, curves, missing.listed_share, missing.error)
+    return PrecisionEstimate(prior, curves, missing.listed_share, missing.error, is_rough)
 
 
 def _why_withheld(yardstick: Network, prior: Prior, edges: Array, by_data: Array) -> str:
