@@ -1,6 +1,5 @@
 """Files to tables, and tables to values: one module for each role."""
 
-from grncore.read.lists import read_names
 from grncore.read.source import File, Source, Upload
 
-__all__ = ["File", "Source", "Upload", "read_names"]
+__all__ = ["File", "Source", "Upload"]

@@ -171,7 +171,7 @@ def _by_format(file: File, log: Log) -> FileKind | None:
     members = zip_members(file, log)
     if "project.json" in members:
         return FileKind("project")
-    if len(members) > 1 and "xl/workbook.xml" not in members:
+    if len(members) > 1:
         return FileKind("matrix", certain=False)
     start = unpacked_bytes(file, log, first=START_BYTES)
     found = format_of(start, log)

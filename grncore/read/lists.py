@@ -1,7 +1,7 @@
 """Lists of genes."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from grncore.read.edges.ends import matching
 from grncore.read.edges.values import read_cells
 from grncore.read.log import Log
 from grncore.read.names import clean_name, gene_key, note_dates
-from grncore.read.source import File, Pasted, Source, as_file
+from grncore.read.source import File, Pasted
 from grncore.read.table import Table
 from grncore.read.table_reader import read_table
 from grncore.read.vocabulary import COLUMN_ROLES, label_key, names_genes
@@ -33,12 +33,6 @@ class NameList(NamedTuple):
         """The column that fits these genes best. A first line such as TF may be one of them."""
         column = self.columns[best_column(self.columns, set(map(gene_key, genes)))]
         return [self.title, *column] if self.title and self.title in genes else column
-
-
-def read_names(source: Source, among: Iterable[str] = ()) -> tuple[str, ...]:
-    """One name a line, a Python collection, or the column of a table that best fits `among`."""
-    file = as_file(source)
-    return tuple(read_list(file, Log(file.name)).names(set(among)))
 
 
 def read_list(file: File, log: Log) -> NameList:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -107,8 +108,9 @@ class Table:
             if column is not None and self.keys[column] != role
         ]
         unused = [self.title(column) for column in range(self.width) if column not in used.values()]
-        said = [f"Read {', '.join(roles)}."] * bool(roles)
-        said += [f"Not used: {name_some(unused)}."] * bool(unused)
+        said = [f"Read {', '.join(roles)}."] if roles else []
+        if unused:
+            said.append(f"Not used: {name_some(unused)}.")
         if said:
             self.log.note(" ".join(said))
 
@@ -158,15 +160,12 @@ class Table:
 
     def _parse(self, cells: pa.ChunkedArray) -> tuple[Array, Array | None]:
         cells = cells.combine_chunks()
-        if self.file.decimal != "comma":
-            for attempt in (
-                lambda: cells,
-                lambda: _without(cells, pc.is_in(cells, _COMMON_MISSING)),
-            ):
-                try:
-                    return _floats(attempt()), None
-                except pa.ArrowInvalid:
-                    continue
+        # A cast that fails is slow, so it is not tried on what ends in a word.
+        if self.file.decimal != "comma" and not (len(cells) and _is_word(cells[-1].as_py())):
+            with suppress(pa.ArrowInvalid):
+                return _floats(cells), None
+            with suppress(pa.ArrowInvalid):
+                return _floats(_without(cells, pc.is_in(cells, _COMMON_MISSING))), None
         cells = pc.utf8_lower(pc.utf8_trim_whitespace(cells))
         missing = pc.is_in(cells, pa.array(MISSING))
         cells = self._with_decimal_points(pc.utf8_ltrim(pc.replace_substring(cells, "−", "-"), "+"))

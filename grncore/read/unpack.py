@@ -69,13 +69,23 @@ def stored_bytes(file: File, log: Log, limit: int | None = None) -> bytes:
 
 
 def zip_members(file: File, log: Log) -> list[str]:
-    """The files in a zip. Nothing for any other file."""
+    """The files in a zip. Nothing for a workbook, or for any other file."""
     with open_stored(file, log) as stream, refusing_damage(log, "workbook or zip file"):
         names = zipfile.ZipFile(stream).namelist() if stream.read(4) == ZIP_MAGIC else []
     for member, kind in _ZIPPED_DOCUMENTS.items():
         if member in names:
             raise log.error(f"This is {kind}, not a table. Save the table as CSV or .xlsx.")
+    if "xl/workbook.xml" in names:
+        return []
     return [name for name in names if not name.startswith("__MACOSX") and not name.endswith("/")]
+
+
+def unzipped(file: File, members: list[str], log: Log) -> list[Upload]:
+    with open_stored(file, log) as stream, refusing_damage(log, "zip file"):
+        archive = zipfile.ZipFile(stream)
+        sizes = {name: archive.getinfo(name).file_size for name in members}
+        check_bytes(sum(sizes.values()), log)
+        return [Upload(name, archive.open(name).read(size)) for name, size in sizes.items()]
 
 
 def unpacked_bytes(file: File, log: Log, first: int | None = None) -> bytes:
@@ -84,13 +94,12 @@ def unpacked_bytes(file: File, log: Log, first: int | None = None) -> bytes:
     A zip stands for the one file in it, but a workbook stays packed.
     """
     members = zip_members(file, log)
+    if len(members) > 1:
+        raise log.error(f"This archive holds {len(members)} files, where one table was expected.")
     with open_stored(file, log) as stream:
         start = stream.read(8)
         stream.seek(0)
-        if members and "xl/workbook.xml" not in members:
-            if len(members) > 1:
-                cause = f"This archive holds {len(members)} files, where one table was expected."
-                raise log.error(cause)
+        if members:
             with refusing_damage(log, "zip file"):
                 archive = zipfile.ZipFile(stream)
                 check_bytes(archive.getinfo(members[0]).file_size, log)

@@ -8,6 +8,7 @@ from grncore.model import InputError
 from grncore.prepare import load
 from grncore.read import Upload
 from grncore.read.edges import edge_table, read_edges
+from grncore.read.lists import read_list
 from grncore.read.log import Log
 from grncore.read.networks import source_label, to_prior
 from grncore.read.source import as_file
@@ -64,6 +65,11 @@ def read_prior(source):
     log = Log(file.name)
     prior = to_prior(read_edges(edge_table(file, log)), source_label(file), file.weight, log)
     return replace(prior, notices=tuple(log.notices))
+
+
+def read_names(source, among=()):
+    file = as_file(source)
+    return tuple(read_list(file, Log(file.name)).names(set(among)))
 
 
 def read_network(source):

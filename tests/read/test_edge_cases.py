@@ -9,8 +9,17 @@ import grncore
 from grncore.knowledge import prior_formats
 from grncore.model import Prior
 from grncore.prepare import load
-from grncore.read import File, read_names
-from tests.read.helpers import edges, read_network, read_prior, refused, study, told, upload
+from grncore.read import File
+from tests.read.helpers import (
+    edges,
+    read_names,
+    read_network,
+    read_prior,
+    refused,
+    study,
+    told,
+    upload,
+)
 
 CASES = Path(__file__).parent / "cases"
 DATA = CASES / "twelve_genes.tsv"

@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 
 from grncore.prepare import load
-from grncore.read import File, read_names
+from grncore.read import File
 from tests.read.helpers import (
     EXPRESSION,
     edges,
+    read_names,
     read_network,
     read_prior,
     refused,

@@ -4,11 +4,10 @@ import pytest
 
 from grncore.examples import EXAMPLES
 from grncore.prepare import load
-from grncore.read import read_names
 from grncore.read.aliases import read_aliases
 from grncore.read.log import Log
 from grncore.read.source import File
-from tests.read.helpers import read_network, read_prior, refused
+from tests.read.helpers import read_names, read_network, read_prior, refused
 
 
 def shape(dataset):

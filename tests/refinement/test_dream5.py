@@ -7,9 +7,8 @@ import pytest
 
 from grncore.evaluate import count_relatives, score
 from grncore.model import Prior
-from grncore.read import read_names
 from grncore.refinement import STRANGER, refine
-from tests.read.helpers import read_network, read_prior
+from tests.read.helpers import read_names, read_network, read_prior
 
 
 @pytest.fixture(scope="module")

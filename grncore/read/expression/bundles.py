@@ -3,7 +3,6 @@
 import io
 import re
 import tarfile
-import zipfile
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -19,6 +18,7 @@ from grncore.read.unpack import (
     refusing_damage,
     stored_bytes,
     unpacked_bytes,
+    unzipped,
     zip_members,
 )
 
@@ -41,21 +41,13 @@ def unbundle(file: File, log: Log) -> list[File]:
         wanted = _expression_among([path.relative_to(folder).as_posix() for path in paths], log)
         return [replace(file, source=folder / member) for member in wanted]
     members = zip_members(file, log)
-    if len(members) > 1 and "xl/workbook.xml" not in members:
-        uploads = _from_zip(stored_bytes(file, log), _expression_among(members, log), log)
+    if len(members) > 1:
+        uploads = unzipped(file, _expression_among(members, log), log)
     elif format_of(unpacked_bytes(file, log, START_BYTES), log) is TAR:
         uploads = _from_tar(stored_bytes(file, log), log)
     else:
         return [file]
     return [replace(file, source=upload) for upload in uploads]
-
-
-def _from_zip(data: bytes, wanted: list[str], log: Log) -> list[Upload]:
-    with refusing_damage(log, "zip file"):
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        sizes = {name: archive.getinfo(name).file_size for name in wanted}
-        check_bytes(sum(sizes.values()), log)
-        return [Upload(name, archive.open(name).read(size)) for name, size in sizes.items()]
 
 
 def _from_tar(data: bytes, log: Log) -> list[Upload]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, Literal
 
 import pandas as pd
@@ -40,6 +41,6 @@ class Measurements:
     def without_genes(self, marked: Array) -> "Measurements":
         if not marked.any():
             return self
-        genes = [gene for gene, is_marked in zip(self.genes, marked, strict=True) if not is_marked]
+        genes = list(compress(self.genes, ~marked))
         table = None if self.gene_table is None else self.gene_table[~marked]
         return replace(self, genes=genes, values=self.values[~marked], gene_table=table)

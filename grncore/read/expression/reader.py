@@ -106,9 +106,9 @@ def _from_table(table: Table, clues: Clues, shape: KnownShape | None = None) -> 
     matrix = from_table(table, clues, shape)
     shared = len(set(matrix.samples or ()).intersection(matrix.genes))
     is_square = 2 * shared > min(matrix.values.shape)
-    if kind.kind == "edges" and (is_square or matrix.one_sample):
-        raise misplaced(kind, "expression", table.log)
-    if kind.kind == "gene sets" and np.isnan(matrix.values).all():  # "na" describes each set
+    are_edges = kind.kind == "edges" and (is_square or matrix.one_sample)
+    are_sets = kind.kind == "gene sets" and np.isnan(matrix.values).all()  # "na" describes each set
+    if are_edges or are_sets:
         raise misplaced(kind, "expression", table.log)
     return replace(matrix, sample_table=geo_sample_table(table, matrix.samples or []))
 

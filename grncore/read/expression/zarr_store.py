@@ -1,8 +1,6 @@
 """AnnData in zarr's format: a folder, or a zip of one."""
 
-import io
 import warnings
-import zipfile
 from pathlib import PurePosixPath
 
 from grncore.model.input_files import note_input
@@ -10,7 +8,7 @@ from grncore.read.expression.hdf5 import MAX_HDF5_BYTES, from_anndata_group
 from grncore.read.expression.measurements import Measurements
 from grncore.read.log import Log
 from grncore.read.source import File, local_path
-from grncore.read.unpack import check_bytes, refusing_damage, stored_bytes, zip_members
+from grncore.read.unpack import check_bytes, refusing_damage, unzipped, zip_members
 
 _MARKS = (".zgroup", "zarr.json")
 
@@ -34,11 +32,8 @@ def from_zarr(file: File, log: Log) -> Measurements:
                 note_input(local_path(file.source)), mode="r", use_consolidated=False
             )
         else:
-            archive = zipfile.ZipFile(io.BytesIO(stored_bytes(file, log)))
-            check_bytes(sum(member.file_size for member in archive.filelist), log)
-            members = {
-                name: Buffer.from_bytes(archive.read(name)) for name in zip_members(file, log)
-            }
+            stored = unzipped(file, zip_members(file, log), log)
+            members = {member.name: Buffer.from_bytes(member.data) for member in stored}
             top = min((n for n in members if PurePosixPath(n).name in _MARKS), key=len)
             group = zarr.open_group(
                 members, mode="r", path=top.rpartition("/")[0], use_consolidated=False
