@@ -91,13 +91,14 @@ class Dataset:
 
     def __post_init__(self) -> None:
         self._validate()
-        order = sorted(range(len(self.genes)), key=self.genes.__getitem__)
         genes = tuple(map(str, sorted(self.genes)))
+        annotations = labelled_rows(self.gene_table, self.genes, "gene")
         values = self.values
         if sparse.issparse(values):
             values = sparse.csc_array(values, dtype=np.float32)
         if genes != tuple(self.genes):
-            values = values[order]
+            order = sorted(range(len(genes)), key=self.genes.__getitem__)
+            values, annotations = values[order], annotations.iloc[order]
         if isinstance(values, DiskMatrix):
             unusable = np.zeros(0, int)  # it checks what it reads
         elif sparse.issparse(values):
@@ -109,7 +110,6 @@ class Dataset:
         if len(unusable):
             names = name_some(genes[row] for row in unusable)
             raise InputError(f"Expression is missing or infinite for {names}.")
-        annotations = labelled_rows(self.gene_table, self.genes, "gene").iloc[order]
         object.__setattr__(self, "gene_table", annotations)
         object.__setattr__(self, "genes", genes)
         object.__setattr__(self, "expression", values)

@@ -55,16 +55,17 @@ def read_data(loading: Loading, mentioned: Set[str]) -> tuple[Dataset | None, Co
     if options.rename_genes is None and _are_probes(loading, parts[0].genes, mentioned):
         options = replace(options, rename_genes=True)
 
-    def build() -> Dataset:
+    def build(own: list[Measurements]) -> Dataset:
         for_samples = partial(loading.matcher, are_genes=False)
-        own = [_own(part, log) for part in parts] if loading.readings.cache else parts
         return build_dataset(own, table, loading.aliases, for_samples, options, log, loading.run)
 
+    if loading.readings.cache is None:
+        return build(parts), None
     # All that other files can change in how the expression is read shows in these names.
     names = digest([(part.genes, part.samples) for part in parts])
     step = "dataset", names, options, len(inputs.expression), len(inputs.samples)
     files = (*inputs.expression, *inputs.samples, *inputs.aliases)
-    return loading.readings.get(step, files, build), None
+    return loading.readings.get(step, files, lambda: build([_own(p, log) for p in parts])), None
 
 
 def _check_aliases(loading: Loading, genes: Set[str]) -> None:

@@ -122,8 +122,10 @@ class Table:
     def names(self, column: int) -> pd.Categorical:
         """A column's text, tidied. Nothing is taken for a number or for a missing value."""
         encoded = self.text(column).combine_chunks().dictionary_encode()
-        tidy = np.array(encoded.dictionary.to_numpy(zero_copy_only=False))
         odd = ~np.asarray(pc.match_substring_regex(encoded.dictionary, _PLAIN_NAME))
+        if not odd.any():
+            return encoded.to_pandas().array
+        tidy = np.array(encoded.dictionary.to_numpy(zero_copy_only=False))
         tidy[odd] = [clean_name(name) for name in tidy[odd]]
         codes, distinct = pd.factorize(tidy)
         return pd.Categorical.from_codes(codes[encoded.indices.to_numpy()], pd.Index(distinct))
