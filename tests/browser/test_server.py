@@ -79,7 +79,7 @@ def test_the_whole_job_on_bsubtilis(open_tab, public_data, tmp_path):
     tab = open_tab("data")
     upload_bsubtilis(tab, public_data, tmp_path)
     tab.go("Explore").select("method", "BBSR").click("Advanced", role="radio")
-    expect(tab.keyed("verdict")).to_contain_text("BBSR with Advanced", timeout=120_000)
+    expect(tab.keyed("verdict")).to_contain_text("half of the prior hidden", timeout=120_000)
     tab.settle()
     caption = tab.keyed("graph-network").locator(".grn-caption")
     expect(caption).to_contain_text(re.compile(r"largest regulons: \d+ of \d,\d+ edges"))
