@@ -9,7 +9,7 @@ from grncore.model.messages import counted
 from grncore.model.network import LEAST_SCORE
 from grncore.model.pairs import PAIR, Axes, locate, pair_numbers
 from grncore.model.prior import DEFAULT_SOURCE
-from grncore.read.edges import edge_names
+from grncore.read.edges import edge_names, edge_texts
 from grncore.read.log import Log
 from grncore.read.source import File
 
@@ -27,8 +27,7 @@ def to_prior(edges: pd.DataFrame, label: str, weight: float | None, log: Log) ->
         log.note(f"Took a confidence of 1 for {counted(blank, 'row')} without one.")
     rows = edges.assign(value=values.fillna(1.0))
     listed = _merge_repeats(rows[rows["value"] > 0], log)
-    denied = rows.loc[rows["value"] == 0, PAIR]
-    denied = denied[~pd.Index(pair_numbers(denied)).duplicated()]
+    denied = rows.loc[rows["value"] == 0, PAIR].drop_duplicates()
     log.note(
         f"Read {counted(len(listed), 'edge')} from "
         f"{counted(listed['regulator'].nunique(), 'regulator')}"
@@ -80,10 +79,7 @@ def _merge_repeats(edges: pd.DataFrame, log: Log) -> pd.DataFrame:
         return edges
     groups = edges.groupby(pair, sort=False)
     lowest, highest = groups["sign"].min().to_numpy(), groups["sign"].max().to_numpy()
-    examples = edges[repeated].head(4)
-    names = name_some(
-        map(" → ".join, zip(examples["regulator"], examples["target"], strict=True)), 3
-    )
+    names = name_some(edge_texts(edges[repeated].head(4)), 3)
     opposed = int(np.count_nonzero(lowest * highest < 0))
     log.note(
         f"Merged {counted(repeated.sum(), 'repeated row')}, keeping the highest value: {names}."

@@ -98,29 +98,23 @@ def _split(
     """A row for each member, and the cells that had any. A known gene's name is kept whole."""
     cells = edges[end].cat.categories.tolist()
     doubtful = list(filter(_MAY_BE_SEVERAL.search, cells))
-    whole = known.match(list(doubtful))
+    whole = known.match(doubtful)
     # A|B may match gene A by its start alone, while it lists two.
     doubtful = [c for c in doubtful if c not in whole or ("|" in c and "|" not in whole[c])]
     patterns = _LIST_MARKS, _COMPLEX_MARKS, _AFTER_NAME, re.compile(r"\s")
-    parts = list(
-        {
-            part
-            for cell in doubtful
-            for marks in patterns
-            for part in marks.split(cell.strip("[]{}"))
-        }
-    )
-    genes = {part for part, is_gene in zip(parts, known.among(parts), strict=True) if is_gene}
+    bare = [cell.strip("[]{}") for cell in doubtful]
+    parts = {part for cell in bare for marks in patterns for part in marks.split(cell)}
+    genes = known.match(sorted(parts - {""}))
     found = ((cell, members(cell, genes.__contains__)) for cell in doubtful)
     split = {cell: names for cell, names in found if names and names[0][0] != cell}
     if not split:
         return edges, split
-    lists = [split.get(cell) or _plain([cell]) for cell in cells]
-    names, values = zip(*(member for listed in lists for member in listed), strict=True)
-    sizes, codes = np.array(list(map(len, lists))), edges[end].cat.codes.to_numpy()
-    rows = np.repeat(np.arange(len(edges)), sizes[codes])
-    within = np.arange(len(rows)) - np.repeat(np.cumsum(sizes[codes]) - sizes[codes], sizes[codes])
-    places = (np.cumsum(sizes) - sizes)[codes[rows]] + within
-    edges, own = edges.iloc[rows].reset_index(drop=True), np.array(values)[places]
-    value = np.where(np.isnan(own), edges["value"], own)
-    return edges.assign(**{end: pd.Categorical(names)[places], "value": value}), split
+    listed = [
+        (code, name, value)
+        for code, cell in enumerate(cells)
+        for name, value in split.get(cell) or _plain([cell])
+    ]
+    named = pd.DataFrame(listed, columns=["code", "name", "own"]).astype({"name": "category"})
+    edges = edges.assign(code=edges[end].cat.codes).merge(named, how="left", on="code")
+    edges[end], edges["value"] = edges.pop("name"), edges.pop("own").fillna(edges["value"])
+    return edges.drop(columns="code"), split

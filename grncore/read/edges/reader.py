@@ -9,10 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
 from grncore.model.messages import counted
-from grncore.model.pairs import PAIR
+from grncore.model.pairs import PAIR, is_listed
 from grncore.read.edges.cells import split_regulators, split_targets
 from grncore.read.edges.ends import KnownGenes, choose_ends
 from grncore.read.edges.layouts import EdgeLayout, columns_named, known_layout
@@ -102,7 +101,7 @@ def _whole_edges(edges: pd.DataFrame, log: Log) -> pd.DataFrame:
     silent = whole & (edges["value"].to_numpy() == SAYS_NOTHING)
     if not whole.any():
         raise log.error("No row has both a regulator and a target.")
-    if whole.all() and not silent.any():
+    if whole.all() and not silent.any():  # saves a copy of a large table
         return renamed(edges, {})
     if (silent == whole).all():
         raise log.error("It holds no edges: no score is above 0.", option="score")
@@ -118,13 +117,10 @@ def _both_ways(edges: pd.DataFrame, undirected: bool | None, log: Log) -> pd.Dat
     rows = rows if undirected is None else np.full(len(edges), undirected)
     if not rows.any():
         return edges
-    regulator, target = (edges[end].array for end in PAIR)
-    nodes = union_categoricals([regulator, target])
-    start, end = np.split(nodes.codes.astype(np.int64), 2)
-    added = np.flatnonzero(rows & ~np.isin(end << 32 | start, start << 32 | end))
+    nodes = pd.CategoricalDtype(edge_names(edges))
+    edges = edges.astype(dict.fromkeys(PAIR, nodes))
+    reverse = edges[rows].rename(columns={"regulator": "target", "target": "regulator"})
+    added = reverse[~is_listed(reverse, edges)]
     if len(added):
         log.note(f"Read {counted(len(added), 'edge')} without a direction both ways.")
-    own = np.arange(len(edges))
-    both = edges.iloc[np.r_[own, added]].reset_index(drop=True)
-    ends = nodes[np.r_[own, added + len(own)]], nodes[np.r_[own + len(own), added]]
-    return renamed(both.assign(regulator=ends[0], target=ends[1]), {})
+    return renamed(pd.concat([edges, added], ignore_index=True), {})

@@ -28,7 +28,7 @@ def has_target_rows(table: Table, known: KnownGenes) -> bool:
         return False
     if table.file.extension in ROW_FORMATS or isinstance(table.file.source, Pasted):
         return True
-    if heads_targets(_first_row(table)):
+    if heads_targets(first_row(table)):
         return True
     sample = sample_rows(table)
     later = range(1, min(table.width, _COLUMNS_JUDGED))
@@ -59,7 +59,7 @@ def heads_targets(cells: list[str]) -> bool:
     return bool(others) and fits and re.fullmatch(COLUMN_ROLES["regulator"][0], first) is not None
 
 
-def _first_row(table: Table) -> list[str]:
+def first_row(table: Table) -> list[str]:
     return [table.text(c)[0].as_py() for c in range(min(table.width, _COLUMNS_JUDGED))]
 
 
@@ -70,7 +70,7 @@ def _has_a_column_each(table: Table, known: KnownGenes) -> bool:
     if file.orientation or by_rows:
         return file.orientation == "columns"
     filled = np.array([pc.binary_length(table.text(c)) for c in range(table.width)]) > 0
-    across, down = pd.Categorical(_first_row(table)), table.names(0)[:_COLUMNS_JUDGED]
+    across, down = pd.Categorical(first_row(table)), table.names(0)[:_COLUMNS_JUDGED]
     if (filled[:, 1:] > filled[:, :-1]).any() or known.among(list(across)).mean() < 0.7:
         return False
     is_ragged = not filled[0].all() or not filled[1:].any(axis=0).all()
@@ -85,7 +85,7 @@ def _are_listed_across(known: KnownGenes, across: pd.Categorical, down: pd.Categ
 def edges_of_rows(table: Table, known: KnownGenes) -> pd.DataFrame:
     """A value before a row's first target is for all of them, a later one for those before it."""
     direction = "row"
-    if heads_targets(_first_row(table)):
+    if heads_targets(first_row(table)):
         table = table.rows(np.arange(len(table)) > 0)
     elif _has_a_column_each(table, known):
         direction = "column"

@@ -4,7 +4,7 @@ import io
 import json
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from grncore.read.edges.ends import matching, named_ends, sample_rows
-from grncore.read.edges.rows import ROW_FORMATS, heads_targets
+from grncore.read.edges.rows import ROW_FORMATS, first_row, heads_targets
 from grncore.read.frames import frame_table
 from grncore.read.layout import Row
 from grncore.read.log import Log
@@ -114,12 +114,10 @@ def _with_index_names(table: Table) -> Table:
     """Move the names of a pandas index, which stand in a row of their own, into the header."""
     if table.header is None or table.header[0] or len(table) < 2:
         return table
-    first = [table.text(column)[0].as_py() for column in range(min(table.width, _COLUMNS_JUDGED))]
+    first = first_row(table)
     if not is_label(first[0]) or any(a and b for a, b in zip(table.header, first, strict=False)):
         return table
-    header = [a or b for a, b in zip(table.header, first, strict=False)] + table.header[
-        len(first) :
-    ]
+    header = [a or b for a, b in zip_longest(table.header, first, fillvalue="")]
     return replace(table.rows(np.arange(len(table)) > 0), header=header)
 
 

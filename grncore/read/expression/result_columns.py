@@ -9,7 +9,7 @@ import pandas as pd
 
 from grncore.model.arrays import Array
 from grncore.model.limits import MIN_SAMPLES
-from grncore.read.edges import named_ends
+from grncore.read.edges.ends import named_ends, sample_rows
 from grncore.read.expression.result_layouts import (
     GALAXY_HEADER,
     layout_keys,
@@ -18,19 +18,11 @@ from grncore.read.expression.result_layouts import (
 )
 from grncore.read.expression.statistics import CHANGES, P_VALUES, Statistic, statistic_columns
 from grncore.read.table import Table
-from grncore.read.vocabulary import (
-    DIRECTIONS,
-    MISSING,
-    has_role,
-    is_annotation,
-    names_genes,
-    title_words,
-)
+from grncore.read.vocabulary import DIRECTIONS, MISSING, has_role, is_annotation, names_genes
 
 EFFECTS = (*CHANGES, "signed", "statistic", "direction")
 # More columns of fold changes than this, with no test beside them, are samples of log ratios.
 MOST_BARE_CHANGES, MOST_BARE_COMPARISONS = 5, 12
-_ROWS_JUDGED = 500
 _LEAST_OF_A_SIGN = 0.05
 _MOST_UNKNOWN = 20
 _MOST_MEANS = 3  # of two groups, and of both
@@ -80,7 +72,7 @@ def result_columns(table: Table, may_be_a_sample: bool = False) -> ResultColumns
     named = statistic_columns(titles)
     if not named and table.width > MOST_BARE_COMPARISONS + 3 and "score" not in table.file.columns:
         return None
-    sample = table.rows(np.arange(len(table)) % (1 + len(table) // _ROWS_JUDGED) == 0)
+    sample = sample_rows(table)
     values, is_text = sample.numbers(range(table.width))
     worded = is_text.sum(axis=1) > np.isfinite(values).sum(axis=1)
     if table.header is None and _is_from_galaxy(values):
@@ -153,12 +145,7 @@ def _by_values(
         return {column: Statistic("change", titles[column]) for column in signed}
     if signed and _is_ranking(table, values[signed[0]]) and not may_be_a_sample:
         return {signed[0]: Statistic("signed")}
-    chances = [
-        column
-        for column in unknown
-        if "p" in title_words(titles[column]) and are_chances(values[column])
-    ]
-    return {column: Statistic("p", titles[column]) for column in chances if signed}
+    return {}
 
 
 def _untitled_p_values(
@@ -212,7 +199,7 @@ def _are_samples(titles: list[str], values: Array) -> bool:
     stems = pd.Series([re.sub(r"\d+", "#", title) for title in titles if re.search(r"\d", title)])
     if stems.duplicated(keep=False).sum() >= MIN_SAMPLES:
         return True
-    together = pd.DataFrame(values.T).rank().corr().to_numpy() > _SAMPLES_CORRELATE
+    together = pd.DataFrame(values.T).corr("spearman").to_numpy() > _SAMPLES_CORRELATE
     return bool(together.sum(axis=1).max() > _MOST_MEANS)
 
 

@@ -13,7 +13,6 @@ from grncore.read.expression.clues import Clues
 from grncore.read.expression.gene_names import SUMMARY_ROW
 from grncore.read.expression.result_columns import (
     EFFECTS,
-    ResultColumns,
     are_chances,
     direction_key,
     is_signed,
@@ -50,7 +49,8 @@ class _Measure(NamedTuple):
 def from_results(table: Table, clues: Clues) -> Contrasts | None:
     """The contrasts, if the table has results and no samples beside them."""
     found = result_columns(table, clues.several_files)
-    if found is None or _has_sample_titles(found, clues):
+    # Columns of log ratios are samples after all, if the sample table lists them.
+    if found is None or clues.are_mostly_samples(list(map(found.table.title, found.statistics))):
         return None
     found = found._replace(table=_tested_rows(found.table))
     table, contrasts = found.table, found.by_contrast()
@@ -83,11 +83,6 @@ def from_results(table: Table, clues: Clues) -> Contrasts | None:
     return read
 
 
-def _has_sample_titles(found: ResultColumns, clues: Clues) -> bool:
-    """Columns of log ratios are samples after all, if the sample table lists them."""
-    return clues.are_mostly_samples([found.table.title(column) for column in found.statistics])
-
-
 def _tested_rows(table: Table) -> Table:
     if (rows := result_layout(table.header or ()).rows) is None:
         return table
@@ -114,10 +109,8 @@ def _measure(table: Table, columns: dict[str, int]) -> _Measure:
     p = next(chances for chances in (exact, adjusted, blank) if chances is not None)
     z = -ndtri(np.maximum(p, _SMALLEST_P) / 2)
     role = next((role for role in ("signed", "statistic") if role in values), "")
-    statistic, sign = (
-        values.get(role),
-        values.get("direction") if change is None else np.sign(change),
-    )
+    statistic = values.get(role)
+    sign = values.get("direction") if change is None else np.sign(change)
     if sign is None:
         if statistic is not None and (role == "signed" or is_signed(statistic.round())):
             return _Measure(statistic, blank, p, titles[role])
@@ -200,17 +193,14 @@ def _usable_rows(rows: pd.DataFrame, log: Log, side_by_side: bool) -> pd.DataFra
 
 def _one_row_a_gene(rows: pd.DataFrame, symbols: pd.Series | None, log: Log) -> Contrasts:
     rows = rows.drop_duplicates(["gene", "contrast", "statistic"])
-    gene, genes = pd.factorize(rows["gene"], sort=True)
-    contrast, names = pd.factorize(rows["contrast"])
-    cell, shape = gene * len(names) + contrast, (len(genes), len(names))
-    groups = rows.groupby(cell)
+    groups = rows.groupby(["gene", "contrast"])
     counts = groups.size()
-    _check_repeats(counts, genes[counts.index[counts > 1] // len(names)].unique(), log)
-    merged = (
-        groups[["statistic", "change"]].mean().assign(p=(groups["p"].min() * counts).clip(0, 1))
-    )
-    statistic, change, p = merged.reindex(range(len(genes) * len(names))).to_numpy().T
+    _check_repeats(counts, log)
+    merged = groups[["statistic", "change"]].mean()
+    merged["p"] = (groups["p"].min() * counts).clip(0, 1)
+    wide = merged.unstack()
     first = rows.drop_duplicates("contrast")
+    genes, names = wide.index, list(first["contrast"])
     described = None
     if symbols is not None:
         symbols = symbols[~symbols.index.duplicated()].reindex(genes)
@@ -218,16 +208,16 @@ def _one_row_a_gene(rows: pd.DataFrame, symbols: pd.Series | None, log: Log) -> 
     return Contrasts(
         tuple(genes),
         tuple(names),
-        statistic.reshape(shape),
-        change.reshape(shape),
-        p=p.reshape(shape),
+        wide["statistic"][names].to_numpy(),
+        wide["change"][names].to_numpy(),
+        p=wide["p"][names].to_numpy(),
         measures=tuple(first["words"]),
         undirected=tuple(first["contrast"][~first["directed"]]),
         gene_table=described,
     )
 
 
-def _check_repeats(counts: pd.Series, repeated: pd.Index, log: Log) -> None:
+def _check_repeats(counts: pd.Series, log: Log) -> None:
     """Probes and transcripts repeat genes unevenly. Joined contrasts repeat them all alike."""
     usual = int(counts.mode().iloc[0])
     if usual > 1 and len(counts) > 2 and (counts == usual).mean() > 0.9:
@@ -235,7 +225,7 @@ def _check_repeats(counts: pd.Series, repeated: pd.Index, log: Log) -> None:
             f"It lists each gene {usual} times, and no column tells those rows apart. If they are "
             "different comparisons, name them in a column headed contrast."
         )
-    if len(repeated):
+    if len(repeated := counts[counts > 1].index.unique("gene")):
         log.note(
             f"Averaged the rows of {counted(len(repeated), 'gene')} listed more than once: "
             f"{name_some(repeated)}. If they are different comparisons, name those in a column "
@@ -253,9 +243,7 @@ def _note_reading(read: Contrasts, table: Table) -> None:
     )
     spellings = pd.Series(read.names).str.normalize("NFKC").str.casefold().str.strip(". ")
     if alike := list(np.array(read.names)[spellings.duplicated(keep=False)]):
-        text = (
-            f"These are spelt nearly alike, but were kept as contrasts apart: {name_some(alike)}."
-        )
+        text = f"These are spelt nearly alike, but were kept apart: {name_some(alike)}."
         table.log.note(text, warning=True)
     if read.undirected:
         table.log.note(
