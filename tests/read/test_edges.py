@@ -352,3 +352,8 @@ def test_a_further_column_of_genes_is_not_lost_in_silence():
 def test_a_bed_file_is_called_one():
     with refused("places in a genome, as a BED file does"):
         study(prior="chr1\t5\t50\tlexA\t100\t+\nchr2\t500\t550\trecA\t300\t-\n")
+
+
+def test_a_column_of_kinds_never_stands_in_for_missing_targets():
+    with refused("one column of names"):
+        edges("TF,score,type\nlexA,0.9,direct\ncrp,0.5,indirect\n")

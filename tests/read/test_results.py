@@ -290,3 +290,10 @@ def test_statistics_under_unknown_titles_are_not_taken_for_samples(header, colum
 def test_log_ratios_beside_their_reference_of_zeros_are_samples():
     table = titled("gene,start_of_it,early,late", GENES, 0, FC, Z + NOISE[0])
     assert grncore.load(saved(table)).contrasts is None
+
+
+def test_a_row_of_totals_does_not_spoil_the_p_values():
+    total = LIMMA.sum().to_frame().T.assign(gene="Total")
+    contrasts = read(pd.concat([LIMMA, total]))
+    assert contrasts.genes == tuple(GENES)
+    np.testing.assert_allclose(contrasts.p[:, 0], P)

@@ -15,6 +15,7 @@ from grncore.read.names import gene_key
 from grncore.read.questions import OtherFiles, question
 from grncore.read.table import Table, are_ids, has_fractions
 from grncore.read.vocabulary import (
+    MAY_BE_SIGN,
     NO_GENES,
     REGULATOR_TITLES,
     SCORE_TITLES,
@@ -196,7 +197,7 @@ def _best(sample: Table, columns: list[int], known: KnownGenes) -> int:
 def _free_columns(sample: Table, taken: list[int]) -> list[int]:
     """The columns that may hold genes: those of text first, then those of whole numbers."""
     chosen = [sample.find(role) for role in ("score", "sign")]
-    other_uses = matching(sample, (*SCORE_TITLES, SIGN_TITLE, NO_GENES.pattern))
+    other_uses = matching(sample, (*SCORE_TITLES, SIGN_TITLE, MAY_BE_SIGN, NO_GENES.pattern))
     columns = [
         c
         for c in range(min(sample.width, _COLUMNS_JUDGED))

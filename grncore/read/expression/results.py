@@ -63,6 +63,8 @@ def from_results(table: Table, clues: Clues) -> Contrasts | None:
             option="score",
         )
     named = gene_columns(found, clues)
+    table = _without_totals(table, named[0])
+    found = found._replace(table=table)
     own_genes = own_gene_columns(table, contrasts, named[0])
     genes = gene_names(table, named, clues)
     labels = contrast_labels(found, genes, [*named, *own_genes.values()])
@@ -92,6 +94,13 @@ def _tested_rows(table: Table) -> Table:
         raise table.log.error(f"It is a table of results, but no row's {rows[0]} is {rows[1]}.")
     table.log.drop("row", table.names(0)[~kept], f"whose {rows[0]} is not {rows[1]}")
     return table.rows(kept)
+
+
+def _without_totals(table: Table, gene_column: int) -> Table:
+    names = table.names(gene_column)
+    is_total = np.asarray(names.categories.str.fullmatch(SUMMARY_ROW))[names.codes]
+    table.log.drop("row", names[is_total], "of totals")
+    return table.rows(~is_total)
 
 
 def _measure(table: Table, columns: dict[str, int]) -> _Measure:
@@ -173,7 +182,7 @@ def _agrees(statistic: Array, sign: Array) -> bool:
 
 
 def _usable_rows(rows: pd.DataFrame, log: Log, side_by_side: bool) -> pd.DataFrame:
-    """Without a model's intercept, rows of totals, and those with no name or no statistic."""
+    """Without a model's intercept, and the rows with no name or no statistic."""
     contrasts = rows["contrast"].unique()
     intercepts = [name for name in contrasts if _INTERCEPT.search(name)]
     if len(intercepts) < len(contrasts):
@@ -183,10 +192,9 @@ def _usable_rows(rows: pd.DataFrame, log: Log, side_by_side: bool) -> pd.DataFra
     lines = rows["line"][unnamed & tested if side_by_side else unnamed].unique()
     log.drop("row", lines, "with no gene name", of=rows["line"].nunique())
     names = rows["gene"][~unnamed].drop_duplicates()
-    names = names[~names.str.fullmatch(SUMMARY_ROW)]
-    rows = rows[tested & rows["gene"].isin(names)]
+    rows = rows[tested & ~unnamed]
     if rows.empty:
-        raise log.error("It is a table of results, but no gene in it has a statistic.")
+        raise log.error("It is a table of results, but no named gene in it has a statistic.")
     log.drop("gene", names[~names.isin(rows["gene"])], "with no statistic", of=len(names))
     return rows
 
