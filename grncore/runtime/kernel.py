@@ -5,6 +5,7 @@ used: on its usual macOS threading layer, two calls at once abort the process.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -30,7 +31,8 @@ def _compile_lazily(function: F, **options: Any) -> F:
 def kernel(function: F) -> F:
     """A kernel that Python calls: compiled on first use and cached on disk."""
     dispatcher: Any = _compile_lazily(function)
-    dispatcher._cache = KernelCache(function)
+    with suppress(RuntimeError):  # numba found no folder that it may write to
+        dispatcher._cache = KernelCache(function)
     return cast(F, dispatcher)
 
 

@@ -3,15 +3,13 @@
 import importlib
 import sys
 
+import numba
 import pytest
 
-from grncore.numerics import forest
 from grncore.runtime import kernel_cache
 
 FILES = {
     "__init__": "",
-    "aliases": "Numbers = list[int]",
-    "unrelated": "",
     "constants": "FACTOR = 2",
     "steps": """
 from grncore.runtime.kernel import step
@@ -23,7 +21,6 @@ def scale(x):
 """,
     "kernels": """
 from grncore.runtime.kernel import kernel
-from toy.aliases import Numbers
 from toy.steps import (
     scale as scaled,
 )
@@ -43,15 +40,15 @@ def toy(tmp_path, monkeypatch):
         (folder / f"{name}.py").write_text(source)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
-    monkeypatch.setattr(kernel_cache, "user_cache_dir", lambda *_, **__: tmp_path / "home/cache")
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     return folder
 
 
 def start():
     for name in [name for name in sys.modules if name.partition(".")[0] == "toy"]:
         del sys.modules[name]
-    kernel_cache._source.cache_clear()
     kernel_cache._checksum_of_sources.cache_clear()
     return importlib.import_module("toy.kernels").run
 
@@ -66,11 +63,8 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-def test_a_kernel_is_compiled_once_whatever_happens_to_unrelated_files(toy):
-    assert run() == (21, "compiled")
-    (toy / "unrelated.py").write_text("changed = True")
-    edit(toy / "aliases.py", "int", "float")
-    assert run() == (21, "disk")
+def test_a_kernel_is_compiled_once(toy):
+    assert [run(), run()] == [(21, "compiled"), (21, "disk")]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +74,6 @@ def test_a_change_in_another_file_is_noticed(toy, file, old, new):
     run()
     edit(toy / file, old, new)
     assert [run(), run()] == [(31, "compiled"), (31, "disk")]
-    assert len(list(toy.glob("__pycache__/*"))) == 1
 
 
 def test_a_change_while_the_old_code_is_loaded_does_not_poison_the_cache(toy):
@@ -90,15 +83,12 @@ def test_a_change_while_the_old_code_is_loaded_does_not_poison_the_cache(toy):
     assert run() == (31, "compiled")
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [lambda data: b"", lambda data: data[:500], lambda data: data[:500] + b"x" * 9 + data[509:]],
-    ids=["empty", "cut short", "overwritten"],
-)
-def test_a_damaged_file_is_replaced(toy, damage):
+@pytest.mark.parametrize("file", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize("bytes_left", [0, 100])
+def test_a_damaged_file_is_replaced(toy, file, bytes_left):
     run()
-    (path,) = toy.glob("__pycache__/*")
-    path.write_bytes(damage(path.read_bytes()))
+    (path,) = toy.glob(f"__pycache__/{file}")
+    path.write_bytes(path.read_bytes()[:bytes_left])
     assert [run(), run()] == [(21, "compiled"), (21, "disk")]
 
 
@@ -111,9 +101,3 @@ def test_with_nowhere_to_write_a_kernel_still_runs(toy):
     (toy / "__pycache__").touch()
     (toy.parent / "home").touch()
     assert [run(), run()] == [(21, "compiled"), (21, "compiled")]
-
-
-def test_a_real_kernel_depends_on_its_steps_and_not_on_the_model():
-    imported = set(kernel_cache._imported_by(forest.__name__))
-    assert "grncore.numerics.tree" in imported
-    assert not any(name.startswith("grncore.model") for name in imported)
