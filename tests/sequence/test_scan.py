@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from Bio import motifs as biopython
+from Bio.motifs.matrix import PositionSpecificScoringMatrix
 
 import grncore
 from grncore.numerics import motif_scan
@@ -64,7 +64,7 @@ def test_sums_and_best_sites_equal_a_slow_scan(tile):
 def test_scores_agree_with_biopython():
     [odds], letters = random_odds([12]), toy.random_dna(500)
     scores = dict(zip("ACGT", np.log2(odds).T.tolist(), strict=True))
-    matrix = biopython.matrix.PositionSpecificScoringMatrix("ACGT", scores)
+    matrix = PositionSpecificScoringMatrix("ACGT", scores)
     theirs = np.maximum(matrix.calculate(letters), matrix.reverse_complement().calculate(letters))
     ours = motif_scan.unpack_sites(scanned([odds], letters, 1)[1])[0][: len(theirs), 0]
     np.testing.assert_allclose(np.log2(ours), theirs, atol=1e-3)
