@@ -39,7 +39,7 @@ verdict = st.container(key="verdict")
 if result is None:
     show_panel(session, request, None)
     with verdict:
-        show_waiting(request)
+        show_waiting(session, request)
     st.stop()
 
 with made_by(result.made_by):

@@ -1,7 +1,11 @@
 """Matches a file's names to the data's, and says what does not match."""
 
+from dataclasses import replace
+
 import pandas as pd
 
+from grncore.knowledge.genes import catalogue
+from grncore.knowledge.organisms import ORGANISMS
 from grncore.model import Dataset, name_some
 from grncore.model.arrays import Array, positions
 from grncore.model.messages import Dropped, counted
@@ -66,9 +70,11 @@ def note_unmatched(edges: pd.DataFrame, matcher: Matcher, log: Log) -> None:
         amount = "Almost none" if regulator.any() else "None"
         raise matcher.mismatch(unknown, log, f"{amount} of its regulators is a measured gene.")
     if unknown:
+        text = f"Not measured: {counted(len(unknown), 'name')} ({name_some(unknown)})."
+        if not regulator.any():
+            text += " None of its regulators is measured."
         log.note(
-            f"Not measured: {counted(len(unknown), 'name')} ({name_some(unknown)})."
-            + " None of its regulators is measured." * (not regulator.any()),
+            text,
             warning=bool(not regulator.any() or target.mean() < 0.5),
             dropped=Dropped("gene", "not found in the data", tuple(unknown)),
         )
@@ -80,17 +86,36 @@ def _are_regulons(edges: pd.DataFrame) -> bool:
     return regulators < 3 or 1.5 * regulators <= len(edges) <= 0.7 * regulators * targets
 
 
-def note_unusable(edges: pd.DataFrame, dataset: Dataset, genes: tuple[str, ...], log: Log) -> None:
-    """List the edges that no method can use or find. `genes` are all that are measured."""
+def note_unusable(
+    edges: pd.DataFrame, written: pd.DataFrame, dataset: Dataset, genes: tuple[str, ...], log: Log
+) -> None:
+    """List the edges that no method can use or find. `genes` are all that are measured.
+
+    `written` has the edges under the file's own names, by which a user can look them up.
+    """
     listed = (edges["value"] != 0).to_numpy() & ~pd.Index(pair_numbers(edges)).duplicated()
     measured = _is_among(edges["target"], genes)
     candidate = _is_among(edges["regulator"], dataset.regulators)
-    reasons = {
-        "whose target is not measured": ~measured,
-        "whose regulator is not a candidate": measured & ~candidate,
-    }
-    for reason, lost in reasons.items():
-        log.drop("edge", edge_texts(edges[listed & lost]), reason, of=int(listed.sum()))
+    total = int(listed.sum())
+
+    def drop(lost: Array, reason: str) -> None:
+        log.drop("edge", edge_texts(written.loc[edges.index[listed & lost]]), reason, of=total)
+
+    drop(~measured, "whose target is not measured")
+    # A database always reaches beyond the measured genes. Names that are no genes are the alarm,
+    # and `note_unmatched` warns if most targets are lost.
+    lost_targets = edges["target"][listed & ~measured]
+    if len(lost_targets) and _count_unknown(lost_targets, dataset.organism) <= LOUD_SHARE * total:
+        log.notices[-1] = replace(log.notices[-1], warning=False)
+    drop(measured & ~candidate, "whose regulator is not a candidate")
+
+
+def _count_unknown(names: pd.Series, organism: str | None) -> int:
+    """How many of these name no known gene of the organism."""
+    if organism not in ORGANISMS:
+        return len(names)
+    counts = names.astype(object).value_counts()
+    return int(counts[catalogue(organism).identify(counts.index.tolist()) < 0].sum())
 
 
 def _is_among(names: pd.Series, genes: tuple[str, ...]) -> Array:

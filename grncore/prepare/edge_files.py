@@ -42,7 +42,7 @@ class EdgeFiles:
             role: [self._open(role, file) for file in getattr(loading.inputs, role)]
             for role in EDGE_ROLES
         }
-        self._matched: list[tuple[pd.DataFrame, Log]] = []
+        self._matched: list[tuple[pd.DataFrame, pd.DataFrame, Log]] = []
 
     def _open(self, role: str, file: File) -> Table | Prior | Network:
         log = self._loading.log(role, file)
@@ -95,13 +95,14 @@ class EdgeFiles:
                 continue
             log = opened.log
             edges = self._edges(role, file, opened, names)
-            edges = as_non_edges(edges, log) if role == "non_edges" else edges
-            edges = match_edges(edges, names, log)
+            written = as_non_edges(edges, log) if role == "non_edges" else edges
+            written = written.reset_index(drop=True)  # a row's number finds its names again
+            edges = match_edges(written, names, log)
             priors.append(self._public.credited(to_prior(edges, label, file.weight, log), file))
             if has_data:
                 note_unmatched(edges, names, log if self.all_measured else Log(log.name))
                 self._note_unknown_regulators(edges, file, names, log)
-                self._matched.append((edges, log))
+                self._matched.append((edges, written, log))
             elif names.known.keys().isdisjoint(edge_names(edges)):
                 raise names.mismatch(edge_names(edges), log, "None of its genes is in the network.")
         return priors
@@ -133,6 +134,6 @@ class EdgeFiles:
 
     def note_unusable(self, dataset: Dataset, genes: tuple[str, ...]) -> None:
         """Once the candidates are chosen, list the edges that no method can use or find."""
-        for edges, log in self._matched:
-            note_unusable(edges, dataset, genes, log)
+        for edges, written, log in self._matched:
+            note_unusable(edges, written, dataset, genes, log)
             self._public.calm(log)

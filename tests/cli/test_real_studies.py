@@ -30,7 +30,7 @@ def test_dexamethasone_acts_through_its_receptor_and_the_answer_comes_first(regu
     assert leads(table, "NR3C1") and list(table)[:2] == ["regulator", "regulator_symbol"]
     design, answer = outcome.out.splitlines()
     assert "paired by celltype" in design and "NR3C1 rises" in answer
-    assert len(outcome.err.splitlines()) <= 3
+    assert len(outcome.err.splitlines()) <= 3 and "Warning" not in outcome.err
 
 
 def test_irradiation_acts_through_p53_and_only_where_there_is_p53(regulators):
@@ -38,8 +38,9 @@ def test_irradiation_acts_through_p53_and_only_where_there_is_p53(regulators):
     assert leads(table, "Trp53")
     p53 = table.query("name == 'Trp53'").set_index("within")
     assert p53.loc["WT", "effect"] > 0 and p53.loc["null", "fdr"] > 0.05
-    table, _ = regulators("irradiation", "--groups treatment --interaction genotype")
+    table, outcome = regulators("irradiation", "--groups treatment --interaction genotype")
     assert leads(table, "Trp53", 0.05)
+    assert "in null against WT: the response of Trp53 is lower" in outcome.out
 
 
 def test_interferon_acts_through_its_factors_in_each_cell_type(regulators):

@@ -195,3 +195,17 @@ def test_a_relative_s_names_still_match_and_it_is_called_by_no_species():
     assert study.dataset.organism is None
     assert pairs(study.prior) == {("Myc", "Cdkn1a"), ("Jun", "Sox2")}
     assert "do not show which species" in texts(study)
+
+
+@pytest.mark.parametrize(("absent", "warns"), [(HUMAN[:10], False), (["oops1", "oops2"], True)])
+def test_lost_edges_keep_the_files_names_and_warn_only_of_unknown_genes(absent, warns):
+    genes = catalogue("human")
+    measured = genes.genes["id"].iloc[genes.identify(HUMAN[10:])].dropna().tolist()
+    prior = pd.DataFrame({"regulator": "TP53", "target": [*absent, *HUMAN[10:30]]})
+    study = grncore.load(expression(measured), prior=prior)
+    [notice] = [n for n in study.notices if "whose target is not measured" in n.text]
+    assert f"TP53 → {absent[0]}" in notice.text and notice.warning == warns
+
+    net = grncore.activities(study).to_decoupler()
+    assert list(net)[:3] == ["source", "target", "weight"]
+    assert set(net["source_symbol"]) == {"TP53"} and set(net["target_symbol"]) <= set(HUMAN)

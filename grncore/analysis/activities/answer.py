@@ -1,6 +1,7 @@
 """What a table of effects says, in words. Its rows have the strongest evidence first.
 
-The column `signed` says whether the prior knows the sign of any of a regulator's edges.
+The column `signed` says whether the prior knows the sign of any of a regulator's edges, and
+`interaction` whether the effect is a difference between two responses.
 """
 
 import numpy as np
@@ -12,6 +13,8 @@ from grncore.model.messages import counted
 FDR = 0.05
 LEADING = 5
 MOST_LINES = 8
+# A response that is missing from a mutant is no fall.
+_OF_A_RESPONSE = {"rises": "is higher", "falls": "is lower", "peaks": "differs", "dips": "differs"}
 
 
 def answer(effects: pd.DataFrame) -> str:
@@ -56,12 +59,19 @@ def evidence(rows: pd.DataFrame) -> str:
 
 def verbs(table: pd.DataFrame) -> Array:
     plain = pd.Series(np.where(table["effect"] > 0, "rises", "falls"), table.index)
-    return table.get("shape", plain).fillna(plain).to_numpy(object)
+    words = table.get("shape", plain).fillna(plain)
+    return words.mask(table["interaction"], words.map(_OF_A_RESPONSE)).to_numpy(object)
 
 
 def _phrases(table: pd.DataFrame) -> list[str]:
     """Without a known sign, rising targets may as well mean that a repressor is off."""
     names = table.get("regulator_symbol", table["regulator"])
+    if table["interaction"].any():
+        subjects = names.astype(str).where(table["signed"], "the targets of " + names.astype(str))
+        return [
+            f"the response of {subject} {verb}"
+            for subject, verb in zip(subjects, verbs(table), strict=True)
+        ]
     return [
         f"{name} {verb}" if signed or verb[-1] != "s" else f"the targets of {name} {verb[:-1]}"
         for name, verb, signed in zip(names, verbs(table), table["signed"], strict=True)

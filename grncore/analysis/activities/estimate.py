@@ -173,7 +173,7 @@ def usable_regulons(
         text += (
             f" Left out {len(lost):,} with fewer than {counted(min_targets, 'measured target')}: "
             f"{name_some(lost)}."
-        )
+        ).replace("….", "…")
     columns, rows = locate(edges, Axes(regulators, genes))
     order = np.lexsort((columns, rows))
     edges = edges.iloc[order].reset_index(drop=True)

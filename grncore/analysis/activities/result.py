@@ -99,24 +99,25 @@ class Activities:
         if self.effects is None:
             varied = map(self.label, self.ranking()["regulator"].head(LEADING))
             return f"The activities that vary most are those of {', '.join(varied)}."
-        return answer(self._with_signed(self.effects))
+        return answer(self._for_wording(self.effects))
 
     def leaders(self, comparison: str | None = None) -> str:
         """One comparison's leading regulators, in words."""
-        return leaders(self._with_signed(self.comparison(comparison)))
+        return leaders(self._for_wording(self.comparison(comparison)))
 
     def describe(self, regulator: str, comparison: str | None = None) -> str:
         """One regulator's effect and FDR, in words."""
-        table = self._with_signed(self.comparison(comparison))
+        table = self._for_wording(self.comparison(comparison))
         return evidence(table[table["regulator"] == self.regulator_id(regulator)])
 
     def directions(self, effects: pd.DataFrame) -> Array:
         """A verb for each of these rows of `effects`: rises, falls, peaks and so on."""
-        return verbs(effects)
+        return verbs(self._for_wording(effects))
 
-    def _with_signed(self, effects: pd.DataFrame) -> pd.DataFrame:
+    def _for_wording(self, effects: pd.DataFrame) -> pd.DataFrame:
         signed = self.regulons["regulator"][self.regulons["prior_sign"] != 0].unique()
-        return effects.assign(signed=effects["regulator"].isin(signed))
+        interaction = self.design is not None and self.design.interaction is not None
+        return effects.assign(signed=effects["regulator"].isin(signed), interaction=interaction)
 
     def label(self, gene: str) -> str:
         return self.symbols.get(gene, gene)
@@ -238,15 +239,17 @@ class Activities:
         Returns
         -------
         pandas.DataFrame
-            The columns are source, target and weight.
+            The columns are source, target and weight. Where genes go by ids, source_symbol and
+            target_symbol follow.
 
         Examples
         --------
         >>> list(grncore.activities(grncore.load_example("small")).to_decoupler().columns)
         ['source', 'target', 'weight']
         """
-        columns = self.regulons[["regulator", "target", "weight"]]
-        return columns.rename(columns={"regulator": "source"})
+        named = self.named(self.regulons)
+        net = named.filter([*PAIR, "weight", "regulator_symbol", "target_symbol"])
+        return net.rename(columns={"regulator": "source", "regulator_symbol": "source_symbol"})
 
     def to_anndata(self, cells: Any = None) -> Any:
         """AnnData with the activities as a DataFrame in ``obsm["activities"]``.

@@ -47,7 +47,7 @@ AUDIT_COLUMNS: dict[str, Any] = {
         "for having many targets.",
     ),
     "verdict": Column("Verdict"),
-    "why": Column("Why"),
+    "why": Column("Why", width=620),
     "grade": NumberColumn("Grade", format="%.2f", help="The edge's strength in the prior."),
     "paper_test": Column(
         "Paper's test",

@@ -9,7 +9,7 @@ from grncore.api.variants import Evaluation
 from grncore.evaluate.wording import worded
 from grncore.model.messages import counted
 from grncore.model.pairs import PAIR
-from grncore.plots.graph import graph_view
+from grncore.plots.graph import graph_view, with_genes
 from grncore.plots.scores import relatives_pie
 from grncore.refinement import RelativePath
 from grncore.runtime import Run
@@ -55,12 +55,13 @@ def show_no_network() -> NoReturn:
     st.stop()
 
 
-def show_waiting(request: ExploreRequest) -> None:
+def show_waiting(session: Session, request: ExploreRequest) -> None:
     if request.prior is not None and len(pairs := request.prior.pairs):
         st.caption(
             "This is the prior as it was given. The inferred network takes its place when ready."
         )
         view = graph_view(pairs.assign(kind="prior"), scene=request.study_id)
+        view = with_genes(view, names=session.labels)
         show_graph(view, "prior", height=GRAPH_HEIGHT - 30)
     else:
         st.caption(
@@ -111,8 +112,10 @@ def _show_slice(session: Session, evaluation: Evaluation) -> None:
         st.markdown(f"**{counted(len(wrong), f'{session.relative} edge')}**", width="stretch")
         st.button("Close", key="close-slice", size="small", on_click=session.pick, args=(None,))
     if len(wrong) and (best := wrong.iloc[0])["witness"]:
-        path = RelativePath.of(best).in_words
-        st.caption(literal(f"Take {best['regulator']} → {best['target']}. {path}"))
+        path = RelativePath.of(best)
+        path = path._replace(genes=tuple(map(session.label, path.genes)))
+        edge = " → ".join(map(session.label, best[PAIR]))
+        st.caption(literal(f"Take {edge}. {path.in_words}"))
     show_edges(session, wrong[[*PAIR, "witness"]], key="slice", rows=5, search=False)
     if evaluation.held_out:
         st.caption("They are from half of the prior, so the network shown may lack some.")

@@ -46,6 +46,8 @@ def show_answer(session: Session, found: Activities) -> None:
             choose(session, "group", "Comparison", found.comparisons, **shown)
         name = chosen_comparison(session, found)
         text = found.answer if name is None else found.leaders(name)
+        if name is not None and found.design is not None and found.design.interaction is not None:
+            text = f"{name}: {text}"  # it says whose response is set against whose
         st.markdown(f"**{literal(text)}**", width="stretch")
 
 

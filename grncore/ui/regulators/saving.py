@@ -41,5 +41,5 @@ def show_saving(activities: Activities) -> None:
                 "decoupler",
                 lambda: table_bytes(activities.to_decoupler(), "csv"),
                 "regulons.csv",
-                "With the columns source, target and weight.",
+                "With the columns source, target and weight, and symbols beside ids.",
             )
