@@ -122,12 +122,15 @@ def hold_out(
     compared = Comparison(runs[runs["scope"] == SCOPES[0]])
     finding = compared.finding(uses_prior(pipeline))
     what = f"With half of the prior's {SPLITS[split]} hidden, {title(pipeline)}"
+    headline = finding.headline
+    if normal.no_signal and finding.outcome != "helped":
+        headline = f"{NO_SIGNAL}. {headline}"
     return HoldOut(
         split,
         runs,
         finding.outcome,
         finding.decided_by,
-        f"{NO_SIGNAL}. " * (normal.no_signal and finding.outcome != "helped") + finding.headline,
+        headline,
         compared.counts(finding, of_sites=not prior.sites.empty),
         finding.advice,
         compared.figures(finding, what),

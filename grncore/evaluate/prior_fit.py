@@ -155,4 +155,6 @@ def _verdict(table: pd.DataFrame, areas: Mapping[str, Array]) -> str:
     )
     if best.auroc < WEAK_AUROC:
         text += " That is above chance, but weak."
-    return text + f" It is not clearly ahead of {' or '.join(close)}." * bool(close)
+    if close:
+        text += f" It is not clearly ahead of {' or '.join(close)}."
+    return text

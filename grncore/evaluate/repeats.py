@@ -18,7 +18,7 @@ def check_repeats(repeats: int) -> None:
 def mean_and_spread(runs: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """Each measure's mean over the repeats, and beside it its standard deviation as `_sd`."""
     table = runs.drop(columns="repeat").groupby(by, sort=False).agg(["mean", "std"])
-    table.columns = [name + "_sd" * (what == "std") for name, what in table.columns]
+    table.columns = [f"{name}_sd" if what == "std" else name for name, what in table.columns]
     return table.reset_index()
 
 

@@ -32,9 +32,9 @@ def _rank(problem: Problem) -> Ranking:
         scores += neg_log_rank(values)
     scores /= 1 + len(evidence)
     text = f"Edges are ranked over all {len(dataset.samples):,} cells, allowing for their depth"
-    notices = [
-        Notice(text + f", across and within {cells.types} clusters" * (cells.types > 1) + ".")
-    ]
+    if cells.types > 1:
+        text += f", across and within {cells.types} clusters"
+    notices = [Notice(f"{text}.")]
     if dataset.samples.perturbations or not dataset.samples.steady.all():
         text = "With this many cells, their times and perturbations are not used. A subset's are."
         notices.append(Notice(text, warning=True))

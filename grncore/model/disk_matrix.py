@@ -110,7 +110,8 @@ class DiskMatrix:
         kind = sparse.get_index_dtype(maxval=ends[-1])
         data, indices = np.empty(ends[-1], np.float32), np.empty(ends[-1], kind)
         arrays = (group["data"], data), (group["indices"], indices)
-        for cells in np.split(np.arange(len(starts)), np.flatnonzero(apart) + 1) * bool(len(order)):
+        reads = np.split(np.arange(len(starts)), np.flatnonzero(apart) + 1) if len(order) else []
+        for cells in reads:
             first, last = starts[cells[0]], stops[cells].max()
             into, picked = slice(ends[cells[0]], ends[cells[-1] + 1]), slice(None)
             if (starts[cells[1:]] != stops[cells[:-1]]).any():

@@ -92,7 +92,9 @@ class Notice:
 def name_some(names: Iterable[object], limit: int = 5) -> str:
     """The first few names, for a message: "lexA, recA, …"."""
     first = [str(name) for name in islice(names, limit + 1)]
-    return ", ".join(first[:limit] + ["…"] * (len(first) > limit))
+    if len(first) > limit:
+        first[limit] = "…"
+    return ", ".join(first)
 
 
 def check_known(kind: str, name: object, known: Collection[str]) -> None:

@@ -52,7 +52,7 @@ def choose_candidates(
         _note_from_prior(len(known), len(listed), len(genes), log)
     elif listed is None and not is_saved:
         too_small = bool(in_prior) and options.regulators_from_prior is None
-        why = ", and the prior is too small to stand for one" * too_small
+        why = ", and the prior is too small to stand for one" if too_small else ""
         log.note(f"There is no regulator list{why}, so every gene is a candidate regulator.")
     unmeasured = tuple(sorted((in_prior if listed is None else in_prior & listed) - genes))
     measured = None if listed is None else tuple(sorted(genes & listed))
@@ -118,9 +118,12 @@ def _note_from_organism(dataset: Dataset, factors: int, others: int, log: Log) -
 
 def _note_from_prior(known: int, candidates: int, genes: int, log: Log) -> None:
     few = candidates < _FEW_REGULATORS and genes >= _MANY_GENES
+    verb = "are" if known == candidates else "include"
+    text = f"The candidate regulators {verb} the prior's {known:,}."
+    if few:
+        text += " No other can be found: give a regulator list to widen the search."
     log.note(
-        f"The candidate regulators {'are' if known == candidates else 'include'} the prior's "
-        f"{known:,}." + " No other can be found: give a regulator list to widen the search." * few,
+        text,
         warning=few,
         decision=Decision("candidates", "regulators_from_prior", False),
     )

@@ -108,7 +108,9 @@ def find_layout(rows: list[Row], commented: Row | None, header_row: int | None, 
     width = _most_common(len(row.cells) for row in body)
     if header is None:
         return Layout(None, first_line, width)
-    names = [""] * _lacks_corner(header, body) + header.cells[: header.span]
+    names = header.cells[: header.span]
+    if _lacks_corner(header, body):
+        names = ["", *names]
     return Layout(names + [""] * (width - len(names)), first_line, width)
 
 

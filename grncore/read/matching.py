@@ -156,4 +156,5 @@ def _is_plain_to_r(name: str) -> bool:
 
 def _r_name(key: str) -> str:
     """R writes a dot for punctuation, and an X before a first digit."""
-    return "x" * key[:1].isdigit() + (key if key.isalnum() else _R_CHANGES.sub(".", key))
+    name = key if key.isalnum() else _R_CHANGES.sub(".", key)
+    return f"x{name}" if key[:1].isdigit() else name

@@ -46,7 +46,7 @@ class RelativePath(NamedTuple):
             return f"Both are targets of {between[0]}."
         if 0 < ups < len(self.steps):
             return f"Both are downstream of {between[ups - 1]}: {self.text}."
-        route = f", through {' and '.join(between[::-1] if ups else between)}" * bool(between)
+        route = f", through {' and '.join(between[::-1] if ups else between)}" if between else ""
         if ups:
             return f"{regulator} is known to act on {target}{route}."
         return f"The known direction is the opposite: {target} regulates {regulator}{route}."

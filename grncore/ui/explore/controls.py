@@ -95,6 +95,10 @@ def _method(session: Session, request: ExploreRequest) -> None:
     blocked = unavailable_methods(session)
     method = METHODS.get(request.method)
     about = "The network that you brought from another tool, taken whole."
+
+    def title(name: str) -> str:
+        return f"{method_title(name)} (cannot run)" if blocked.get(name) else method_title(name)
+
     controlled(
         st.selectbox,
         "Method",
@@ -102,7 +106,7 @@ def _method(session: Session, request: ExploreRequest) -> None:
         partial(setattr, session.choices, "method"),
         key="method",
         options=offered_methods(session.study),
-        format_func=lambda name: method_title(name) + " (cannot run)" * bool(blocked.get(name)),
+        format_func=title,
         help=literal(f"{method.summary}\n{method.citation}." if method else about),
     )
 
