@@ -36,6 +36,7 @@ from grncore.model.settings import setting
 from grncore.numerics.clr import best_columns
 from grncore.numerics.forest import Forest
 from grncore.numerics.ranks import neg_log_rank
+from grncore.numerics.rows import by_rows
 from grncore.numerics.standardise import standardise
 
 # A weight for each of three levels of agreement between the forests and partial correlation.
@@ -95,15 +96,15 @@ def _consensus(problem: Problem, settings: ConsensusSettings) -> Ranking:
     timing, notices = useful_timing(problem, settings)
     design = build_design(problem, timing)
     timed = float(np.mean(design.earlier != design.later))
-    evidence = {"clr": screen_regulators(problem, design, 0).clr.copy()}
+    evidence = {"clr": screen_regulators(problem, design, 0).clr}
     if timed:
         parents = kflr.find_all_parents(problem, kflr.KflrSettings(**vars(timing)))
         # Not KFLR's own order of the unlikely pairs, which would count CLR and hubs twice.
         order = parents.posterior + parents.information
         evidence["kflr"] = pruned_last(parents.posterior, parents.kept, order).astype(np.float32)
+        evidence["kflr"][dataset.self_pairs] = 0
     evidence["partial"] = partial_correlation(problem, build_design(problem, TIMELESS))
-    for values in evidence.values():
-        values[dataset.self_pairs] = 0
+    evidence["partial"][dataset.self_pairs] = 0
 
     ranks = {name: neg_log_rank(values) for name, values in evidence.items()}
     first_weights = {"bbsr": 1, "clr": 0.5, "kflr": 2 * timed, "partial": 3 * (1 - timed)}
@@ -182,9 +183,10 @@ def typical_correlation(dataset: Dataset) -> float:
 
 def _mean(ranks: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
     total = sum(weights[name] for name in ranks)
-    mean = np.zeros_like(ranks["clr"])
-    for name, values in ranks.items():
-        mean += np.float32(weights[name] / total) * values
+    mean = np.zeros(ranks["clr"].shape, np.float32)
+    for row, sums in enumerate(mean):  # which needs no second matrix
+        for name, values in ranks.items():
+            sums += np.float32(weights[name] / total) * values[row]
     return mean
 
 
@@ -208,6 +210,7 @@ def _regress(
     by_gene = scores.T.copy()
     by_gene[problem.dataset.self_pairs[::-1]] = -1
     candidates = best_columns(by_gene, CANDIDATES)[:, None].repeat(bootstraps, axis=1)
+    del by_gene
     key = ("consensus", design.key, settings.timing, bootstraps)
     regressions = Regressions(design, Screening(counts, candidates, scores), key)
     found = bbsr.fit_regressions(problem, bbsr.BbsrSettings(bootstraps=bootstraps), regressions)
@@ -221,7 +224,7 @@ def _regress(
 def _grow_forests(problem: Problem, design: Design, scores: Array, trees: int | None) -> Array:
     """Forests on each gene's best regulators so far, where a few trees are enough to rank."""
     listed = min(SHORTLIST, len(scores))
-    shortlisted = scores >= np.partition(scores, -listed, axis=0)[-listed]
+    shortlisted = scores >= by_rows(scores.T, lambda some: np.sort(some)[:, -listed].copy())
     trees = trees or round(np.clip(TREE_BUDGET / design.responses.size, 8, 300))
     draws = min(len(design.earlier), MOST_DRAWS)
     # Small nodes add noise, and half of the cost.

@@ -28,7 +28,8 @@ def design_correlation(problem: Problem, design: Design) -> Array:
 
 def _correlate_block(shared: tuple[Array, Array], targets: Array) -> Array:
     predictors, responses = shared
-    return np.clip(standardise(responses[targets]) @ predictors.T / predictors.shape[1], -1, 1)
+    # As a transpose, so that the joined blocks lie by regulator without another copy.
+    return np.clip(predictors @ standardise(responses[targets]).T / predictors.shape[1], -1, 1).T
 
 
 def signed_correlation(problem: Problem, timing: TimeSettings) -> Array:

@@ -64,7 +64,8 @@ def _bin_block(predictors: Array, rows: Array) -> Array:
 def _forest_block(shared: tuple[Any, ...], targets: Array) -> Array:
     bins, responses, own_row, allowed, seeds, forest = shared
     usable = allowed.T[targets] & (own_row[targets, None] != np.arange(len(bins)))
-    return forest_importance(bins, responses[targets], usable, seeds[targets], forest)
+    shares = forest_importance(bins, responses[targets], usable, seeds[targets], forest)
+    return np.asfortranarray(shares)
 
 
 def fit(problem: Problem, settings: Genie3Settings) -> Ranking:

@@ -93,9 +93,15 @@ def _totals(ingredients: Features) -> Features:
 
 def _similar_genes(problem: Problem) -> tuple[Array, Array, Neighbours]:
     dataset, run = problem.dataset, problem.run
-    whitened = whitened_profiles(gene_rows(dataset, run))[:, -WHITENED_COMPONENTS:]
-    shrunk = unit_rows(gene_profiles(dataset, run)[:, -SHRUNK_COMPONENTS:])
-    return unit_rows(whitened), shrunk, find_neighbours(run, shrunk)
+    rows = gene_rows(dataset, run)
+    kinds = (
+        lambda _: whitened_profiles(rows)[:, -WHITENED_COMPONENTS:],
+        lambda own: gene_profiles(dataset, own)[:, -SHRUNK_COMPONENTS:],
+    )
+    whitened, shrunk = run.map_fits(
+        "Finding similar genes", lambda kind, own: unit_rows(kind(own)), kinds, pairs=1
+    )
+    return whitened, shrunk, find_neighbours(run, shrunk)
 
 
 def find_neighbours(run: Run, profiles: Array) -> Neighbours:

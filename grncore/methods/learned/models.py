@@ -5,7 +5,7 @@ So the models of the shape and of both have a second form for such genes, which 
 pairs without a look at their genes' regulators.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -163,18 +163,21 @@ def predict(
     dataset, rows = problem.dataset, describe.examples.regulators
     size = len(dataset.regulators), len(dataset.genes)
     results = [np.zeros(size, np.float32) for _ in range(1 if models is None else 4)]
-    blocks, shared = describe.blocks(np.arange(size[1])), (describe, shape, models)
-    found = problem.run.each("Ranking all pairs", _predict_block, shared, blocks)
-    for genes, block in zip(blocks, found, strict=True):
+
+    def fill(_: None, genes: Array) -> None:
+        block = _predict_block(describe, shape, models, genes)
         for result, log_odds in zip(results, block, strict=True):
             result[rows, genes[0] : genes[-1] + 1] = log_odds.T
+
+    # On this machine's threads: the features would cost more to send to a cluster than to use.
+    local = replace(problem.run, executor=None)
+    local.map("Ranking all pairs", fill, None, describe.blocks(np.arange(size[1])))
     return results
 
 
 def _predict_block(
-    shared: tuple[Describer, ShapeModel, DataModels | None], genes: Array
+    describe: Describer, shape: ShapeModel, models: DataModels | None, genes: Array
 ) -> tuple[Array, ...]:
-    describe, shape, models = shared
     known, part = describe.examples.known(genes), describe.examples.fold[genes] % MODELS
     block = describe.block(genes, known)
     if models is None:

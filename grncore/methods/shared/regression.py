@@ -156,18 +156,22 @@ def combine(
         np.add.at(into.reshape(-1), flat_indices, values)
         return into
 
-    unchosen = clr * np.float32(UNCHOSEN_CEILING / max(float(clr.max()), 1))
+    scale = np.float32(UNCHOSEN_CEILING / max(float(clr.max()), 1))
+    unchosen = np.multiply(clr, scale, out=np.empty(clr.shape))
     gains = _rank_gains(found, settings.bootstraps, clr.size) / settings.bootstraps
-    scores = add_up(gains * (1 - UNCHOSEN_CEILING), unchosen.astype(np.float64))
+    scores = add_up(gains * (1 - UNCHOSEN_CEILING), unchosen)
     share = np.float32(1 / settings.bootstraps)
     coefficient = add_up(found.coefficient * share, np.zeros_like(clr))
-    stability = add_up(np.float32(1), np.zeros_like(clr)) / np.float32(settings.bootstraps)
+    stability = add_up(np.float32(1), np.zeros_like(clr))
+    stability /= np.float32(settings.bootstraps)
+    signs = (coefficient > 0).view(np.int8) - (coefficient < 0).view(np.int8)
+    signs *= stability >= LEAST_SIGNED_STABILITY
     notices = []
     if settings.activities and not problem.prior.strength.nnz:
         notices.append(Notice("Activities need a prior, so the regulators' expression was used."))
     return Ranking(
         scores,
-        np.sign(coefficient).astype(np.int8) * (stability >= LEAST_SIGNED_STABILITY),
+        signs,
         {"coefficient": coefficient, "stability": stability, "clr": clr},
         tuple(notices),
     )
