@@ -2,7 +2,7 @@
 
 A page's blocks run in order, in one empty folder. Of a shell block, only the lines that start with
 `cd` or `grncore` run. A line `<!-- not run -->` above a block keeps it from running. A
-tutorial on public data finds them in its folder, under the names that its reader would have.
+page that names public data finds them in its folder, and is skipped where they are missing.
 """
 
 import os
@@ -27,6 +27,16 @@ BLOCK = re.compile(r"(<!-- not run -->\s*)?^```(python|sh)\n(.*?)^```", re.MULTI
 PUBLIC_FILES = {
     "airway_rawcounts.csv": "studies/dexamethasone/counts.csv.gz",
     "airway_metadata.csv": "studies/dexamethasone/samples.csv",
+    "interferon.h5ad": "studies/interferon/cells.h5ad",
+    "myeloid.h5ad": "studies/myeloid/cells.h5ad",
+    "irradiation.csv.gz": "studies/irradiation/counts.csv.gz",
+    "irradiation_samples.csv": "studies/irradiation/samples.csv",
+    "yeast.fa.gz": "sequence/yeast_genome.fa.gz",
+    "yeast.gff3.gz": "sequence/yeast_genes.gff3.gz",
+    "promoters.fa.gz": "sequence/pombe_epd_promoters.fa.gz",
+    "E2f4.narrowPeak.gz": "sequence/ERR1088378_E2f4_HPC7.narrowPeak.gz",
+    "chip.narrowPeak.gz": "sequence/ERR1088382_Gata2_HPC7.narrowPeak.gz",
+    "mouse_starts.bed.gz": "sequence/mm9_tss.bed.gz",
     "collectri": "formats/collectri.csv",  # a file of this name comes before the download
 }
 
