@@ -33,7 +33,6 @@ PUBLIC_FILES = {
     "irradiation_samples.csv": "studies/irradiation/samples.csv",
     "yeast.fa.gz": "sequence/yeast_genome.fa.gz",
     "yeast.gff3.gz": "sequence/yeast_genes.gff3.gz",
-    "promoters.fa.gz": "sequence/pombe_epd_promoters.fa.gz",
     "E2f4.narrowPeak.gz": "sequence/ERR1088378_E2f4_HPC7.narrowPeak.gz",
     "chip.narrowPeak.gz": "sequence/ERR1088382_Gata2_HPC7.narrowPeak.gz",
     "mouse_starts.bed.gz": "sequence/mm9_tss.bed.gz",
