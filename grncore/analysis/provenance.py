@@ -22,7 +22,8 @@ def provenance_text(study: Study | None, pipeline: Pipeline | None = None, **set
     parts = [f"grncore {__version__}"]
     if study is not None:
         data = study.dataset or study.contrasts
-        parts.append(f"data: {study.name or 'unnamed'}{_checksum(data and data.fingerprint)}")
+        checksum = "" if data is None else _checksum(data.fingerprint)
+        parts.append(f"data: {study.name or 'unnamed'}{checksum}")
         if study.prior is not None:
             parts.append(f"prior: {_edges(study.prior)}")
         if study.gold is not None:
@@ -43,8 +44,8 @@ def _edges(prior: Prior) -> str:
     return size + _checksum(prior.fingerprint)
 
 
-def _checksum(fingerprint: str | None) -> str:
-    return f" [{fingerprint[:CHECKSUM_LENGTH]}]" if fingerprint else ""
+def _checksum(fingerprint: str) -> str:
+    return f" [{fingerprint[:CHECKSUM_LENGTH]}]"
 
 
 def _keywords(pipeline: Pipeline) -> dict[str, Any]:

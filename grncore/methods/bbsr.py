@@ -87,8 +87,8 @@ def _grams(problem: Problem, regressions: Regressions) -> tuple[Array, Array]:
 
 def _search_block(shared: tuple[Any, ...], targets: Array) -> tuple[Array, Array]:
     regressions, among, scales = shared
-    table = best_subset.subset_table()
-    return best_subset.best_of_each_size(*regressions.arrays(targets), among, scales, table)
+    arrays = (*regressions.arrays(targets), among, scales, best_subset.subset_table())
+    return best_subset.best_of_each_size(*arrays)
 
 
 def _select_block(shared: tuple[Any, ...], targets: Array) -> Selections:

@@ -98,8 +98,8 @@ class Design:
 
     def check(self, samples: Samples) -> None:
         """Refuse a design that does not fit the sample table."""
-        for name in self.columns:
-            column(samples, name)
+        for title in self.columns:
+            column(samples, title)
         for name in (self.groups, self.within, self.interaction):
             count = 0 if name is None else len(group_labels(samples, name)[0].categories)
             if count > MOST_GROUPS:

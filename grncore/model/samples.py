@@ -107,8 +107,8 @@ class Samples:
         labels[labels == ""] = "series"
         previous = np.full(len(names), -1)
         codes, _ = pd.factorize(labels)
-        timed = np.flatnonzero(~np.isnan(times))
-        timed = np.array(sorted(timed, key=lambda row: (len(names[row]), names[row])), int)
+        rows = np.flatnonzero(~np.isnan(times)).tolist()
+        timed = np.array(sorted(rows, key=lambda row: (len(names[row]), names[row])), int)
         ordered = timed[np.lexsort((times[timed], codes[timed]))]
         ends = (np.diff(codes[ordered]) != 0) | (np.diff(times[ordered]) != 0)
         for earlier, later in pairwise(np.split(ordered, np.flatnonzero(ends) + 1)):

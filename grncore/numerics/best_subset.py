@@ -19,7 +19,7 @@ from grncore.numerics.least_squares import (
     keep_predictors,
     record_fit,
 )
-from grncore.runtime.kernel import kernel, step
+from grncore.runtime.kernel import ZERO, kernel, step
 
 MOST = 10  # predictors in the exhaustive search
 SUBSET_SIZES = np.bitwise_count(np.arange(2**MOST))
@@ -75,7 +75,7 @@ def best_of_each_size(
                 rows,
                 gram,
             )
-            _fit_all_subsets(gram, size, np.int64(0), table)
+            _fit_all_subsets(gram, size, ZERO, table)
             _least_by_size(table[size, size], size, least[target, draw], subsets[target, draw])
     return least, subsets
 
@@ -115,7 +115,7 @@ def select_models(
     rows, gram = (np.empty((capacity, root_counts.shape[1])), np.empty((capacity, capacity)))
     least, subsets = np.empty(MOST + 1), np.empty(MOST + 1, np.int16)
     plain = 1 / np.sqrt(1 + plain_weight)
-    row = np.int64(0)  # for a plain 0, numba would compile the steps a second time
+    row = ZERO
     for target in range(len(responses)):
         first, last = known_starts[target], known_starts[target + 1]
         for draw in range(len(root_counts)):

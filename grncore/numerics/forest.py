@@ -8,7 +8,7 @@ from grncore.model.arrays import Array
 from grncore.numerics.splits import BINS, HEAVIEST, LEVEL_BITS, amount_of, index, make_member
 from grncore.numerics.standardise import standardise
 from grncore.numerics.tree import Workspace, draw, enqueue, grow_tree_batch, workspace
-from grncore.runtime.kernel import inlined, kernel
+from grncore.runtime.kernel import ZERO, inlined, kernel
 
 TREE_BATCH = 8  # trees that are grown together
 
@@ -74,13 +74,13 @@ def _grow_forests(
     """
     counts, smallest = np.zeros(bins.shape[1], np.int32), max(forest.smallest, 2)
     for response in range(len(levels)):
-        usable = np.int64(0)  # for a plain 0, numba would compile the steps a second time
+        usable = ZERO
         for predictor in range(len(bins)):
             work.pool[usable] = predictor
             usable += allowed[response, predictor]
         tried, state = min(forest.tried, usable), seeds[response]
         for grown in range(0, forest.trees if usable else 0, TREE_BATCH):
-            start = np.int64(0)
+            start = ZERO
             for _ in range(min(TREE_BATCH, forest.trees - grown)):
                 state = _resample(counts, forest.draws, state)
                 end, total = _write_root(levels[response], counts, work.members, start)

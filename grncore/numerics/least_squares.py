@@ -8,7 +8,7 @@ caller makes once for a block of targets.
 import numpy as np
 
 from grncore.model.arrays import Array
-from grncore.runtime.kernel import step
+from grncore.runtime.kernel import ZERO, step
 
 SINGULAR = 1e-9  # a predictor with less than this share of its variance left adds nothing
 CONSTANT = 1e-20  # a variance below this share of the squared mean is rounding error
@@ -108,7 +108,7 @@ def fill_gram(
             for j in range(i, size + 1):
                 gram[i, j] = gram[j, i] = _dot(rows[i], rows[j])
         return
-    weigh_rows(predictors, members, np.int64(0), response, root_counts, rows)
+    weigh_rows(predictors, members, ZERO, response, root_counts, rows)
     weighted = rows[0]
     gram[size, size] = _dot(weighted, weighted)
     for sample in range(len(weighted)):

@@ -41,7 +41,7 @@ def _bins(variable: Array, values: Array, counts: Array, variables: int, total: 
     zeros = np.full(variables, total)
     for at in range(len(values)):
         own, drawn = variable[at], counts[at] > 0
-        low[own] = min(low[own], values[at] if drawn else np.float32(np.inf))
+        low[own] = np.minimum(low[own], values[at] if drawn else low[own])
         high[own] = max(high[own], values[at] * drawn)
         zeros[own] -= counts[at]
     for own in range(variables):

@@ -9,11 +9,15 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 from grncore.runtime.kernel_cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# To hand to a step. For a plain 0, numba would compile that step a second time.
+ZERO: Any = np.int64(0)
 
 _OPTIONS: dict[str, Any] = {
     "nogil": True,

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -141,7 +140,7 @@ class Session:
             text = "Going on removes what is listed here. Undo can bring it back."
             if not same_genes(self.study, work.study):
                 text = f"These data have other genes. {text}"
-            answers = {"Go on": partial(self._take, work), "Keep my work": lambda: None}
+            answers = {"Go on": lambda: self._take(work), "Keep my work": lambda: None}
             self.confirmation = Confirmation(text, tuple(lost), answers)
         else:
             self._take(work)
