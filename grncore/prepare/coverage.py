@@ -1,7 +1,5 @@
 """Matches a file's names to the data's, and says what does not match."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from grncore.knowledge.genes import catalogue
@@ -98,24 +96,23 @@ def note_unusable(
     candidate = _is_among(edges["regulator"], dataset.regulators)
     total = int(listed.sum())
 
-    def drop(lost: Array, reason: str) -> None:
-        log.drop("edge", edge_texts(written.loc[edges.index[listed & lost]]), reason, of=total)
+    def drop(lost: Array, reason: str, harmless: int = 0) -> None:
+        names = edge_texts(written.loc[edges.index[listed & lost]])
+        log.drop("edge", names, reason, of=total, harmless=harmless)
 
-    drop(~measured, "whose target is not measured")
     # A database always reaches beyond the measured genes. Names that are no genes are the alarm,
     # and `note_unmatched` warns if most targets are lost.
-    lost_targets = edges["target"][listed & ~measured]
-    if len(lost_targets) and _count_unknown(lost_targets, dataset.organism) <= LOUD_SHARE * total:
-        log.notices[-1] = replace(log.notices[-1], warning=False)
+    real_genes = _count_genes(edges["target"][listed & ~measured], dataset.organism)
+    drop(~measured, "whose target is not measured", harmless=real_genes)
     drop(measured & ~candidate, "whose regulator is not a candidate")
 
 
-def _count_unknown(names: pd.Series, organism: str | None) -> int:
-    """How many of these name no known gene of the organism."""
-    if organism not in ORGANISMS:
-        return len(names)
+def _count_genes(names: pd.Series, organism: str | None) -> int:
+    """How many of these name a known gene of the organism."""
+    if organism is None or organism not in ORGANISMS or names.empty:
+        return 0
     counts = names.astype(object).value_counts()
-    return int(counts[catalogue(organism).identify(counts.index.tolist()) < 0].sum())
+    return int(counts[catalogue(organism).identify(counts.index.tolist()) >= 0].sum())
 
 
 def _is_among(names: pd.Series, genes: tuple[str, ...]) -> Array:

@@ -41,20 +41,21 @@ class Log:
         reason: str,
         *,
         of: int | None = None,
+        harmless: int = 0,
         advice: str = "",
         decision: Decision | None = None,
     ) -> None:
         """Record what was left out, if anything: "Left out 2 of 90 genes <reason>: a, b."
 
         It is a warning if that is a real share of the `of` that there were, or if `of` is 0.
-        Without `of`, nothing of value was lost.
+        Without `of`, nothing of value was lost. So many of the names are `harmless` to lose.
         """
         dropped = Dropped(kind, reason, tuple(map(str, names)))
         if not (count := len(dropped.names)):
             return
         amount = f"{count:,} of {counted(of, kind)}" if of else counted(count, kind)
         text = f"Left out {amount} {reason}: {name_some(dropped.names)}. {advice}".strip()
-        warning = of is not None and count > LOUD_SHARE * of
+        warning = of is not None and count - harmless > LOUD_SHARE * of
         self.note(text, warning=warning, decision=decision, dropped=dropped)
 
     def set_aside(

@@ -200,9 +200,10 @@ def test_a_relative_s_names_still_match_and_it_is_called_by_no_species():
 @pytest.mark.parametrize(("absent", "warns"), [(HUMAN[:10], False), (["oops1", "oops2"], True)])
 def test_lost_edges_keep_the_files_names_and_warn_only_of_unknown_genes(absent, warns):
     genes = catalogue("human")
-    measured = genes.genes["id"].iloc[genes.identify(HUMAN[10:])].dropna().tolist()
+    ensembl = genes.names["gene"][genes.names.index.str.upper().str.startswith("ENSG0")]
+    measured = ensembl[ensembl.isin(genes.identify(HUMAN[10:]))].drop_duplicates().index.str.upper()
     prior = pd.DataFrame({"regulator": "TP53", "target": [*absent, *HUMAN[10:30]]})
-    study = grncore.load(expression(measured), prior=prior)
+    study = grncore.load(expression(list(measured)), prior=prior)
     [notice] = [n for n in study.notices if "whose target is not measured" in n.text]
     assert f"TP53 → {absent[0]}" in notice.text and notice.warning == warns
 

@@ -128,10 +128,10 @@ def test_loaded_data_keep_their_candidates():
 
 
 def test_losing_a_real_share_of_the_edges_is_a_warning_and_all_are_listed():
-    loaded = study(FIVE, prior="lexA recA\nlexA uvrA\ncrp lacZ", regulators="lexA")
+    loaded = study(FIVE, prior="lexA recA\nlexA oops\ncrp lacZ", regulators="lexA")
     losses = {n.dropped.reason: n.dropped.names for n in loaded.prior.notices if n.warning}
     assert losses == {
-        "whose target is not measured": ("lexA → uvrA",),
+        "whose target is not measured": ("lexA → oops",),
         "whose regulator is not a candidate": ("crp → lacZ",),
     }
 
