@@ -82,7 +82,8 @@ class Run:
         def follow(other: Run) -> None:
             self.report(other._latest[0] if other._latest else Progress("Starting", 0, 1))
 
-        return self.cache.get_or_compute(key, compute, self, follow)
+        # On one thread, or BLAS's rounding would depend on who asked first.
+        return self.cache.get_or_compute(key, single_threaded_blas()(compute), self, follow)
 
     def map(
         self, stage: str, task: Callable[[Any, Any], T], shared: Any, items: Sequence[Any]

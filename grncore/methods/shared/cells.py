@@ -22,7 +22,6 @@ from grncore.numerics import cell_sums
 from grncore.numerics.cell_sums import Scoring, Sums, correlations, without_coincidences
 from grncore.numerics.cell_types import fit_cell_types
 from grncore.numerics.rows import in_memory, variances
-from grncore.runtime.blas import single_threaded_blas
 from grncore.runtime.runner import Run
 
 FITTED_CELLS = 5000
@@ -56,8 +55,7 @@ class CellSummary:
 
 def summarise_cells(dataset: Dataset, run: Run) -> CellSummary:
     measured = dataset.measured
-    with single_threaded_blas():
-        return run.cached((measured.fingerprint, "cells"), lambda: _summarise(measured, run))
+    return run.cached((measured.fingerprint, "cells"), lambda: _summarise(measured, run))
 
 
 def gene_rows(dataset: Dataset, run: Run) -> Array:
