@@ -1,7 +1,8 @@
 """Each feature as a user reaches it in the app. A method gives the seconds from click to result."""
 
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
 
@@ -21,6 +22,7 @@ LONGEST_MS = 10 * PATIENCE_MS
 GRAPH = ".st-key-graph-network [data-drawn]"
 FIGURE = ".grn-figure [data-drawn]"
 TABLE = "[data-testid=stDataFrame]"
+RANKING = "[class*=st-key-download-regulators]"
 _PAINTED = """(selector) => document.querySelector(selector)
     && document.querySelector('[data-test-script-state=notRunning]')"""
 
@@ -33,11 +35,11 @@ class AppUser:
         self._seeds = count(1)
         self._exploring = False
 
-    def read(self, files: dict[str, str]) -> float:
+    def read(self, files: Iterable[str]) -> float:
         self._exploring = False
         self.tab.go("Data").click(EXAMPLES["tiny"].title)
         self._go_on()
-        return self._upload(*map(Path, files.values()))
+        return self._upload(*map(Path, files))
 
     def reopen(self) -> float:
         return self._open()
@@ -89,11 +91,21 @@ class AppUser:
         self._open()
         return self._until(self._link("Regulators").click, ".st-key-figure-volcano [data-drawn]")
 
+    def regulators_of(self, *files: str) -> float:
+        """From dropping these files to the ranked regulators."""
+        reading = self.read(files)
+        return reading + self._until(self._link("Regulators").click, RANKING)
+
+    def build_prior(self, *files: str) -> float:
+        self.read(files)
+        button = self.page.get_by_role("button", name="Build the prior")
+        return self._until(button.click, "[class*=st-key-download-built-prior]")
+
     def compare_groups(self) -> float:
         self.activities()
         self.tab.keyed("regulators-view").get_by_text("Networks by group").click()
         button = self.tab.settle().page.get_by_role("button", name="Compare the networks")
-        result = self.page.get_by_text("regulons differ")
+        result = self.page.get_by_text(re.compile(r"regulons? differs?")).first
         return timed(button.click)[1] + timed(result.wait_for)[1]
 
     def check_prior(self, part: str) -> float:

@@ -18,12 +18,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import erfc
 
 import grncore
 from benchmarks.app_user import FIGURE, AppUser
 from benchmarks.driver import Tab, chromium, serve
 from benchmarks.markdown import print_table
 from benchmarks.process import timed
+from benchmarks.sequence.made_up import dna
 from grncore.evaluate.experiments import EXPERIMENTS
 from grncore.methods import METHODS
 from grncore.model import Network, Study
@@ -57,7 +59,9 @@ def features(study: Study) -> Iterator[Feature]:
     grncore.save(network, "network.tsv")
     grncore.save(study, "study.grncore")
     yield Feature("help", None, "--help", None)
-    yield Feature("read", partial(grncore.load, **FILES), None, methodcaller("read", FILES))
+    yield Feature(
+        "read", partial(grncore.load, **FILES), None, methodcaller("read", FILES.values())
+    )
     for method in METHODS:
         call = partial(grncore.infer, study, method=method)
         command = f"infer {DATA} --method {method} --out out.tsv"
@@ -73,7 +77,12 @@ def features(study: Study) -> Iterator[Feature]:
         command = f"infer {DATA} --method clr --out out.{extension}"
         download = methodcaller("download", f"network.{extension}")
         yield Feature(f"export {extension}", call, command, download)
-    yield Feature("export a report", None, None, methodcaller("download", "report.html"))
+    yield Feature(
+        "report",
+        lambda: grncore.save(grncore.report(study), "out.html"),
+        f"report {DATA} --out out.html",
+        methodcaller("download", "report.html"),
+    )
     call = partial(grncore.save, study, "out.grncore")
     yield Feature("save a project", call, None, methodcaller("download", "project.grncore"))
     command = "infer study.grncore --method clr --out out.tsv"
@@ -85,10 +94,13 @@ def features(study: Study) -> Iterator[Feature]:
     call = partial(grncore.suggest_weight, study)
     yield Feature("suggest g", call, f"suggest {DATA}", AppUser.suggest)
     yield from _regulators_and_groups(study, network)
+    yield from _other_inputs(study)
     for name, experiment in EXPERIMENTS.items():
         once = {"repeats": 1} if hasattr(experiment.settings, "repeats") else {}
         call = partial(grncore.experiment, name, study, **once)
-        command = f"experiment {name} {DATA} --gold gold.tsv" + " --set repeats=1" * bool(once)
+        command = f"experiment {name} {DATA} --gold gold.tsv"
+        if once:
+            command += " --set repeats=1"
         yield Feature(f"experiment {name}", call, command, methodcaller("experiment", name))
 
 
@@ -121,11 +133,61 @@ def _regulators_and_groups(study: Study, network: Network) -> Iterator[Feature]:
     yield Feature("two priors", call, f"priors {DATA} --prior gold.tsv", None)
 
 
+def _other_inputs(study: Study) -> Iterator[Feature]:
+    call = partial(grncore.activities, study, trend="dose")
+    yield Feature("trend", call, f"activities {DATA} --trend dose --out out.tsv", None)
+    for part in ("within", "interaction"):
+        call = partial(grncore.activities, study, groups="condition", **{part: "genotype"})
+        command = f"activities {DATA} --groups condition --{part} genotype --out out.tsv"
+        yield Feature(part, call, command, None)
+
+    genes, random = study.dataset.genes, np.random.default_rng(0)
+    change = random.normal(size=len(genes))
+    results = {"gene": genes, "logFC": change, "t": 3 * change, "P.Value": erfc(2 * abs(change))}
+    pd.DataFrame(results).to_csv("results.csv", index=False)
+    Path("changed.txt").write_text("\n".join(random.choice(genes, len(genes) // 10, False)))
+    yield Feature(
+        "a table of results",
+        partial(grncore.activities, "results.csv", "prior.tsv"),
+        "activities results.csv --prior prior.tsv --out out.tsv",
+        methodcaller("regulators_of", "results.csv", "prior.tsv"),
+    )
+    yield Feature(
+        "a list of genes",
+        partial(grncore.activities, genes="changed.txt", prior="prior.tsv"),
+        "activities --genes changed.txt --prior prior.tsv --out out.tsv",
+        None,
+    )
+
+    motifs = (dna(random, 10).tobytes().decode() for _ in study.dataset.regulators)
+    _write_motifs(Path("motifs.jaspar"), dict(zip(study.dataset.regulators, motifs, strict=True)))
+    promoters = (f">{gene}\n{dna(random, 1000).tobytes().decode()}\n" for gene in genes)
+    Path("promoters.fa").write_text("".join(promoters))
+    yield Feature(
+        "build a prior",
+        partial(grncore.build_prior, promoters="promoters.fa", motifs="motifs.jaspar"),
+        "build-prior --promoters promoters.fa --motifs motifs.jaspar --out out.tsv",
+        methodcaller("build_prior", "expression.tsv", "promoters.fa", "motifs.jaspar"),
+    )
+
+
+def _write_motifs(path: Path, sites: dict[str, str]) -> None:
+    lines = []
+    for number, (name, site) in enumerate(sites.items()):
+        lines.append(f">M{number} {name}")
+        for base in "ACGT":
+            counts = " ".join("17" if letter == base else "1" for letter in site)
+            lines.append(f"{base} [ {counts} ]")
+    path.write_text("\n".join(lines) + "\n")
+
+
 def write_study(size: str) -> None:
-    """Into this folder, with every other sample as treated."""
+    """Into this folder, with made-up treatments, genotypes and doses."""
     write(grncore.simulate(*SIZES[size], seed=11), Path())
-    table = pd.read_csv(FILES["samples"], sep="\t")
+    table = pd.read_csv(FILES["samples"], sep="\t").drop(columns="experiment")
     table["condition"] = np.resize(["control", "treated"], len(table))
+    table["genotype"] = np.resize(["wild type", "wild type", "mutant", "mutant"], len(table))
+    table["dose"] = np.resize(np.arange(7), len(table))
     table.to_csv(FILES["samples"], sep="\t", index=False)
 
 

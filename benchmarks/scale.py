@@ -72,7 +72,8 @@ def measure(size: str) -> list[str]:
     shape = " × ".join(f"{count:,}" for count in SIZES[size])
     with tempfile.TemporaryDirectory() as folder:
         apart(write_study, size, Path(folder))
-        return [shape + ", sparse counts" * (size == "cells"), *apart(run_study, Path(folder))]
+        name = f"{shape}, sparse counts" if size == "cells" else shape
+        return [name, *apart(run_study, Path(folder))]
 
 
 def main() -> None:
