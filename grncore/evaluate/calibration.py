@@ -96,9 +96,11 @@ def _listed_share(ranks: Array) -> tuple[list[float], float]:
     listed, sizes = np.diff(np.searchsorted(ranks, borders)), np.diff(borders)
     midpoints = np.linspace(-1, np.log(borders[-1]) + 2, MIDPOINTS)
     true = expit(POWERS[:, None, None] * (midpoints[:, None] - np.log(middles)))
-    chance = SHARES[:, None, None] * true.reshape(-1, len(middles))
-    weights = 1 / (1 + sizes / FULL_BIN)
-    fit = np.log(chance) @ (weights * listed) + np.log1p(-chance) @ (weights * (sizes - listed))
+    true, weights = true.reshape(-1, len(middles)), 1 / (1 + sizes / FULL_BIN)
+    listed, unlisted = weights * listed, weights * (sizes - listed)
+    # A pair is listed with the chance share × true. One share at a time fits the processor's cache.
+    fit = np.log(SHARES)[:, None] * listed.sum() + np.log(true) @ listed
+    fit += [np.log1p(-share * true) @ unlisted for share in SHARES]
     beforehand = np.log(SHARES * (1 - SHARES))  # even from 0 to 1
     slow = SLOW_FALL_COST * np.minimum(np.log(POWERS / USUAL_POWER), 0).repeat(MIDPOINTS)
     posterior = softmax(fit + beforehand[:, None] + slow)
