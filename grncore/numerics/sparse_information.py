@@ -41,7 +41,7 @@ def _bins(variable: Array, values: Array, counts: Array, variables: int, total: 
     zeros = np.full(variables, total)
     for at in range(len(values)):
         own, drawn = variable[at], counts[at] > 0
-        low[own] = np.minimum(low[own], values[at] if drawn else low[own])
+        low[own] = min(low[own], values[at] if drawn else low[own])
         high[own] = max(high[own], values[at] * drawn)
         zeros[own] -= counts[at]
     for own in range(variables):
@@ -50,7 +50,7 @@ def _bins(variable: Array, values: Array, counts: Array, variables: int, total: 
     bins = np.empty(len(values), np.int32)
     for at in range(len(values)):
         share = (values[at] - low[variable[at]]) / high[variable[at]] * (counts[at] > 0)
-        bins[at] = min(np.int32(share * np.float32(BINS)), BINS - 1)
+        bins[at] = min(int(share * np.float32(BINS)), BINS - 1)
     return bins
 
 
