@@ -10,9 +10,9 @@ from grncore.api.enrichment import enrich, modules
 from grncore.api.evaluation import audit, hold_out, precision_cut, score, suggest_weight
 from grncore.api.experiments import experiment
 from grncore.api.groups import activities, compare, infer_by_group
+from grncore.api.inferring import infer, refine, run_pipeline
 from grncore.api.knowledge import compare_priors, gene_names, public_priors
 from grncore.api.loading import load
-from grncore.api.networks import infer, refine, run_pipeline
 from grncore.api.reporting import Report, report
 from grncore.api.saving import save
 from grncore.api.sequence import build_prior

@@ -10,8 +10,8 @@ from grncore import evaluate
 from grncore.analysis.activities.result import Activities
 from grncore.api.design import propose_design
 from grncore.api.groups import activities as find_activities
+from grncore.api.inferring import run_pipeline
 from grncore.api.inputs import OnProgress, common_parameters
-from grncore.api.networks import run_pipeline
 from grncore.api.targets import new_targets
 from grncore.api.variants import NORMAL, Made, Plan, default_top, finish_variants, fit_variants
 from grncore.evaluate import Audit, HoldOut

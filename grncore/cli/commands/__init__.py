@@ -2,7 +2,14 @@
 
 import typer
 
-from grncore.cli.commands import evaluation, getting_started, groups, knowledge, networks, sequence
+from grncore.cli.commands import (
+    evaluation,
+    getting_started,
+    groups,
+    infer_and_refine,
+    knowledge,
+    sequence,
+)
 
 app = typer.Typer(
     help="Infer gene regulatory networks with prior knowledge, and see whether the prior helped.",
@@ -13,8 +20,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command("app")(getting_started.serve)
-app.command()(networks.infer)
-app.command()(networks.refine)
+app.command()(infer_and_refine.infer)
+app.command()(infer_and_refine.refine)
 app.command()(groups.activities)
 app.command()(groups.compare)
 app.command()(groups.report)

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from grncore.api.evaluation import wrong_edges
-from grncore.api.networks import infer, refine
+from grncore.api.inferring import infer, refine
 from grncore.model import Network, ScoreMatrix
 from grncore.model.messages import counted
 from grncore.plots.family import family_figure

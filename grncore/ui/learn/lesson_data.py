@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from grncore.api.networks import infer
+from grncore.api.inferring import infer
 from grncore.examples import load_example
 from grncore.examples.teaching import true_and_false_edges
 from grncore.model import Dataset, Network, Prior

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from grncore.api.evaluation import score
-from grncore.api.networks import infer
+from grncore.api.inferring import infer
 from grncore.evaluate.weight import weight_setting
 from grncore.methods import METHODS
 from grncore.model import Network
