@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
+
 from grncore import __version__
 from grncore.model import Pipeline, Prior, Study
-from grncore.model.messages import counted
 from grncore.model.settings import describe_settings
 from grncore.pipeline import method_of
 from grncore.refinement import ALGORITHMS, RefinementSettings
@@ -23,22 +24,40 @@ def provenance_text(study: Study | None, pipeline: Pipeline | None = None, **set
     if study is not None:
         data = study.dataset or study.contrasts
         checksum = "" if data is None else _checksum(data.fingerprint)
-        parts.append(f"data: {study.name or 'unnamed'}{checksum}")
+        if study.name or checksum:
+            parts.append(f"data: {study.name or 'unnamed'}{checksum}")
+        if study.outside is not None:
+            parts.append(f"network: {study.outside.edge_count} edges")
         if study.prior is not None:
             parts.append(f"prior: {_edges(study.prior)}")
         if study.gold is not None:
             parts.append(f"gold standard: {_edges(study.gold)}")
     if pipeline is not None:
         settings = _keywords(pipeline) | settings
-    if given := [
-        f"{name}={value}" for name, value in settings.items() if value not in (None, (), "")
-    ]:
-        parts.append(" ".join(given))
+    if given := settings_text(settings):
+        parts.append(given)
     return " ".join("; ".join(parts).split())
 
 
+def settings_text(settings: Mapping[str, Any]) -> str:
+    """Without commas, which would put all the text of a CSV in quotes."""
+    words = []
+    for name, value in settings.items():
+        if isinstance(value, list | tuple):
+            value = "+".join(map(str, value))
+        if value not in (None, ""):
+            words.append(f"{name}={value}")
+    return " ".join(words)
+
+
+def marked(table: pd.DataFrame, made_by: str) -> pd.DataFrame:
+    """A plain table carries the text among its ``attrs``, where `save` looks for it."""
+    table.attrs["made_by"] = made_by
+    return table
+
+
 def _edges(prior: Prior) -> str:
-    size = counted(len(prior.pairs), "edge")
+    size = f"{len(prior.pairs)} edges"
     if named := [source for source in prior.sources if source not in ("prior", "gold")]:
         size += f" from {' and '.join(named)}"
     return size + _checksum(prior.fingerprint)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from grncore.analysis.enrichment import MAX_FDR, enrichment
 from grncore.analysis.modules import find_modules
+from grncore.analysis.provenance import marked, provenance_text
 from grncore.api.inputs import need_network, report, study_alone
 from grncore.knowledge import gene_labels
 from grncore.knowledge.gene_sets import GeneSets
@@ -18,6 +19,7 @@ from grncore.prepare import make_inputs
 from grncore.prepare.gene_sets import choose_sets, is_gene_list, study_matcher
 from grncore.read import Source
 from grncore.read.matching import Matcher
+from grncore.read.source import as_file
 
 _DILUTE_SHARE = 0.25
 
@@ -115,7 +117,17 @@ def enrich(
             lists = _regulons(pairs, regulator, study_matcher(study, inputs))
             _note_dilute(lists, len(sets.genes), notices)
     report(notices)
-    return enriched_terms(lists, sets, study, by, max_fdr)
+    made_by = provenance_text(
+        study,
+        of=of,
+        gene_sets=None if gene_sets is None else as_file(gene_sets).name,
+        aspect=aspect if gene_sets is None else None,
+        max_fdr=max_fdr,
+        top=top,
+        resolution=resolution if of == "modules" else None,
+        seed=seed,
+    )
+    return marked(enriched_terms(lists, sets, study, by, max_fdr), made_by)
 
 
 def enriched_terms(
@@ -159,8 +171,9 @@ def modules(
     >>> list(grncore.modules(network, top=100).columns)
     ['gene', 'module', 'hub']
     """
-    pairs = need_network(study_alone(None, {}, network=network)).top(top).pairs()
-    return find_modules(pairs, resolution=resolution, seed=seed)
+    study = study_alone(None, {}, network=network)
+    found = find_modules(need_network(study).top(top).pairs(), resolution=resolution, seed=seed)
+    return marked(found, provenance_text(study, top=top, resolution=resolution, seed=seed))
 
 
 def _new(pairs: pd.DataFrame, study: Study) -> pd.DataFrame:

@@ -1,11 +1,13 @@
 """Judging a network and a prior."""
 
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from grncore import evaluate
+from grncore.analysis.provenance import provenance_text
 from grncore.api.inputs import (
     OnProgress,
     common_parameters,
@@ -19,7 +21,7 @@ from grncore.api.inputs import (
 )
 from grncore.evaluate import Audit, Cut, HoldOut, Scores, WeightCurve
 from grncore.model import InputError, Network, Prior, Study
-from grncore.pipeline import make_pipeline
+from grncore.pipeline import make_pipeline, with_method
 from grncore.read import Source
 from grncore.runtime import Run
 
@@ -109,7 +111,7 @@ def audit(
     run = Run(threads, executor, progress)
     result = evaluate.audit(need_dataset(study), need_prior(study), seed=seed, run=run)
     report(result.notices)
-    return result
+    return replace(result, made_by=provenance_text(study, seed=seed))
 
 
 @common_parameters
@@ -165,14 +167,11 @@ def hold_out(
     """
     sources = {"prior": prior, "samples": samples, "regulators": regulators}
     study, settings = study_and_settings(data, settings, **sources)
-    return evaluate.hold_out(
-        data_or_network(study, method),
-        need_prior(study),
-        make_pipeline(method, algorithm, settings, top=top, seed=seed),
-        split=split,
-        repeats=repeats,
-        run=Run(threads, executor, progress),
-    )
+    source, known = data_or_network(study, method), need_prior(study)
+    pipeline = make_pipeline(method, algorithm, settings, top=top, seed=seed)
+    pipeline, run = with_method(pipeline, source, known), Run(threads, executor, progress)
+    result = evaluate.hold_out(source, known, pipeline, split=split, repeats=repeats, run=run)
+    return replace(result, made_by=provenance_text(study, pipeline, split=split, repeats=repeats))
 
 
 @common_parameters
@@ -219,13 +218,11 @@ def suggest_weight(
     """
     sources = {"prior": prior, "samples": samples, "regulators": regulators}
     study, settings = study_and_settings(data, settings, **sources)
-    return evaluate.suggest_weight(
-        need_dataset(study),
-        need_prior(study),
-        make_pipeline(method, None, settings, seed=seed),
-        repeats=repeats,
-        run=Run(threads, executor, progress),
-    )
+    dataset, known = need_dataset(study), need_prior(study)
+    pipeline = make_pipeline(method, None, settings, seed=seed)
+    run = Run(threads, executor, progress)
+    result = evaluate.suggest_weight(dataset, known, pipeline, repeats=repeats, run=run)
+    return replace(result, made_by=provenance_text(study, pipeline, repeats=repeats))
 
 
 @common_parameters

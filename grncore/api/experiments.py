@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
+from grncore.analysis.provenance import provenance_text
 from grncore.api.inputs import OnProgress, common_parameters, report, study_and_settings
 from grncore.evaluate.experiments import ExperimentResult, get_experiment, run_experiment
 from grncore.model import Pipeline, Study
@@ -80,6 +82,7 @@ def run_named_experiment(
 ) -> ExperimentResult:
     """`settings` holds the experiment's, the refinement's and the first method's, together."""
     declared = get_experiment(name).settings
+    given = {"experiment": name, "methods": methods, **settings, "top": top, "seed": seed}
     own, settings = split_settings(settings, declared)
     weights, settings = split_settings(settings, RefinementSettings)
     if settings and not methods:
@@ -95,4 +98,4 @@ def run_named_experiment(
         run=run,
     )
     report(result.notices)
-    return result
+    return replace(result, made_by=provenance_text(study, **given))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from grncore import pipeline as pipelines
@@ -22,8 +22,10 @@ from grncore.analysis.groups.differences import (
     compare_groups,
 )
 from grncore.analysis.groups.grouping import make_groups
+from grncore.analysis.provenance import provenance_text, settings_text
 from grncore.api.design import stated_design, with_labels
 from grncore.api.inputs import (
+    LOGGER,
     OnProgress,
     common_parameters,
     need_dataset,
@@ -114,6 +116,7 @@ def activities(
     study = study_alone(
         data, options, prior=prior, samples=samples, genes=genes, background=background
     )
+    made_by = provenance_text(study, correction=correction, min_targets=min_targets, seed=seed)
     study, design = stated_design(
         study,
         groups=groups,
@@ -131,8 +134,9 @@ def activities(
         dataset = need_samples(study)
         fit = fit_regulons(dataset, need_prior(study), min_targets, seed, run)
         found = replace(score_samples(dataset, fit, correction, run), symbols=gene_labels(dataset))
+    found = replace(found, made_by=made_by)
     if design is not None:
-        found = with_effects(found, design, run)
+        found = _tested(found, design, run)
     report(found.notices)
     return found
 
@@ -142,7 +146,12 @@ def with_design(
 ) -> Activities:
     """Test activities that have no design yet, without scoring the samples again."""
     design.check(dataset_of(found).samples)
-    return with_effects(found, design, Run(progress=progress))
+    return _tested(found, design, Run(progress=progress))
+
+
+def _tested(found: Activities, design: Design, run: Run) -> Activities:
+    made_by = f"{found.made_by} {settings_text(asdict(design))}"
+    return replace(with_effects(found, design, run), made_by=made_by)
 
 
 @common_parameters
@@ -218,19 +227,17 @@ def compare(
     if design is None:
         raise InputError("Comparing networks needs groups.")
     dataset = need_samples(study)
-    report([Notice(design.describe(dataset))])
-    found = compare_groups(
-        dataset,
-        study.prior,
-        design,
-        fdr=fdr,
-        permutations=permutations,
-        max_pairs=max_pairs,
-        seed=seed,
-        run=Run(threads, executor, progress),
-    )
+    LOGGER.info("%s", design.describe(dataset))
+    run = Run(threads, executor, progress)
+    settings: dict[str, Any] = {
+        "fdr": fdr,
+        "permutations": permutations,
+        "max_pairs": max_pairs,
+        "seed": seed,
+    }
+    found = compare_groups(dataset, study.prior, design, **settings, run=run)
     report(found.notices)
-    return found
+    return replace(found, made_by=provenance_text(study, **settings, **asdict(design)))
 
 
 @common_parameters

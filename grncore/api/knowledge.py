@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from grncore import knowledge, prepare
+from grncore.analysis.provenance import marked, provenance_text
 from grncore.api.inputs import (
     OnProgress,
     common_parameters,
@@ -137,4 +138,6 @@ def compare_priors(
         with_prior = prepare.load(bare, prior=source, aliases=aliases)
         loaded[label] = need_dataset(with_prior), need_prior(with_prior)
     run = Run(progress=progress)
-    return prior_fit.compare_priors(loaded, repeats=repeats, seed=seed, run=run)
+    result = prior_fit.compare_priors(loaded, repeats=repeats, seed=seed, run=run)
+    marked(result.table, provenance_text(bare, repeats=repeats, seed=seed))
+    return result

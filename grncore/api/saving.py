@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -69,8 +70,8 @@ def save(
         The study that a network was made from. Each edge then also says why it is there, and
         what its genes are.
     about : str, optional
-        Which data and settings made the result. Workbooks, GraphML and pages hold this, and TSV
-        and CSV stay plain tables. By default it is put together from `study` and the result.
+        Which data and settings made the result. By default it is what the result and `study` say.
+        TSV and CSV hold it in a last column, made_by, unless they are a matrix or this is "".
 
     Examples
     --------
@@ -81,10 +82,6 @@ def save(
     if extension == "h5ad":
         write_h5ad(path, result)
         return
-    if extension in ("tsv", "csv"):
-        about = ""
-    elif about is None:
-        about = provenance_text(study, result.provenance if isinstance(result, Network) else None)
     write_file(path, content(result, extension, top, study, about))
 
 
@@ -100,7 +97,7 @@ def check_format(kind: type, path: str | os.PathLike[str]) -> str:
 
 
 def content(
-    result: Any, extension: str, top: int | None, study: Study | None, about: str = ""
+    result: Any, extension: str, top: int | None, study: Study | None, about: str | None
 ) -> Iterable[bytes]:
     if top is not None and top < 0:
         raise InputError(f"top must be 0 or more, not {top}.")
@@ -110,6 +107,8 @@ def content(
         return [result.html.encode()]
     if extension == "gmt":
         return [gmt_bytes(result.regulons, result.symbols)]
+    if about is None:
+        about = _made_by(result, study)
     if extension == "html":
         return [_page(result, top, about)]
     if isinstance(result, Network):
@@ -125,9 +124,23 @@ def content(
         field = _TABLES.get(type(result))
         table = result if field is None else getattr(result, field)
         by_sample = isinstance(result, Activities) and result.effects is None
+        if by_sample and extension != "xlsx":
+            about = ""  # a column of text would be taken for a sample
         if study is not None and not by_sample:
             table = with_gene_names(table, study.dataset)
     return table_chunks(table, extension, about)
+
+
+def _made_by(result: Any, study: Study | None) -> str:
+    if isinstance(result, pd.DataFrame):
+        unmarked = "" if study is None else provenance_text(study)  # it may be the user's own table
+        return str(result.attrs.get("made_by", unmarked))
+    if isinstance(result, Prior):
+        return provenance_text(Study("", prior=result))
+    if isinstance(result, Network):
+        used = replace(study or Study(""), prior=result.prior)
+        return provenance_text(used, result.provenance)
+    return str(result.made_by)
 
 
 def _with_reasons(network: Network, top: int | None, dataset: Dataset | None) -> pd.DataFrame:

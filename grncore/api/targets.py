@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from grncore.analysis import knockouts
 from grncore.analysis.edge_lists import best_new_edges, describe_edges
+from grncore.analysis.provenance import marked, provenance_text
 from grncore.api.inputs import LOGGER, OnProgress, common_parameters, data_or_network, need_dataset
 from grncore.evaluate.precision import can_estimate, estimate_for
 from grncore.model import Network, Study
@@ -77,6 +79,7 @@ def new_targets(
     estimate = estimate_for(data, ranking, run) if can_estimate(data, ranking.prior) else None
     best = best_new_edges(ranking, top, chosen, estimate, ruled_out)
     table = describe_edges(ranking, best, study_for_networks(study).dataset, estimate)
+    table = marked(table, provenance_text(replace(study, prior=network.prior), made))
     return table if estimate is None else _with_note(table, estimate.basis)
 
 
@@ -116,7 +119,8 @@ def predict_response(
     ['gene', 'change', 'change_in_sd', 'direct', 'steps']
     """
     table, trust = knockouts.predict_response(network, need_dataset(study), regulator, kind)
-    return _with_note(table, trust)
+    made_by = provenance_text(study, network.provenance, **{kind: regulator})
+    return _with_note(marked(table, made_by), trust)
 
 
 def _with_note(table: pd.DataFrame, note: str) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 import pandas as pd
 
+from grncore.analysis.provenance import provenance_text
 from grncore.api.inputs import Running, report
 from grncore.api.saving import check_format
 from grncore.cli.output import STANDARD_OUTPUT, Output
@@ -73,7 +74,7 @@ class Command:
             check_output(name)
         report(study.notices)
         if dropped is not None:
-            left_out.save(study.dropped)
+            left_out.save(study.dropped, about=provenance_text(study))
         return study
 
     @contextmanager

@@ -33,7 +33,7 @@ class Output:
     def save(self, result: Any, study: Study | None = None, *, about: str | None = None) -> None:
         """As `grncore.save`."""
         if self.name == STANDARD_OUTPUT:
-            write_standard_output(content(result, "tsv", None, study))
+            write_standard_output(content(result, "tsv", None, study, about))
         elif self.name is not None:
             with self.writing() as name:
                 save(result, name, study=study, about=about)

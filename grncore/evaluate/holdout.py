@@ -81,6 +81,7 @@ class HoldOut:
     figures: str
     prior_adds: float
     data_add: float
+    made_by: str = ""  # which data and settings, for the file that it is saved in
 
     def __repr__(self) -> str:
         return f"<HoldOut by {self.split}: {self.headline}>"

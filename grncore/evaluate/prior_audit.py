@@ -71,6 +71,7 @@ class Audit:
     random_pass_rate: float
     notices: tuple[Notice, ...] = ()
     is_conclusive: bool = True
+    made_by: str = ""  # which data and settings, for the file that it is saved in
 
     def __repr__(self) -> str:
         return f"<Audit: {self.summary}>"

@@ -48,6 +48,7 @@ class WeightCurve:
     curve: pd.DataFrame
     no_prior: float
     text: str
+    made_by: str = ""  # which data and settings, for the file that it is saved in
 
     def __repr__(self) -> str:
         return f"<WeightCurve: {self.setting} = {self.best:g} is best>"

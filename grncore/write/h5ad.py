@@ -82,3 +82,4 @@ def _add(activities: Activities, target: Path | io.BytesIO) -> None:
         table.attrs["column-order"] = titles
         for name, part in uns_tables(activities).items():
             write_elem(file["uns"], name, part)
+        write_elem(file["uns"], "activities_made_by", activities.made_by)

@@ -45,10 +45,10 @@ def table_chunks(table: pd.DataFrame, extension: str, about: str = "") -> Iterat
 
 
 def _delimited(table: pd.DataFrame, delimiter: str, about: str) -> Iterator[bytes]:
-    if about:
-        table = table.assign(**{MADE_BY: about})
-    yield _lines(pd.Series(list(map(str, table.columns))), delimiter)
-    yield from (_lines(rows, delimiter) for rows in chunks(table))
+    added = {MADE_BY: about} if about else {}
+    titles = table.head(0).assign(**added).columns
+    yield _lines(pd.Series(list(map(str, titles))), delimiter)
+    yield from (_lines(rows.assign(**added), delimiter) for rows in chunks(table))
 
 
 def _lines(rows: pd.DataFrame | pd.Series, delimiter: str) -> bytes:

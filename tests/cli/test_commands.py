@@ -133,13 +133,14 @@ def test_an_example_is_copied_but_never_over_another_file(run, folder):
 def test_a_project_stands_for_the_files(run, folder):
     (folder / "n.tsv").write_text("tfD g1 3\ntfB tfC 1\n")
     grncore.save(grncore.load(grncore.load_example("tiny"), network="n.tsv"), "my.grncore")
-    from_files = run(f"infer {QUICK} --prior prior.tsv --out -").out
-    assert run("infer my.grncore --method correlation --out -").out == from_files
-    assert (
-        run("refine my.grncore --out -").out
-        == run("refine n.tsv --prior my.grncore --out -").out
-        != ""
-    )
+
+    def rows(line):
+        """Without the last column, which has the name of the file."""
+        return [row.rpartition("\t")[0] for row in run(f"{line} --out -").out.splitlines()]
+
+    from_files = rows(f"infer {QUICK} --prior prior.tsv")
+    assert rows("infer my.grncore --method correlation") == from_files != []
+    assert rows("refine my.grncore") == rows("refine n.tsv --prior my.grncore") != []
 
 
 def test_reading_options_make_the_same_study_as_a_command_and_as_python(run):

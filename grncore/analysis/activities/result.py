@@ -62,6 +62,7 @@ class Activities:
     design: Design | None = None
     changes: pd.DataFrame | None = None
     symbols: Mapping[str, str] = field(default_factory=dict)
+    made_by: str = ""  # which data and settings, for the file that it is saved in
     _gene_factors: Array | None = field(default=None, kw_only=True)  # what scaled each gene
 
     def __repr__(self) -> str:

@@ -66,6 +66,7 @@ class GroupDifferences:
     notices: tuple[Notice, ...] = ()
     design: Design | None = None
     tested: bool = True
+    made_by: str = ""  # which data and settings, for the file that it is saved in
 
     def __repr__(self) -> str:
         if not self.tested:

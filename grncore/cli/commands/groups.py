@@ -198,7 +198,7 @@ def compare(
                 **running,
             )
         output.save(found, study)
-        regulon_output.save(found.regulons, study)
+        regulon_output.save(found.regulons, study, about=found.made_by)
 
 
 def report(

@@ -39,6 +39,8 @@ def build_prior(
 ) -> None:
     """Build a graded prior from motifs in a genome or in promoters, or from ChIP or DAP peaks."""
     with start(quiet=quiet, threads=threads) as command:
+        from grncore.analysis.provenance import provenance_text
+
         if more_peaks and not peaks:
             raise grncore.InputError(f"Say what {more_peaks[0]} is, as in --genome or --peaks.")
         peak_files = [_labelled(text) for text in (*(peaks or ()), *(more_peaks or ()))]
@@ -59,7 +61,18 @@ def build_prior(
                 threads=threads,
                 progress=running["progress"],
             )
-        output.save(prior)
+        files = {
+            "genome": genome,
+            "annotation": annotation,
+            "open_regions": open_regions,
+            "promoters": promoters,
+            "motifs": motifs,
+            "motif_genes": motif_genes,
+        }
+        names = {role: Path(file).name for role, file in files.items() if file}
+        settings = {"layout": layout, "all_genes": all_genes or None}
+        peak_names = [file.name for file in peak_files]
+        output.save(prior, about=provenance_text(None, None, **names, peaks=peak_names, **settings))
 
 
 def _labelled(text: str) -> "grncore.File":

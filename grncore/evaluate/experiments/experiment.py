@@ -126,6 +126,7 @@ class ExperimentResult:
     name: str = ""
     title: str = ""
     has_gold: bool = True
+    made_by: str = ""  # which data and settings, for the file that it is saved in
 
     def __repr__(self) -> str:
         return f"<ExperimentResult {self.name!r}: tables {', '.join(self.tables)}>"
