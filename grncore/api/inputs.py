@@ -104,8 +104,10 @@ def keywords_of(pipeline: Pipeline) -> dict[str, Any]:
 
 
 def report(notices: Iterable[Notice]) -> None:
+    """Each record has its `notice`, by which a command tells it from its answer."""
     for notice in dict.fromkeys(notices):
-        LOGGER.log(logging.WARNING if notice.warning else logging.INFO, "%s", notice.text)
+        level = logging.WARNING if notice.warning else logging.INFO
+        LOGGER.log(level, "%s", notice.text, extra={"notice": notice})
 
 
 def data_or_network(study: Study, method: str | None) -> Dataset | Network:

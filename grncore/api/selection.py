@@ -12,11 +12,11 @@ from grncore.analysis.edge_lists import (
     only,
     with_room_for_new,
 )
-from grncore.analysis.groups.differences import edges_by_group
+from grncore.analysis.groups.differences import GroupDifferences, edges_by_group
 from grncore.analysis.groups.grouping import make_groups
 from grncore.api.evaluation import score
 from grncore.api.groups import compare, infer_by_group
-from grncore.api.inputs import LOGGER, Running, data_or_network, need_dataset
+from grncore.api.inputs import LOGGER, Running, data_or_network, need_dataset, report
 from grncore.evaluate.precision import (
     PrecisionEstimate,
     can_estimate,
@@ -24,12 +24,18 @@ from grncore.evaluate.precision import (
     estimate_for,
     runs_automatically,
 )
-from grncore.model import Network, Pipeline, Study
+from grncore.knowledge import gene_labels
+from grncore.model import Network, Notice, Pipeline, Study
 from grncore.model.arrays import Array
+from grncore.model.messages import counted, name_some
+from grncore.model.network import edge_table
+from grncore.model.pairs import PAIR
 from grncore.prepare import Inputs
 from grncore.prepare.batches import study_for_networks
 from grncore.prepare.gene_sets import study_matcher
 from grncore.runtime import Run
+
+LEADING = 3
 
 
 @dataclass(frozen=True)
@@ -61,20 +67,43 @@ def group_edges(
 ) -> pd.DataFrame:
     """Each group's chosen edges, marked where they differ."""
     found = compare(study, **grouping, seed=pipeline.seed, **running)
+    LOGGER.info("%s", differences_text(found, study))
     networks = infer_by_group(study, groups=grouping["groups"], pipeline=pipeline, **running)
     dataset, tables = need_dataset(study), {}
     members = make_groups(dataset.samples, grouping["groups"]).members
     for name, network in networks.items():
         own = replace(study, dataset=dataset.subset(members(name)))
-        edges = chosen_edges(selection, own, network, running)
+        edges, lines = _chosen(selection, own, network, running)
+        report(Notice(f"{name}: {line}") for line in lines)
         tables[name] = edges.edges() if isinstance(edges, Network) else edges
     return edges_by_group(tables, found)
+
+
+def differences_text(found: GroupDifferences, study: Study) -> str:
+    if not found.tested:
+        return "Not tested."
+    text = (
+        f"{counted(len(found.edges), 'edge')} and {counted(len(found.regulons), 'regulon')} differ"
+    )
+    labels = gene_labels(study.dataset)
+    regulators = dict.fromkeys([*found.regulons["regulator"], *found.edges["regulator"]])
+    leading = name_some(labels.get(name, name) for name in regulators)
+    return f"{text}, first those of {leading}." if regulators else f"{text}."
 
 
 def chosen_edges(
     selection: Selection, study: Study, network: Network, running: Running
 ) -> Network | pd.DataFrame:
     """`network` is a whole ranking, or all that stands after refinement."""
+    edges, lines = _chosen(selection, study, network, running)
+    LOGGER.info("%s", "\n".join(lines))
+    return edges
+
+
+def _chosen(
+    selection: Selection, study: Study, network: Network, running: Running
+) -> tuple[Network | pd.DataFrame, list[str]]:
+    """The edges, and the lines that say what they are."""
     data = data_or_network(study, network.provenance.method)
     is_list = selection.new_only or bool(selection.regulators)
     explained = (selection.top is not None or is_list) and not selection.is_drawing
@@ -84,32 +113,40 @@ def chosen_edges(
     estimate = None
     if selection.min_precision or (explained and has_probability):
         estimate = estimate_for(data, network, Run(**running))
-        if not selection.min_precision:  # the cut's own text says it
-            LOGGER.info("%s", estimate.basis)
-    best = _choose(selection, study, network, estimate)
-    if network.removed is not None:
-        counts = f"{network.edge_count:,}", f"{len(network.removed):,}"
-        LOGGER.info("%s edges stand; %s were removed.", *counts)
-    if len(best) < network.edge_count:
-        LOGGER.info("Keeping the best %s of %s pairs.", f"{len(best):,}", f"{network.edge_count:,}")
+    matched = study_matcher(study, selection.inputs).match(selection.regulators)
+    regulators = [matched.get(name, name) for name in selection.regulators]
+
+    kept, lines = network, []
+    if estimate is not None and selection.min_precision:
+        cut = estimate.cut(network, selection.min_precision)
+        kept = network.top(cut.top)
+        if cut.new_edges:
+            lines.append(cut.text)
+        else:
+            report([Notice(cut.text, warning=True)])
+    elif estimate is not None and estimate.withheld:
+        lines.append(estimate.basis)
+    elif estimate is not None:
+        report([Notice(estimate.basis)])
+    best = _choose(selection, kept, regulators, estimate)
+    leading = best_new_edges(kept, LEADING, regulators, estimate)
+    lines.insert(0, _count_text(network, len(best)) + _leading_text(study, network, leading))
     if study.gold is not None:
-        _report_scores(study, network)
+        lines.append(_scores_text(study, network))
+
     if explained:
-        return describe_edges(network, best, study_for_networks(study).dataset, estimate)
-    return network if len(best) == network.edge_count else only(network, best)
+        return describe_edges(network, best, study_for_networks(study).dataset, estimate), lines
+    return (network if len(best) == network.edge_count else only(network, best)), lines
 
 
 def _choose(
-    selection: Selection, study: Study, network: Network, estimate: PrecisionEstimate | None
+    selection: Selection,
+    network: Network,
+    regulators: list[str],
+    estimate: PrecisionEstimate | None,
 ) -> Array:
-    matched = study_matcher(study, selection.inputs).match(selection.regulators)
-    regulators = [matched.get(name, name) for name in selection.regulators]
     # With an algorithm, --top was the cut that it started from.
     top = None if network.provenance.algorithm else selection.top
-    if estimate is not None and selection.min_precision:
-        cut = estimate.cut(network, selection.min_precision)
-        (LOGGER.info if cut.new_edges else LOGGER.warning)("%s", cut.text)
-        network = network.top(cut.top)
     if selection.new_only:
         return best_new_edges(network, top, regulators, estimate)
     best = best_edges(network, top, regulators=regulators)
@@ -118,13 +155,26 @@ def _choose(
     return with_room_for_new(network, best, regulators)
 
 
-def _report_scores(study: Study, network: Network) -> None:
+def _count_text(network: Network, kept: int) -> str:
+    text = f"Ranked {counted(network.edge_count, 'pair')} by {network.provenance.method}."
+    if network.removed is not None:
+        text = f"{network.edge_count:,} edges stand; {len(network.removed):,} were removed."
+    return text if kept == network.edge_count else f"{text} Kept the best {kept:,}."
+
+
+def _leading_text(study: Study, network: Network, leading: Array) -> str:
+    if network.no_signal or not len(leading):
+        return ""
+    pairs, labels = edge_table(network, leading)[PAIR].to_numpy(), gene_labels(study.dataset)
+    edges = ", ".join(" → ".join(labels.get(gene, gene) for gene in pair) for pair in pairs)
+    return f" Best edges: {edges}." if network.prior is None else f" Best new edges: {edges}."
+
+
+def _scores_text(study: Study, network: Network) -> str:
     scores = score(network, study.gold, exclude=study.prior)
-    LOGGER.info(
-        "The whole %s has AUPR %.3f (chance %.3f) and AUROC %.3f (chance 0.5)%s.",
-        "refined network" if network.provenance.algorithm else "ranking",
-        scores.aupr,
-        scores.chance,
-        scores.auroc,
-        "" if study.prior is None else ", with the prior's pairs left out",
+    whole = "refined network" if network.provenance.algorithm else "ranking"
+    left_out = "" if study.prior is None else ", with the prior's pairs left out"
+    return (
+        f"The whole {whole} has AUPR {scores.aupr:.3f} (chance {scores.chance:.3f}) "
+        f"and AUROC {scores.auroc:.3f} (chance 0.5){left_out}."
     )

@@ -65,6 +65,9 @@ Threads = Annotated[int | None, option("N", "Default: all cores.", min=1)]
 Scheduler = Annotated[str | None, option("ADDRESS", "Run on this Dask cluster.")]
 Repeats = Annotated[int, option("N", "How many times a part of the prior is hidden.", min=2)]
 Quiet = Annotated[bool, typer.Option("--quiet", help="Show warnings and errors only.")]
+Verbose = Annotated[
+    bool, typer.Option("--verbose", help="List each stage, and all that was decided or left out.")
+]
 EdgesOut = Annotated[
     str, option("FILE", ".tsv, .csv, .xlsx, .graphml, .sif or .html; - for standard output.")
 ]

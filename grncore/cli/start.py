@@ -16,7 +16,11 @@ BAD_INPUT = 2
 
 @contextmanager
 def start(
-    *, quiet: bool = False, threads: int | None = None, scheduler: str | None = None
+    *,
+    quiet: bool = False,
+    verbose: bool = False,
+    threads: int | None = None,
+    scheduler: str | None = None,
 ) -> Iterator["Command"]:
     """The libraries are imported only now, so that help shows at once."""
     gc.disable()  # searching the libraries' objects would take a fifth of a short command's time
@@ -30,7 +34,7 @@ def start(
     gc.enable()
 
     try:
-        with showing_notices(quiet=quiet):
+        with showing_notices(quiet=quiet, verbose=verbose):
             yield Command(quiet=quiet, threads=threads, scheduler=scheduler)
     except InputError as error:
         how = f" Give it as --read {error.option}=VALUE." if error.option else ""

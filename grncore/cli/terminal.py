@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from grncore.runtime import Progress
 
 LOGGER = logging.getLogger("grncore")
-_STAGE = "%s..."
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -22,56 +21,54 @@ def show(text: str, *, error: bool = False) -> None:
     print(_CONTROL.sub("", text).encode(encoding, "backslashreplace").decode(encoding), file=stream)
 
 
-class _Notices(logging.Handler):
+class _Lines(logging.Handler):
+    """Unless it is `verbose`, notices wait, so that the answer comes first."""
+
+    def __init__(self, *, verbose: bool) -> None:
+        super().__init__()
+        self.verbose = verbose
+        self.held: list[logging.LogRecord] = []
+
     def emit(self, record: logging.LogRecord) -> None:
-        label = "Warning: " if record.levelno >= logging.WARNING else ""
-        show(label + record.getMessage(), error=True)
+        if hasattr(record, "notice") and not self.verbose:
+            self.held.append(record)
+        else:
+            _show_record(record)
+
+
+def _show_record(record: logging.LogRecord) -> None:
+    label = "Warning: " if record.levelno >= logging.WARNING else ""
+    show(label + record.getMessage(), error=True)
 
 
 @contextmanager
-def showing_notices(*, quiet: bool) -> Iterator[None]:
-    handler, level = _Notices(), LOGGER.level
-    LOGGER.setLevel(logging.WARNING if quiet else logging.INFO)
+def showing_notices(*, quiet: bool, verbose: bool) -> Iterator[None]:
+    """Warnings follow the answer, and the other notices are only counted."""
+    handler, level = _Lines(verbose=verbose), LOGGER.level
+    LOGGER.setLevel(logging.WARNING if quiet else logging.DEBUG if verbose else logging.INFO)
     LOGGER.addHandler(handler)
     try:
         yield
     finally:
         LOGGER.removeHandler(handler)
         LOGGER.setLevel(level)
-
-
-@contextmanager
-def notices_afterwards(*, in_full: bool) -> Iterator[None]:
-    """Lets an answer come first. Warnings follow it, and the other notices are only counted."""
-    held: list[logging.LogRecord] = []
-
-    def passes(record: logging.LogRecord) -> bool:
-        if record.msg != _STAGE:
-            held.append(record)
-        return in_full and record.msg == _STAGE
-
-    LOGGER.addFilter(passes)
-    try:
-        yield
-    finally:
-        LOGGER.removeFilter(passes)
-        shown = [record for record in held if in_full or record.levelno >= logging.WARNING]
-        for record in shown:
-            LOGGER.handle(record)
-    if others := len(held) - len(shown):
-        LOGGER.info("Add --verbose for the notes on what was read and decided (%d).", others)
+        warnings = [record for record in handler.held if record.levelno >= logging.WARNING]
+        for record in warnings:
+            _show_record(record)
+    if notes := len(handler.held) - len(warnings):
+        show(f"Add --verbose for the notes on what was read and decided ({notes}).", error=True)
 
 
 @contextmanager
 def showing_progress(*, quiet: bool) -> Iterator[Callable[["Progress"], None]]:
-    """A bar on a terminal. Elsewhere, such as in a log file, a line when a stage begins."""
+    """A bar on a terminal. Elsewhere, such as in a log file, --verbose gives a line a stage."""
     if quiet or not sys.stderr.isatty():
         told: set[str] = set()
 
         def tell(progress: "Progress") -> None:
             if progress.text not in told:
                 told.add(progress.text)
-                LOGGER.info(_STAGE, progress.text)
+                LOGGER.debug("%s...", progress.text)
 
         yield tell
         return

@@ -29,13 +29,46 @@ def table(source):
 def test_infer_writes_the_network_that_python_gives(run):
     outcome = run(f"infer {DATA} --prior prior.tsv --method bbsr --set g=3 --seed 2 --out n.tsv")
     assert (outcome.status, outcome.out) == (0, "")
-    assert "Read 10 genes × 45 samples" in outcome.err
     written = table("n.tsv")
     expected = grncore.infer(grncore.load_example("tiny"), method="bbsr", g=3, seed=2).edges()
     columns = ["regulator", "target", "score", "sign"]
     assert list(written.columns[:4]) == columns
     assert written[columns].values.tolist() == expected[columns].values.tolist()
     assert written["why"].str.startswith("In the prior").tolist() == expected["in_prior"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        (
+            f"infer {DATA} --method clr --top 5 --out n.tsv",
+            "Ranked 45 pairs by clr. Kept the best 5.",
+        ),
+        ("refine gold.tsv --prior prior.tsv --out n.tsv", " edges stand; "),
+        (f"audit {DATA} --prior prior.tsv --out a.tsv", "Of 9 prior edges"),
+        ("modules gold.tsv --out m.tsv", "Found "),
+    ],
+)
+def test_the_answer_comes_first_and_verbose_lists_the_notes(run, line, answer):
+    first, *rest = run(line).err.splitlines()
+    assert answer in first
+    assert [text.split()[0] for text in rest if not text.startswith("Warning")] == ["Wrote", "Add"]
+    assert ".tsv: Read " in run(f"{line} --verbose").err
+
+
+def test_the_edges_that_infer_names_lead_its_list_and_stages_need_verbose(run):
+    line = f"infer {DATA} --prior prior.tsv --method bbsr --new-only --out n.tsv"
+    brief = run(line).err
+    edges = ", ".join(f"{row.regulator} → {row.target}" for row in table("n.tsv")[:3].itertuples())
+    assert f"Best new edges: {edges}." in brief
+    assert "...\n" not in brief
+    assert "...\n" in run(f"{line} --verbose --seed 77").err
+
+
+def test_a_report_takes_the_verbose_that_it_offers(run):
+    line = f"report {DATA} --out report.html"
+    assert "Add --verbose" in run(line).err
+    assert "Read 10 genes × 45 samples" in run(f"{line} --verbose").err
 
 
 def test_top_cuts_and_all_is_every_pair_but_self_pairs(run):
@@ -216,6 +249,7 @@ def test_help_imports_nothing_heavy():
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_a_run_that_is_compiling_and_leaves_no_output(folder):
     command = [sys.executable, "-m", "grncore", *f"infer {DATA} --method men --out n.tsv".split()]
+    command.append("--verbose")
     cold = os.environ | dict.fromkeys(["NUMBA_CACHE_DIR", "XDG_CACHE_HOME"], str(folder / "cache"))
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=cold) as process:
         assert any("compiling" in line for line in process.stderr)

@@ -30,6 +30,7 @@ from grncore.cli.options import (
     Settings,
     TableOut,
     Threads,
+    Verbose,
     option,
 )
 from grncore.cli.start import start
@@ -50,9 +51,10 @@ def audit(
     threads: Threads = None,
     scheduler: Scheduler = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Say how well the data support each of the prior's edges."""
-    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+    with start(quiet=quiet, verbose=verbose, threads=threads, scheduler=scheduler) as command:
         inputs = command.inputs(
             expression=expression,
             prior=prior,
@@ -82,9 +84,10 @@ def score(
     aliases: Aliases = None,
     read: Read = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Score a network against a gold standard. Every row counts as a predicted edge."""
-    with start(quiet=quiet) as command:
+    with start(quiet=quiet, verbose=verbose) as command:
         from grncore.cli.listings import show_scores
 
         inputs = command.inputs(
@@ -118,9 +121,10 @@ def holdout(
     threads: Threads = None,
     scheduler: Scheduler = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Say whether the prior helps to find edges that it lacks."""
-    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+    with start(quiet=quiet, verbose=verbose, threads=threads, scheduler=scheduler) as command:
         from grncore.evaluate import SPLITS
         from grncore.model.messages import check_choice
 
@@ -170,9 +174,10 @@ def suggest(
     threads: Threads = None,
     scheduler: Scheduler = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Choose the prior's weight, such as g or theta, by hold-out."""
-    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+    with start(quiet=quiet, verbose=verbose, threads=threads, scheduler=scheduler) as command:
         chosen = method_settings(settings, method)
         inputs = command.inputs(
             expression=expression,
@@ -217,9 +222,10 @@ def experiment(
     threads: Threads = None,
     scheduler: Scheduler = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Repeat one of the papers' studies on your data."""
-    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+    with start(quiet=quiet, verbose=verbose, threads=threads, scheduler=scheduler) as command:
         from grncore.api.experiments import get_experiment, run_named_experiment
         from grncore.runtime import Run
 

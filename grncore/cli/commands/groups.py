@@ -24,11 +24,12 @@ from grncore.cli.options import (
     Seed,
     Threads,
     Unit,
+    Verbose,
     Within,
     option,
 )
 from grncore.cli.start import start
-from grncore.cli.terminal import notices_afterwards, show
+from grncore.cli.terminal import LOGGER, show
 
 
 def activities(
@@ -71,12 +72,10 @@ def activities(
     threads: Threads = None,
     scheduler: Scheduler = None,
     quiet: Quiet = False,
-    verbose: Annotated[
-        bool, typer.Option("--verbose", help="List all that was decided or left out.")
-    ] = False,
+    verbose: Verbose = False,
 ) -> None:
     """Find the regulators that respond, or say how active each is in each sample."""
-    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+    with start(quiet=quiet, verbose=verbose, threads=threads, scheduler=scheduler) as command:
         import pandas as pd
 
         from grncore.cli.output import STANDARD_OUTPUT
@@ -110,19 +109,18 @@ def activities(
         as_sets = str(regulons).lower().endswith(".gmt")
         kind = grncore.Activities if as_sets else pd.DataFrame
         regulon_output = command.output(regulons, kind, "--regulons")
-        with notices_afterwards(in_full=verbose):
-            study = command.load(inputs)
-            with command.running() as running:
-                found = grncore.activities(
-                    study,
-                    correction=correction,
-                    min_targets=min_targets,
-                    seed=seed,
-                    **grouping,
-                    **running,
-                )
-            if not quiet:
-                show(_answer(found), error=STANDARD_OUTPUT in (out, regulons))
+        study = command.load(inputs)
+        with command.running() as running:
+            found = grncore.activities(
+                study,
+                correction=correction,
+                min_targets=min_targets,
+                seed=seed,
+                **grouping,
+                **running,
+            )
+        if not quiet:
+            show(_answer(found), error=STANDARD_OUTPUT in (out, regulons))
         first, *others = expression or [""]
         if output.extension == ".h5ad" and first.lower().endswith(".h5ad") and not others:
             with output.writing() as name:  # a copy of the user's file keeps all that it holds
@@ -168,10 +166,13 @@ def compare(
     threads: Threads = None,
     scheduler: Scheduler = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Find the edges that differ between groups of samples, beyond shuffled labels."""
-    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+    with start(quiet=quiet, verbose=verbose, threads=threads, scheduler=scheduler) as command:
         import pandas as pd
+
+        from grncore.api.selection import differences_text
 
         grouping = parse_grouping(groups, reference, unit, within=within, adjust=adjust)
         inputs = command.inputs(
@@ -197,6 +198,7 @@ def compare(
                 **grouping,
                 **running,
             )
+        LOGGER.info("%s", differences_text(found, study))
         output.save(found, study)
         regulon_output.save(found.regulons, study, about=found.made_by)
 
@@ -213,9 +215,10 @@ def report(
     read: Read = None,
     threads: Threads = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Write one page for a colleague, with every answer that the data allow."""
-    with start(quiet=quiet, threads=threads) as command:
+    with start(quiet=quiet, verbose=verbose, threads=threads) as command:
         if out == "-":
             raise grncore.InputError("A report is a page. Give --out a name that ends in .html.")
         inputs = command.inputs(
@@ -229,10 +232,9 @@ def report(
             read=read,
         )
         output = command.output(out, grncore.Report)
-        with notices_afterwards(in_full=False):
-            study = command.load(inputs)
-            with command.running() as running:
-                written = grncore.report(study, **running)
-            if not quiet:
-                show(written.summary)
+        study = command.load(inputs)
+        with command.running() as running:
+            written = grncore.report(study, **running)
+        if not quiet:
+            show(written.summary)
         output.save(written)

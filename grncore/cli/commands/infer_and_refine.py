@@ -34,6 +34,7 @@ from grncore.cli.options import (
     Settings,
     Threads,
     Unit,
+    Verbose,
     option,
 )
 from grncore.cli.start import start
@@ -80,9 +81,10 @@ def infer(
     threads: Threads = None,
     scheduler: Scheduler = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Infer a network from expression data, with or without a prior."""
-    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+    with start(quiet=quiet, verbose=verbose, threads=threads, scheduler=scheduler) as command:
         from grncore.analysis.provenance import provenance_text
         from grncore.api.inputs import need_dataset, need_prior
         from grncore.api.selection import Selection, chosen_edges, group_edges
@@ -159,9 +161,10 @@ def refine(
     read: Read = None,
     dropped: Dropped = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Add a prior to any network, and remove its indirect edges."""
-    with start(quiet=quiet) as command:
+    with start(quiet=quiet, verbose=verbose) as command:
         from grncore.analysis.provenance import provenance_text
         from grncore.api.selection import Selection, chosen_edges
         from grncore.model.pipeline import OUTSIDE

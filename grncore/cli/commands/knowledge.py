@@ -23,6 +23,7 @@ from grncore.cli.options import (
     Seed,
     TableOut,
     Threads,
+    Verbose,
     option,
 )
 from grncore.cli.start import start
@@ -60,9 +61,10 @@ def enrich(
     threads: Threads = None,
     scheduler: Scheduler = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Find the GO terms or gene sets that are enriched in regulons, new targets or modules."""
-    with start(quiet=quiet, threads=threads, scheduler=scheduler) as command:
+    with start(quiet=quiet, verbose=verbose, threads=threads, scheduler=scheduler) as command:
         import pandas as pd
 
         from grncore.api.inputs import need_network
@@ -114,9 +116,10 @@ def modules(
     read: Read = None,
     seed: Seed = 0,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Split a network into modules."""
-    with start(quiet=quiet) as command:
+    with start(quiet=quiet, verbose=verbose) as command:
         import pandas as pd
 
         from grncore.api.inputs import need_network
@@ -143,9 +146,10 @@ def priors(
     read: Read = None,
     seed: Seed = 0,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """List the public priors. With data and each --prior, say which fits the data."""
-    with start(quiet=quiet) as command:
+    with start(quiet=quiet, verbose=verbose) as command:
         import pandas as pd
 
         from grncore.api.inputs import need_dataset

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 import grncore
-from grncore.cli.options import Quiet, Threads, option
+from grncore.cli.options import Quiet, Threads, Verbose, option
 from grncore.cli.start import start
+from grncore.cli.terminal import LOGGER
 
 _PEAKS = "BED or narrowPeak files, each named after its regulator or given as REGULATOR=FILE."
 _MOTIFS = "JASPAR, MEME, HOMER or TRANSFAC. By default, the set of JASPAR's that fits the genes."
@@ -36,10 +37,12 @@ def build_prior(
     ] = False,
     threads: Threads = None,
     quiet: Quiet = False,
+    verbose: Verbose = False,
 ) -> None:
     """Build a graded prior from motifs in a genome or in promoters, or from ChIP or DAP peaks."""
-    with start(quiet=quiet, threads=threads) as command:
+    with start(quiet=quiet, verbose=verbose, threads=threads) as command:
         from grncore.analysis.provenance import provenance_text
+        from grncore.model.messages import counted, name_some
 
         if more_peaks and not peaks:
             raise grncore.InputError(f"Say what {more_peaks[0]} is, as in --genome or --peaks.")
@@ -61,6 +64,9 @@ def build_prior(
                 threads=threads,
                 progress=running["progress"],
             )
+        regulators = prior.edges["regulator_symbol"].unique()
+        built = f"{counted(len(prior.edges), 'edge')} for {counted(len(regulators), 'regulator')}"
+        LOGGER.info("Built %s: %s.", built, name_some(regulators))
         files = {
             "genome": genome,
             "annotation": annotation,
