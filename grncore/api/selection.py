@@ -82,13 +82,11 @@ def group_edges(
 def differences_text(found: GroupDifferences, study: Study) -> str:
     if not found.tested:
         return "Not tested."
-    text = (
-        f"{counted(len(found.edges), 'edge')} and {counted(len(found.regulons), 'regulon')} differ"
-    )
+    edges, regulons = counted(len(found.edges), "edge"), counted(len(found.regulons), "regulon")
     labels = gene_labels(study.dataset)
     regulators = dict.fromkeys([*found.regulons["regulator"], *found.edges["regulator"]])
     leading = name_some(labels.get(name, name) for name in regulators)
-    return f"{text}, first those of {leading}." if regulators else f"{text}."
+    return f"{edges} and {regulons} differ" + (f" ({leading})." if regulators else ".")
 
 
 def chosen_edges(

@@ -46,7 +46,7 @@ def test_priors_lists_terms_and_compares(run):  # noqa: F811
 
 def test_the_organism_can_be_turned_off(run):  # noqa: F811
     expression([*symbols("yeast", 100), "GCN4", "GAL4"]).to_csv("yeast.csv")
-    line = "infer yeast.csv --method correlation --out network.tsv"
+    line = "infer yeast.csv --method correlation --out network.tsv --verbose"
     assert "those of yeast" in run(line).err
     assert table("network.tsv")["regulator"].nunique() < 20
     assert "target_description" in table("network.tsv")

@@ -66,7 +66,7 @@ def build_prior(
             )
         regulators = prior.edges["regulator_symbol"].unique()
         built = f"{counted(len(prior.edges), 'edge')} for {counted(len(regulators), 'regulator')}"
-        LOGGER.info("Built %s: %s.", built, name_some(regulators))
+        LOGGER.info("Built %s (%s).", built, name_some(regulators))
         files = {
             "genome": genome,
             "annotation": annotation,
