@@ -6,7 +6,7 @@ from grncore.ui.explore.overview import latest_result
 from grncore.ui.frame import show_signal_warning
 from grncore.ui.made_by import made_by, session_text
 from grncore.ui.regulators.choices import NETWORK, Choices, choose
-from grncore.ui.regulators.code import show_code
+from grncore.ui.regulators.code import show_code_menu
 from grncore.ui.regulators.design import current_design, show_design
 from grncore.ui.regulators.differing_edges import show_networks
 from grncore.ui.regulators.own_groups import show_own_groups
@@ -25,7 +25,9 @@ NETWORKS, OWN_GROUPS = "Networks by group", "My groups"
 session = current()
 dataset = session.study.dataset
 
-heading = st.container(key="heading", horizontal=True, vertical_alignment="center", wrap=False)
+heading = st.container(
+    key="heading", horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"
+)
 heading.header("Regulators", anchor=False)
 if dataset is None and (session.study.contrasts is None or session.prior is None):
     st.info("This page needs expression data, or a prior with a table of results or a gene list.")
@@ -58,9 +60,9 @@ if view == NETWORKS:
 shown = latest_result(session, session.request) if choices.source == NETWORK else None
 if found := current_result(session, shown):
     with heading, made_by(settings):
-        show_saving(found)
-        show_code(session, designed, choices)
         report_button(session, found)
+        show_saving(found)
+        show_code_menu(session, designed, choices)
     with answer:
         show_answer(session, found)
     with st.sidebar:

@@ -1,7 +1,8 @@
-"""The command line and the Python that give exactly a network that the app has made."""
+"""The command line and the Python that give exactly what the app has made."""
 
 import shlex
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from grncore.api.variants import NORMAL
@@ -17,46 +18,64 @@ from grncore.write.code import as_arguments, as_python
 
 PROJECT_FILE = f"project.{EXTENSION}"
 OUTPUT = "network.tsv"
+_NO_OPTION_FOR = {
+    "activities": ("non_edges", "known_regulators", "non_regulators"),
+    "infer": ("genes", "background"),
+    "refine": ("genes", "background", "annotation"),
+}
 
 # An example's name, the user's own files, or None for the saved project.
 Origin = str | Inputs | None
 
 
-def command_line(result: ExploreResult, origin: Origin, python: str | None = None) -> str | None:
-    """None where there is nothing to make: an outside network as it came, or a cut to nothing.
+def shell_text(origin: Origin, python: str | None, command: str, options: list[str]) -> str | None:
+    """None if the command has no option for one of the files.
 
     `python` is the interpreter that has grncore, which need not be on the user's PATH.
     """
     program = [python, "-m", "grncore"] if python else ["grncore"]
-    request, lines = result.request, []
-    command = "refine" if request.method == OUTSIDE else "infer"
-    if (command == "refine" and request.variant == NORMAL) or result.top == 0:
-        return None
+    lines = []
     if isinstance(origin, str):
         lines = [shlex.join([*program, "example", origin, "--out", origin]), f"cd {origin}"]
         origin = EXAMPLES[origin].inputs
-    parts = [[*program, command, *(as_arguments(origin, command) if origin else [PROJECT_FILE])]]
-    if command == "infer":
-        parts.append(["--method", request.method, *_assignments(_settings(result))])
-        parts[-1] += ["--seed", str(request.view.seed), "--top", str(result.top)]
-        if request.prior is not None:
-            parts[-1].append("--strict-top")
-            if request.variant == NORMAL:
-                parts[-1].append("--no-prior")
-    if request.variant in ALGORITHMS:
-        parts.append(["--algorithm", request.variant, *_assignments(_weights(result))])
-    words = [word for part in parts for word in part]
-    return "\n".join([*lines, shlex.join([*words, "--out", OUTPUT])])
+    if origin and any(getattr(origin, role) for role in _NO_OPTION_FOR[command]):
+        return None
+    if origin and command == "activities":
+        origin = replace(origin, gold=())  # it plays no part in them
+    files = as_arguments(origin, command) if origin else [PROJECT_FILE]
+    return "\n".join([*lines, shlex.join([*program, command, *files, *options])])
 
 
-def python_code(result: ExploreResult, origin: Origin, python: str | None = None) -> str:
-    request = result.request
+def python_text(origin: Origin, python: str | None, analysis: list[str]) -> str:
+    """The lines of the `analysis`, after those that load `study`."""
     if isinstance(origin, str):
         loading = f"grncore.load_example({origin!r})"
     else:
         loading = as_python(origin) if origin else f"grncore.load({PROJECT_FILE!r})"
     lines = [f"# Run this with {python}"] if python else []
-    lines += ["import grncore", "", f"study = {loading}"]
+    return "\n".join([*lines, "import grncore", "", f"study = {loading}", *analysis])
+
+
+def command_line(result: ExploreResult, origin: Origin, python: str | None = None) -> str | None:
+    """None where there is nothing to make: an outside network as it came, or a cut to nothing."""
+    request, options = result.request, []
+    command = "refine" if request.method == OUTSIDE else "infer"
+    if (command == "refine" and request.variant == NORMAL) or result.top == 0:
+        return None
+    if command == "infer":
+        options += ["--method", request.method, *_assignments(_settings(result))]
+        options += ["--seed", str(request.view.seed), "--top", str(result.top)]
+        if request.prior is not None:
+            options.append("--strict-top")
+            if request.variant == NORMAL:
+                options.append("--no-prior")
+    if request.variant in ALGORITHMS:
+        options += ["--algorithm", request.variant, *_assignments(_weights(result))]
+    return shell_text(origin, python, command, [*options, "--out", OUTPUT])
+
+
+def python_code(result: ExploreResult, origin: Origin, python: str | None = None) -> str:
+    request, lines = result.request, []
     if request.method == OUTSIDE:
         lines.append("network = study.outside")
     else:
@@ -67,7 +86,7 @@ def python_code(result: ExploreResult, origin: Origin, python: str | None = None
     if request.variant in ALGORITHMS:
         keywords = _keywords({"algorithm": request.variant, **_weights(result)})
         lines.append(f"network = grncore.refine(network, study.prior, {keywords})")
-    return "\n".join([*lines, f"grncore.save(network, {OUTPUT!r})"])
+    return python_text(origin, python, [*lines, f"grncore.save(network, {OUTPUT!r})"])
 
 
 def _settings(result: ExploreResult) -> dict[str, Any]:

@@ -8,10 +8,8 @@ import streamlit as st
 
 from grncore.knowledge import gene_labels
 from grncore.model import InputError, Prior, Study
-from grncore.prepare import Inputs
-from grncore.project.archive import project_bytes, read_project
+from grncore.project.archive import project_bytes
 from grncore.read.names import number_repeats
-from grncore.read.source import Source, as_file
 from grncore.ui.choices import Choices
 from grncore.ui.data.reading import Reading
 from grncore.ui.edits import Edit
@@ -19,11 +17,11 @@ from grncore.ui.jobs import Jobs
 from grncore.ui.latest import LatestResults
 from grncore.ui.opening import FIRST_EXAMPLE, example_work
 from grncore.ui.pins import CURRENT, MOST_PINS, Pin, short_name
-from grncore.ui.project_state import from_project, to_project
+from grncore.ui.project_state import to_project
 from grncore.ui.request import ExploreRequest
 from grncore.ui.result import ExploreResult
 from grncore.ui.waiting import Change, Confirmation
-from grncore.ui.work import History, Work, genes_of, inputs_of, same_genes
+from grncore.ui.work import History, Work, genes_of, same_genes
 
 
 class Session:
@@ -115,17 +113,9 @@ class Session:
 
     # Steps that bring other data. Each asks first if anything of the user's would go.
 
-    def open(self, study: Study, inputs: Inputs | None = None, description: str = "") -> None:
-        """Take a study, read from `inputs`, in place of the one that is loaded."""
-        description = description or f"Opened {study.name}"
-        self.propose(self.work.with_study(description, inputs or inputs_of(study), study))
-
     def open_example(self, name: str, values: Mapping[str, Any] | None = None) -> None:
         """`values` are choices by name, as in a link."""
         self.propose(example_work(name, values))
-
-    def open_project(self, source: Source) -> None:
-        self.propose(from_project(read_project(source), as_file(source).name))
 
     def take_reading(self, outcome: Reading | InputError) -> None:
         """Make the change that was waiting one step, or else keep the reason why it cannot be."""

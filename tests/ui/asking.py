@@ -8,6 +8,7 @@ from grncore.ui.data.reading import read_change
 from grncore.ui.edits import Edit
 from grncore.ui.session import Session
 from grncore.ui.stages import fit, make_result
+from grncore.ui.work import inputs_of
 
 
 def explore(session, run=None):
@@ -24,10 +25,15 @@ def on_example(name="small"):
     return session
 
 
+def take(session, study, inputs=None):
+    """As if it had been read from files."""
+    session.propose(session.work.with_study("Opened", inputs or inputs_of(study), study))
+
+
 def opened(**changes):
     """A session on BBSR with the 100-gene example, parts of it replaced."""
     session = on_example()
-    session.open(replace(load_example("small"), **changes))
+    take(session, replace(load_example("small"), **changes))
     return session
 
 
@@ -63,5 +69,5 @@ def refused(session):
 
 def reopened(session):
     other = Session()
-    other.open_project(Upload("saved.grncore", session.project_bytes()))
+    upload(other, None, "saved.grncore", session.project_bytes())
     return other

@@ -19,7 +19,7 @@ from grncore.ui.exports import Checks, exports, report_bytes
 from grncore.ui.session import Session
 from grncore.ui.work import History
 from tests.read.helpers import read_network
-from tests.ui.asking import explore, reopened
+from tests.ui.asking import explore, reopened, take
 
 TINY = load_example("tiny")
 OUTSIDE = read_network(Prior([("tfA", "tfB"), ("tfB", "g2"), ("x", "y")]).pairs[PAIR])
@@ -49,7 +49,7 @@ def script():
 def test_the_page_and_its_exports(case):
     changes, choices = CASES[case]
     session = Session()
-    session.open(replace(TINY, **changes))
+    take(session, replace(TINY, **changes))
     if choices:
         session.history = History(replace(session.work, choices=Choices.from_flat(choices)))
     files = {name: make() for name, make in exports(explore(session), Checks()).items()}
@@ -80,7 +80,7 @@ def test_the_page_and_its_exports(case):
 def test_a_table_of_contrasts_has_no_network_and_every_page_says_so():
     results = pd.DataFrame({"logFC": 1.0, "t": range(10)}, TINY.dataset.genes)
     session = Session()
-    session.open(replace(grncore.load(results), prior=TINY.prior))
+    take(session, replace(grncore.load(results), prior=TINY.prior))
     app = AppTest.from_function(script, default_timeout=60)
     app.session_state["session"] = reopened(session)
     assert "no samples to infer a network from" in app.run().info[0].value

@@ -1,5 +1,6 @@
 """No work is lost: steps, questions, projects and links."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 import pytest
 
 from grncore.examples import EXAMPLES, load_example
-from grncore.model import InputError, Prior
+from grncore.model import Prior
 from grncore.project.archive import Project, project_bytes, read_project
 from grncore.read import Upload
 from grncore.ui import work
@@ -175,9 +176,10 @@ def test_a_project_keeps_every_setting_edit_and_pin():
 def test_a_project_with_bad_settings_is_refused_and_nothing_is_lost(state, cause):
     session = Session()
     before = session.work
-    with pytest.raises(InputError, match=f"saved.grncore.*{cause}"):
-        session.open_project(Upload("saved.grncore", project_bytes(Project(TINY, state))))
-    assert session.work is before
+    upload(session, None, "saved.grncore", project_bytes(Project(TINY, state)))
+    (refused,) = session.work.others
+    assert re.search(f"saved.grncore.*{cause}", str(refused.error))
+    assert session.study is before.study and session.choices is before.choices
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -185,7 +187,7 @@ def test_a_released_project_opens_whole(name, request):
     path = released_file(name, request)
     project, session = read_project(path), Session()
     state = project.state
-    session.open_project(Upload(path.name, path.read_bytes()))
+    upload(session, None, path.name, path.read_bytes())
     for each in (session, reopened(session)):
         if "choices" in state:  # version 2
             assert each.choices.flat(each.choices.method) == state["choices"]

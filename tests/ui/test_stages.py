@@ -18,7 +18,7 @@ from grncore.ui.edits import Edit
 from grncore.ui.opening import FIRST_EXAMPLE
 from grncore.ui.pins import Pin, score_pins
 from tests.evaluate.networks import noise_and_random_prior
-from tests.ui.asking import edit, explore, on_example, opened
+from tests.ui.asking import edit, explore, on_example, opened, take
 
 SMALL = load_example("small")
 
@@ -107,7 +107,7 @@ def test_with_neither_prior_nor_gold_there_is_a_network_and_no_scores():
 
 def test_the_users_own_data_open_on_the_default_method():
     session = on_example()
-    session.open(study := load_example("tiny"))
+    take(session, study := load_example("tiny"))
     assert session.request.method == default_method(study.dataset, study.prior) != "bbsr"
 
 

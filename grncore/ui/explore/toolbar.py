@@ -1,11 +1,12 @@
 """The buttons beside the title: the report, pin, downloads, the code and the link."""
 
-import sys
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from grncore.ui.code_menu import show_code
 from grncore.ui.downloads import download_button
 from grncore.ui.explore.checks import finished_checks
 from grncore.ui.exports import exports
@@ -91,22 +92,4 @@ def _row(title: str) -> Any:
 
 
 def _code(session: Session, result: ExploreResult) -> None:
-    origin = session.work.origin
-    with st.container(key="code", width=670):
-        if origin is None:
-            st.markdown("No plain files hold these inputs, so the code reads the saved project.")
-            about = "Put it in the folder where you run the code."
-            download_button(
-                "Save the project", session.project_bytes, PROJECT_FILE, about, key="code-project"
-            )
-        elif session.example is None:
-            st.markdown("Run it in the folder that holds your files.")
-        # A visitor from another machine has an installation of their own.
-        python = None if st.context.ip_address else sys.executable
-        if command := command_line(result, origin, python):
-            st.caption("On the command line")
-            with st.container(key="code-shell"):
-                st.code(command, language=None, wrap_lines=True)
-        st.caption("In Python")
-        with st.container(key="code-python"):
-            st.code(python_code(result, origin, python), language="python", wrap_lines=True)
+    show_code(session, partial(command_line, result), partial(python_code, result))

@@ -17,7 +17,7 @@ def show_saving(activities: Activities) -> None:
         line.markdown(title, width=80)
         return line
 
-    with st.popover("Download", icon=":material/download:", key="regulators-download"):
+    with st.popover("Save", icon=":material/download:", key="regulators-download", size="small"):
         with row("Activities"):
             table_buttons("activities", lambda: replace(activities, effects=None).table, about="")
             if activities.dataset is not None:
