@@ -25,7 +25,6 @@ st.markdown(
 if reason := experiment.why_unavailable(study):
     st.info(reason)
     st.page_link(page("data"), label="Add it on the Data page")
-elif finished := show_controls(session, experiment, study):
-    result, about = finished
-    with made_by(about):
+elif result := show_controls(session, experiment, study):
+    with made_by(result.made_by):
         show_result(result)

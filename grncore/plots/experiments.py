@@ -38,6 +38,8 @@ _HEADINGS = METRICS | {
     "p_aupr": "p of the AUPR",
     "p_auroc": "p of the AUROC",
     "best": "Best new edges",
+    "right_with_prior": "Right, with the prior",
+    "right_no_prior": "Right, with no prior",
     "right_of_best": "Confirmed among them",
 }
 

@@ -13,16 +13,16 @@ from grncore.evaluate.experiments import EXPERIMENTS, Experiment, ExperimentResu
 from grncore.evaluate.wording import worded
 from grncore.methods import METHODS
 from grncore.model import InputError, Study
-from grncore.model.arrays import digest
 from grncore.model.pipeline import OUTSIDE
 from grncore.model.settings import build_settings
 from grncore.plots.experiments import experiment_figures, experiment_page, readable_table
 from grncore.read import Upload
+from grncore.refinement import RefinementSettings
 from grncore.runtime import Run
 from grncore.ui.background import show_job
 from grncore.ui.downloads import download_button, file_name
 from grncore.ui.figures import show_figure
-from grncore.ui.made_by import current_text
+from grncore.ui.pins import changed_settings
 from grncore.ui.request import ExploreRequest
 from grncore.ui.session import Session
 from grncore.ui.tables import show_table
@@ -109,8 +109,8 @@ def choose_study(session: Session) -> Study:
 
 def show_controls(
     session: Session, experiment: Experiment, study: Study
-) -> tuple[ExperimentResult, str] | None:
-    """The settings and the Run button, and then the last run's result with what made it."""
+) -> ExperimentResult | None:
+    """The settings and the Run button, and then the last run's result."""
     request, kept = session.request, _kept_for(session, experiment)
     settings, methods = kept["settings"], kept["methods"]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
@@ -135,28 +135,23 @@ def show_controls(
             disabled=bool(experiment.methods) and not methods,
             help="It runs in the background, and carries on if you change page.",
         )
-    if not experiment.methods:
-        st.caption(f"From Explore: {method_title(request.method)}, and the weights of Advanced.")
-    densities = _ask_densities() if experiment.takes_densities else []
     used, given = _from_explore(request, experiment, methods)
+    _show_borrowed(request, given)
+    densities = _ask_densities() if experiment.takes_densities else []
     given |= settings
     name, seed = f"experiment-{experiment.name}", request.view.seed
-    about = provenance_text(study, experiment=experiment.name, methods=",".join(used), seed=seed)
-    about = " ".join([about, *(f"{k}={v}" for k, v in given.items() if v is not None)])
-    key = digest(about, [upload.name for upload in densities])
+    about = provenance_text(study, **given, methods=used, seed=seed)
+    key = about, *(upload.name for upload in densities)
 
-    def work(run: Run) -> tuple[ExperimentResult, str]:
-        result = run_named_experiment(
-            experiment.name, study, used, given, None, densities, seed, run
-        )
-        return result, about
+    def work(run: Run) -> ExperimentResult:
+        return run_named_experiment(experiment.name, study, used, given, None, densities, seed, run)
 
     # Run takes the settings as they are now, so a cancelled run is not offered again.
     if (last := session.jobs.get(name)) and (started or last.cancelled):
         session.jobs.forget(name)
     if started:
         session.jobs.request(name, key, work)
-    finished: tuple[ExperimentResult, str] | None = show_job(name)
+    finished: ExperimentResult | None = show_job(name)
     if finished is not None and (last := session.jobs.get(name)) and last.key != key:
         st.warning("The settings or the known edges have changed since this was run.")
     return finished
@@ -173,6 +168,16 @@ def _from_explore(
     if request.method not in methods:
         return list(methods), {}
     return list(dict.fromkeys([request.method, *methods])), dict(pipeline.settings)
+
+
+def _show_borrowed(request: ExploreRequest, given: dict[str, Any]) -> None:
+    """A setting from Explore can put one method far ahead of the rest, so it is in sight."""
+    changed = changed_settings(RefinementSettings, given)
+    if request.method != OUTSIDE:
+        changed = changed_settings(METHODS[request.method].settings, given) + changed
+    if given:
+        how = f"with {', '.join(changed)}" if changed else "at its defaults"
+        st.caption(literal(f"From Explore: {method_title(request.method)}, {how}."))
 
 
 def _ask_densities() -> list[Upload]:
@@ -203,6 +208,6 @@ def show_result(result: ExperimentResult) -> None:
         with tab:
             key = f"{result.name}-{file_name(title)}"
             show_table(table, key=key, search_in=(), readable=readable)
-    page = partial(experiment_page, result, current_text())
+    page = partial(experiment_page, result, result.made_by)
     help = "The figures and the main table in one file that works offline."
     download_button("Report (HTML)", page, f"{result.name}.html", help)

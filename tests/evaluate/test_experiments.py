@@ -40,6 +40,7 @@ def main_table(name, *index):
 def test_every_experiment_has_a_finding_and_figures_with_data(name):
     result = result_of(name)
     assert result.text.endswith(".") and "nan" not in result.text
+    assert "AUPR" not in result.text
     figures = experiment_figures(result)
     assert figures and all(figure.data for figure in figures.values())
 
@@ -106,6 +107,16 @@ def test_the_leave_out_set_never_holds_a_prior_edge():
     expected = average_precision(setup.infer("bbsr", prior).scores[scored], true[scored])
     run = result_of("leave-out").tables["Runs"].query("prior_percent == 60 and repeat == 1")
     assert run["aupr_with_prior"].item() == pytest.approx(expected)
+
+
+def test_the_finding_counts_the_right_edges_among_the_best():
+    gold = set(GOLD.pairs[["regulator", "target"]].itertuples(index=False, name=None))
+    edges = infer(DATASET, method="correlation").edges()
+    edges = edges[edges["regulator"].isin(GOLD.pairs["regulator"])]
+    best = edges[edges["target"].isin(GOLD.pairs["target"])].head(len(gold))
+    right = sum(pair in gold for pair in zip(best["regulator"], best["target"], strict=True))
+    result = run_experiment("methods", STUDY, methods=["correlation"])
+    assert f"Correlation gets {right} of its best {len(gold)} edges right" in result.text
 
 
 def test_false_edges_sink_the_naive_ranking_below_the_method():

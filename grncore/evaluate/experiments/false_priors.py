@@ -11,6 +11,9 @@ from grncore.evaluate.experiments.experiment import (
     ExperimentResult,
     RepeatSettings,
     Setup,
+    best_count,
+    of_its_best,
+    right_of_best,
 )
 from grncore.evaluate.repeats import mean_and_spread
 from grncore.evaluate.scoring import answer_key, score
@@ -23,6 +26,9 @@ from grncore.model.pairs import name_pairs
 
 FALSE_PER_TRUE = (0, 2, 5, 10)
 HIGH_WEIGHTS = {"g": 10.0, "theta": 0.01}  # the paper's; others take their slider's end
+_NEW_EDGES = (
+    "No false edge that was given counts as new, so these counts run higher than elsewhere."
+)
 NAIVE = "Naive: the prior first"
 MOST_FALSE_SHARE = 0.9  # of the scored non-edges: some must be left to score the gain on
 
@@ -30,7 +36,8 @@ MOST_FALSE_SHARE = 0.9  # of the scored non-edges: some must be left to score th
 def false_priors(setup: Setup, settings: RepeatSettings) -> ExperimentResult:
     methods, notices = setup.chosen_methods(setup.draw_prior(1, 0))
     normals = {method.name: setup.normal(method.name) for method in methods}
-    axes, rows = next(iter(normals.values())), []
+    axes = next(iter(normals.values()))
+    rows: list[tuple[Any, ...]] = []
     everything = answer_key(axes, setup.reference)
     # A false edge outside the scored pairs would cost a ranking nothing.
     non_edges, true_count = everything.false_indices(), len(setup.draw_prior(0.5, 0).pairs)
@@ -49,14 +56,18 @@ def false_priors(setup: Setup, settings: RepeatSettings) -> ExperimentResult:
         ever_given = np.unique(np.concatenate([false_indices(each, repeat) for each in ratios]))
         left_out = answer_key(axes, setup.reference, prior_with(ever_given, repeat))
         for method in methods:
-            without = left_out.hits(normals[method.name].matrix).aupr
+            without = left_out.hits(normals[method.name].matrix)
             for label, weight in _weights_tried(method).items():
                 scores = setup.infer(method.name, prior, **weight).matrix
-                gain = left_out.hits(scores).aupr - without
-                rows.append((label, ratio, repeat, everything.hits(scores).aupr, gain))
+                new = left_out.hits(scores)
+                areas = everything.hits(scores).aupr, new.aupr - without.aupr
+                counts = best_count(new), right_of_best(new), right_of_best(without)
+                rows.append((label, ratio, repeat, *areas, *counts))
         listed = prior.matrix(axes.regulators, axes.genes).strength.toarray(order="C")
-        rows.append((NAIVE, ratio, repeat, everything.hits(ScoreMatrix.whole(listed)).aupr, np.nan))
+        naive = everything.hits(ScoreMatrix.whole(listed)).aupr
+        rows.append((NAIVE, ratio, repeat, naive, np.nan, np.nan, np.nan, np.nan))
     columns = ["ranking", "false_per_true", "repeat", "aupr", "gain_left_out"]
+    columns += ["best", "right_with_prior", "right_no_prior"]
     table = mean_and_spread(pd.DataFrame(rows, columns=columns), columns[:2])
     no_prior = {
         METHODS[method.normal or method.name].title: score(
@@ -64,19 +75,26 @@ def false_priors(setup: Setup, settings: RepeatSettings) -> ExperimentResult:
         ).aupr
         for method in methods
     }
-    worst = table[table["false_per_true"] == ratios[-1]].set_index("ranking")["aupr"]
-    best = worst.drop(NAIVE).idxmax()
-    text = (
-        f"With {counted(ratios[-1], 'false edge')} for each true one, {best} does best, with an "
-        f"AUPR of {worst[best]:.3f}. The naive ranking has {worst[NAIVE]:.3f}, and the best method "
-        f"without a prior {max(no_prior.values()):.3f}."
-    )
-    without = pd.DataFrame(no_prior.items(), columns=["method", "aupr"])
+    alone = pd.DataFrame(no_prior.items(), columns=["method", "aupr"])
     return ExperimentResult(
-        text,
-        {"False priors": table, "No prior": without},
-        (*notices, *shortage, Notice(PAPERS_WAY)),
+        _finding(table, methods, ratios[-1]),
+        {"False priors": table, "No prior": alone},
+        (*notices, *shortage, Notice(_NEW_EDGES), Notice(PAPERS_WAY)),
     )
+
+
+def _finding(table: pd.DataFrame, methods: list[Method], ratio: int) -> str:
+    """Each method at its default weight."""
+    rows, findings = table.set_index(["ranking", "false_per_true"]), []
+    for method in methods:
+        label = next(iter(_weights_tried(method)))
+        worst, clean = rows.loc[label, ratio], rows.loc[label, 0]
+        findings.append(
+            f"{method.title} gets {worst.right_with_prior:.0f} {of_its_best(worst.best)}, against "
+            f"{clean.right_with_prior:.0f} with no false edge and {worst.right_no_prior:.0f} with "
+            "no prior"
+        )
+    return f"With {counted(ratio, 'false edge')} for each true one, {'; '.join(findings)}."
 
 
 def _possible_ratios(true: int, non_edges: int) -> tuple[list[int], tuple[Notice, ...]]:

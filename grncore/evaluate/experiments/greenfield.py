@@ -13,17 +13,25 @@ from grncore.evaluate.experiments.experiment import (
     NoSettings,
     RepeatSettings,
     Setup,
+    best_count,
+    of_its_best,
+    right_of_best,
 )
 from grncore.evaluate.experiments.false_priors import false_priors
 from grncore.evaluate.repeats import mean_and_spread
-from grncore.evaluate.scoring import score
+from grncore.evaluate.scoring import answer_key, score
 from grncore.evaluate.weight import weight_grid, weight_setting
 from grncore.methods import Method
-from grncore.model import Notice
+from grncore.model import Network, Notice, Prior
 from grncore.model.pairs import PAIR, locate
+from grncore.numerics.ranking_metrics import Hits
 
 PAPER = "Greenfield, Hafemeister and Bonneau"
-LEAVE_OUT_PERCENTS = (20, 40, 60, 80)
+LEAVE_OUT_PERCENTS, TOLD_PERCENT = (20, 40, 60, 80), 60
+
+
+def _left_out(setup: Setup, network: Network, prior: Prior) -> Hits:
+    return answer_key(network, setup.reference, prior).hits(network.matrix)
 
 
 def _weight(setup: Setup, settings: NoSettings) -> ExperimentResult:
@@ -35,15 +43,20 @@ def _weight(setup: Setup, settings: NoSettings) -> ExperimentResult:
         weight = weight_setting(method)
         fit = partial(setup.infer, method.name, **{weight.name: value})
         counted = score(fit(whole), setup.reference).aupr
-        left_out = score(fit(half), setup.reference, exclude=half).aupr
-        rows.append((method.title, weight.label, value, counted, left_out))
-    table = pd.DataFrame(rows, columns=["method", "setting", "weight", "aupr", "aupr_left_out"])
-    text = " ".join(
-        f"As {label} varies, {title}'s AUPR runs from {part.aupr.min():.2f} to "
-        f"{part.aupr.max():.2f} when it is given all the answers, but from "
-        f"{part.aupr_left_out.min():.2f} to {part.aupr_left_out.max():.2f} on a half left out."
-        for (title, label), part in table.groupby(["method", "setting"], sort=False)
-    )
+        left_out = _left_out(setup, fit(half), half)
+        counts = best_count(left_out), right_of_best(left_out)
+        rows.append((method.title, weight.label, value, counted, left_out.aupr, *counts))
+    columns = ["method", "setting", "weight", "aupr", "aupr_left_out", "best", "right_with_prior"]
+    table = pd.DataFrame(rows, columns=columns)
+    findings = []
+    for (title, label), part in table.groupby(["method", "setting"], sort=False):
+        most = part.loc[part["right_with_prior"].idxmax()]
+        findings.append(
+            f"{title} gets from {part['right_with_prior'].min():.0f} to "
+            f"{most['right_with_prior']:.0f} {of_its_best(most['best'])}, and most at "
+            f"{label} = {most['weight']:.2g}"
+        )
+    text = f"With half of the known edges as the prior, {'; '.join(findings)}."
     return ExperimentResult(text, {"Weights": table}, (*notices, Notice(PAPERS_WAY)))
 
 
@@ -64,14 +77,21 @@ def _signal(setup: Setup, settings: NoSettings) -> ExperimentResult:
             part.assign(ranked=np.where(np.arange(len(part)) < len(part) / 2, "high", "low"))
         )
     edges = pd.concat(parts, ignore_index=True)
-    sizes = edges.assign(size=edges["correlation"].abs()).groupby(["method", "ranked"], sort=False)
-    table = sizes["size"].agg(edges="size", median_absolute_correlation="median")
-    median = table["median_absolute_correlation"]
-    text = " ".join(
-        f"The half of the known edges that {method.title} ranks high has a median |r| of "
-        f"{median[method.title, 'high']:.2f}; the other half {median[method.title, 'low']:.2f}."
-        for method in methods
+    size = edges["correlation"].abs()
+    is_strong = size > size.groupby(edges["method"]).transform("median")
+    halves = edges.assign(size=size, strong=is_strong).groupby(["method", "ranked"], sort=False)
+    table = halves.agg(
+        edges=("size", "size"),
+        median_absolute_correlation=("size", "median"),
+        above_the_median=("strong", "sum"),
     )
+    strong = table["above_the_median"]
+    findings = "; ".join(
+        f"{title} ranks {strong[title, 'high']:,} in its upper half and "
+        f"{strong[title, 'low']:,} in its lower"
+        for title in table.index.unique("method")
+    )
+    text = f"Of the half of the known edges whose genes correlate most, {findings}."
     return ExperimentResult(text, {"Signal": table.reset_index(), "Edges": edges}, notices)
 
 
@@ -84,18 +104,22 @@ def _leave_out(setup: Setup, settings: RepeatSettings) -> ExperimentResult:
     ):
         prior = setup.draw_prior(percent / 100, repeat)
         networks = setup.infer(method.name, prior), normals[method.name]
-        areas = (score(network, setup.reference, exclude=prior).aupr for network in networks)
-        rows.append((method.title, percent, repeat + 1, *areas))
+        given, without = (_left_out(setup, network, prior) for network in networks)
+        counts = best_count(given), right_of_best(given), right_of_best(without)
+        rows.append((method.title, percent, repeat + 1, given.aupr, without.aupr, *counts))
     columns = ["method", "prior_percent", "repeat", "aupr_with_prior", "aupr_no_prior"]
-    runs = pd.DataFrame(rows, columns=columns)
-    means = runs.groupby("method", sort=False)[columns[3:]].mean()
-    text = "On the known edges left out of the prior, the mean AUPR is " + "; ".join(
-        f"{row.aupr_with_prior:.3f} with the prior and {row.aupr_no_prior:.3f} without for {name}"
-        for name, row in means.iterrows()
+    runs = pd.DataFrame(rows, columns=[*columns, "best", "right_with_prior", "right_no_prior"])
+    table = mean_and_spread(runs, columns[:2])
+    told = table[table["prior_percent"] == TOLD_PERCENT].round()
+    findings = "; ".join(
+        f"{row.method} gets {row.right_with_prior:.0f} {of_its_best(row.best)}, against "
+        f"{row.right_no_prior:.0f} with no prior"
+        for row in told.itertuples()
     )
-    return ExperimentResult(
-        f"{text}.", {"Leave-out": mean_and_spread(runs, columns[:2]), "Runs": runs}, notices
-    )
+    text = f"With {TOLD_PERCENT}% of the known edges as the prior, {findings}."
+    if (told["right_with_prior"] <= told["right_no_prior"]).all():
+        text += " Try another method or weight, or more varied samples."
+    return ExperimentResult(text, {"Leave-out": table, "Runs": runs}, notices)
 
 
 def _uses_prior(method: Method) -> bool:

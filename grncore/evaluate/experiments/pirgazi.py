@@ -6,8 +6,15 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from grncore.evaluate.experiments.experiment import Experiment, ExperimentResult, Setup
-from grncore.evaluate.scoring import answer_key, curves, score
+from grncore.evaluate.experiments.experiment import (
+    Experiment,
+    ExperimentResult,
+    Setup,
+    best_count,
+    of_its_best,
+    right_of_best,
+)
+from grncore.evaluate.scoring import answer_key, curves
 from grncore.evaluate.significance import approximate_null, overall_score, read_null
 from grncore.methods import METHODS, infer
 from grncore.model import Dataset, Notice
@@ -51,18 +58,20 @@ def _compare(setup: Setup, settings: NoiseSettings) -> ExperimentResult:
     rows, points = [], []
     for data, method in setup.rounds.over(list(product(setups, methods))):
         network = setups[data].normal(method.name)
-        scores = score(network, setup.reference)
-        p_values = null.p_values(scores.aupr, scores.auroc)
-        rows.append(
-            (method.title, data, scores.aupr, scores.auroc, *p_values, overall_score(*p_values))
-        )
+        hits = answer_key(network, setup.reference).hits(network.matrix)
+        p_values = null.p_values(hits.aupr, hits.auroc)
+        figures = hits.aupr, hits.auroc, *p_values, overall_score(*p_values)
+        rows.append((method.title, data, *figures, best_count(hits), right_of_best(hits)))
         points.append(curves(network, setup.reference).assign(method=method.title, data=data))
     columns = ["method", "data", "aupr", "auroc", "p_aupr", "p_auroc", "overall_score"]
-    table = pd.DataFrame(rows, columns=columns)
-    best = table.loc[table.groupby("data", sort=False)["aupr"].idxmax()]
-    text = " ".join(
-        f"On the data {row.data}, {row.method} has the best AUPR, {row.aupr:.3f}."
-        for row in best.itertuples()
+    table = pd.DataFrame(rows, columns=[*columns, "best_edges", "right_no_prior"])
+    ranked = table[table["data"] == CLEAN].sort_values(["right_no_prior", "aupr"], ascending=False)
+    first, *others = ranked.itertuples()
+    rivals = [f"{row.right_no_prior:.0f} for the next best ({row.method})" for row in others[:1]]
+    chance = f"{first.best_edges * key.positives / key.pairs:.0f} by chance"
+    text = (
+        f"With no prior, {first.method} gets {first.right_no_prior:.0f} "
+        f"{of_its_best(first.best_edges, 'edge')}, against {' and '.join([*rivals, chance])}."
     )
     tables = {"Methods": table, "Curves": pd.concat(points, ignore_index=True)}
     return ExperimentResult(text, tables, (*notices, Notice(null.description)))
