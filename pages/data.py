@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from grncore.ui.data.build_prior import show_builder
 from grncore.ui.data.details import show_details
 from grncore.ui.data.draft import UploadDraft
 from grncore.ui.data.dropping import show_drop_zone, show_examples
@@ -22,6 +23,9 @@ with files:
 with study:
     with st.container(border=True, key="next-step"):
         show_next_step(draft)
+    if draft.can_build_prior:
+        with st.container(border=True, key="builder"):
+            show_builder(draft)
     show_summary(draft)
 show_details(draft)
 show_where_work_is_kept(draft.session)

@@ -51,15 +51,13 @@ view = choose(
 if view == OWN_GROUPS and dataset is not None:
     show_own_groups(session, dataset)
     st.stop()
-stated_keywords = {} if designed.design is None else designed.design.keywords
-settings = session_text(**stated_keywords, **choices.keywords)
 if view == NETWORKS:
-    with made_by(settings):
+    with made_by(session_text(**designed.design.keywords if designed.design else {})):
         show_networks(session, designed)
     st.stop()
 shown = latest_result(session, session.request) if choices.source == NETWORK else None
 if found := current_result(session, shown):
-    with heading, made_by(settings):
+    with heading, made_by(found.made_by):
         report_button(session, found)
         show_saving(found)
         show_code_menu(session, designed, choices)
@@ -71,5 +69,5 @@ if found := current_result(session, shown):
             show_signal_warning(session)
         show_notices(notice for notice in found.notices if not notice.warning)
     show_notices(notice for notice in found.notices if notice.warning)
-    with made_by(settings):
+    with made_by(found.made_by):
         VIEWS[view](session, found)

@@ -46,6 +46,17 @@ def test_a_small_experiment_gets_its_regulators_and_no_network():
     assert "linear model" in text_of(report) and "The best new targets" not in text_of(report)
 
 
+def test_it_says_how_the_regulons_were_made_and_what_it_leaves_out():
+    study = grncore.load_example("bsubtilis")
+    prior = grncore.Prior(study.prior.edges[::2].assign(source="half"))
+    found = grncore.activities(study, prior=prior, groups="treatment", correction=0.5)
+    report = grncore.report(study, activities=found)
+    text = text_of(report)
+    assert "(correction 50%)" in text and "correction=0.5" in text
+    assert f"The prior held {len(found.prior.pairs):,} edges, from half." in text
+    assert "No network was made" in report.summary and "The table has" not in text
+
+
 def test_provenance_tells_other_data_priors_and_settings_apart():
     dataset, pipeline = SMALL.dataset, grncore.Pipeline("bbsr", {"g": 1.6})
     studies = [

@@ -134,7 +134,7 @@ def activities(
         dataset = need_samples(study)
         fit = fit_regulons(dataset, need_prior(study), min_targets, seed, run)
         found = replace(score_samples(dataset, fit, correction, run), symbols=gene_labels(dataset))
-    found = replace(found, made_by=made_by)
+    found = replace(found, prior=study.prior, correction=correction, made_by=made_by)
     if design is not None:
         found = _tested(found, design, run)
     report(found.notices)

@@ -92,7 +92,7 @@ def activity_volcano(activities: Activities, group: str | None) -> go.Figure:
     table = table.assign(height=-np.log10(table["p"].clip(lower=1e-300)))
     kinds = np.where(table["fdr"] <= FDR, np.sign(table["effect"]), 0)
     figure = new_figure(
-        xaxis={"title": {"text": plain(table["comparison"].iloc[0])}},
+        xaxis={"title": {"text": f"Change in activity: {plain(table['comparison'].iloc[0])}"}},
         yaxis={"title": {"text": "−log10 p"}, "rangemode": "tozero"},
         showlegend=True,
         height=390,

@@ -9,6 +9,7 @@ from grncore import __version__
 from grncore.analysis.activities.result import Activities
 from grncore.knowledge import ORGANISMS
 from grncore.model import Dataset, Network, Prior, Study
+from grncore.model.design import are_cells
 from grncore.model.messages import counted
 from grncore.model.settings import describe_settings, in_words
 from grncore.pipeline import method_of, uses_prior
@@ -28,37 +29,53 @@ REFINEMENT_CITATION = (
 )
 
 
-def activity_methods(activities: Activities, study: Study) -> str:
-    regulators = counted(len(activities.scores), "regulator")
+def preparation_methods(dataset: Dataset | None) -> list[str]:
+    steps = [
+        notice.text
+        for notice in (dataset.notices if dataset else ())
+        if notice.decision is not None and notice.decision.kind in PREPARATION_STEPS
+    ]
+    return [" ".join(["The expression was prepared as follows.", *steps])] if steps else []
+
+
+def activity_methods(activities: Activities) -> str:
+    regulators, dataset = counted(len(activities.scores), "regulator"), activities.dataset
     regulons = f"regulons of {counted(len(activities.regulons), 'edge')} in all"
-    if activities.dataset is None:
+    if dataset is None:
         sentences = [f"{regulators} were scored in {_SOFTWARE}, by {regulons}."]
     else:
         sentences = [
-            f"The activities of {regulators} were estimated in each of "
-            f"{counted(len(activities.dataset.samples), 'sample')} in {_SOFTWARE}, by ridge "
-            f"regression of the scaled expression on {regulons}.",
-            *_preparation(activities.dataset),
+            f"The activities of {regulators} were estimated in each of {_samples(dataset)} in "
+            f"{_SOFTWARE}, by ridge regression of the scaled expression on {regulons}."
         ]
-    sentences += _references(study.prior)
+        if activities.correction:
+            sentences.append(
+                "Each edge was weighted by its support in these data, without regard to the "
+                f"groups (correction {activities.correction:.0%})."
+            )
+    if activities.prior is not None:
+        sentences += _prior(activities.prior)
     if activities.design is not None:
-        sentences.append(
+        sentences += [
             "Activities were tested by one linear model with moderated variances (Smyth 2004), "
-            "and against other regulons. False discovery rates are Benjamini and Hochberg's."
-        )
-    return " ".join([*sentences, f"Design: {activities.sentence}"])
+            "and against other regulons.",
+            f"The model {activities.sentence[0].lower()}{activities.sentence[1:]}",
+            "False discovery rates are Benjamini and Hochberg's.",
+        ]
+    return " ".join(sentences)
 
 
-def _preparation(dataset: Dataset) -> list[str]:
-    return [
-        f"In preparation: {notice.text}"
-        for notice in dataset.notices
-        if notice.decision is not None and notice.decision.kind in PREPARATION_STEPS
-    ]
+def _samples(dataset: Dataset) -> str:
+    return counted(len(dataset.samples), "cell" if are_cells(dataset) else "sample")
 
 
-def _references(prior: Prior | None) -> list[str]:
-    return [f"The prior drew on {reference}." for reference in prior.references] if prior else []
+def _prior(prior: Prior) -> list[str]:
+    held = counted(len(prior.pairs), "edge")
+    if len(prior.non_pairs):
+        held += f" and {counted(len(prior.non_pairs), 'non-edge')}"
+    if prior.sources and list(prior.sources) != ["prior"]:
+        held += f", from {' and '.join(prior.sources)}"
+    return [f"The prior held {held}.", *(f"It includes {each}." for each in prior.references)]
 
 
 def methods_paragraph(network: Network, study: Study) -> str:
@@ -73,10 +90,9 @@ def methods_paragraph(network: Network, study: Study) -> str:
         sentences = [
             f"A regulatory network over {len(dataset.genes):,} genes and "
             f"{counted(len(dataset.regulators), 'candidate regulator')} was inferred from "
-            f"{len(dataset.samples):,} samples in {_SOFTWARE}, with the method {method.title} "
+            f"{_samples(dataset)} in {_SOFTWARE}, with the method {method.title} "
             f"({method.citation}; {values + ', ' if values else ''}seed {made.seed})."
         ]
-        sentences += _preparation(dataset)
         if dataset.default_regulators:
             species = ORGANISMS[str(dataset.organism)].species
             sentences.append(
@@ -84,12 +100,7 @@ def methods_paragraph(network: Network, study: Study) -> str:
                 + (" and the prior's regulators." if prior is not None else ".")
             )
     if prior is not None and uses_prior(made):
-        held = counted(len(prior.pairs), "edge")
-        if len(prior.non_pairs):
-            held += f" and {counted(len(prior.non_pairs), 'non-edge')}"
-        if len(prior.sources) > 1:
-            held += f", from {' and '.join(prior.sources)}"
-        sentences += [f"The prior held {held}.", *_references(prior)]
+        sentences += _prior(prior)
         if method is not None and method.uses_prior and not made.use_prior:
             sentences.append("It was not used during inference.")
     else:
@@ -104,7 +115,9 @@ def methods_paragraph(network: Network, study: Study) -> str:
         )
     if made.keep is not None:
         sentences.append(f"The result was cut to its best {counted(made.keep, 'edge')}.")
-    return " ".join([*sentences, f"The network has {counted(network.edge_count, 'edge')}."])
+    if network.edge_count != (made.keep or made.top):
+        sentences.append(f"The network has {counted(network.edge_count, 'edge')}.")
+    return " ".join(sentences)
 
 
 def settings_table(network: Network) -> pd.DataFrame:

@@ -1,10 +1,11 @@
 """The one-file report: the answers first, then their tables and figures, then the methods."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
+from grncore.analysis.activities.answer import FDR
 from grncore.analysis.activities.result import Activities
 from grncore.analysis.provenance import provenance_text
 from grncore.evaluate import METRICS, SCOPES, Audit, HoldOut, Scores
@@ -19,6 +20,7 @@ from grncore.plots.methods_text import (
     HOLD_OUT_METHODS,
     activity_methods,
     methods_paragraph,
+    preparation_methods,
     settings_table,
 )
 from grncore.plots.pages import Content, Folded, Section, html_page
@@ -26,10 +28,15 @@ from grncore.plots.scores import precision_recall, relatives_pie, roc, score_rad
 
 LISTED_REGULATORS, LISTED_DOUBTFUL, MOST_COMPARISONS = 10, 10, 8
 _EFFECTS = {1: "activates", -1: "represses", 0: ""}
-_ABOUT_EFFECTS = (
-    "A regulator's activity is read from its known targets, and Change is how far that differs. "
-    "An FDR above 0.05 is no finding. In the figure, each point is a regulator."
+ABOUT_ACTIVITY = (
+    "What rises or falls is a regulator's activity, as read from its known targets. Its own RNA "
+    "need not change."
 )
+_ABOUT_EFFECTS = (
+    f"Change is the difference in activity. An FDR (false discovery rate) above {FDR} is no "
+    "finding. In the figure, each point is a regulator."
+)
+_FORMATS = {"effect": "{:+.2f}", "fdr": "{:.2g}", "probability": "{:.0%}"}
 _HEADINGS = {
     "regulator": "Regulator",
     "target": "Target",
@@ -39,8 +46,9 @@ _HEADINGS = {
     "drivers": "Targets that show it most",
     "sign": "Effect",
     "probability": "Probability",
-    "support": "Support",
     "why": "Why",
+    "site": "Site",
+    "site_sequence": "Its sequence",
     "target_description": "The target",
 }
 
@@ -74,11 +82,13 @@ def summary_lines(
 ) -> list[str]:
     lines = [activities] if isinstance(activities, str) else []
     if isinstance(activities, Activities):
-        lines += [activities.sentence, *activities.answer.splitlines()]
+        lines += [activities.sentence, *_answers(activities)]
     if findings is None:
         samples = 0 if study.dataset is None else len(study.dataset.samples)
         if 0 < samples < FEW_SAMPLES:
             lines.append(f"No network is inferred: {samples} samples say little of new edges.")
+        elif samples:
+            lines.append("No network was made for this report.")
         return lines
     network, held = findings.network, findings.held
     if network.no_signal:
@@ -97,36 +107,46 @@ def summary_lines(
     return lines
 
 
+def _answers(activities: Activities) -> list[str]:
+    names = activities.comparisons
+    lines = [f"{name}: {activities.leaders(name)}" for name in names[:MOST_COMPARISONS]]
+    if rest := names[MOST_COMPARISONS:]:
+        lines.append(f"This report leaves out {counted(len(rest), 'weaker comparison')}.")
+    return lines or [activities.answer]
+
+
 def report_page(
     study: Study, activities: Activities | str | None, findings: NetworkFindings | None
 ) -> bytes:
     labels = gene_labels(study.dataset)
     summary = summary_lines(study, activities, findings)
-    sections: list[Section] = [("In short", summary)]
-    notices, methods, pipeline = list(study.notices), [], None
-    design: Mapping[str, Any] = {}
+    notices, methods = list(study.notices), preparation_methods(study.dataset)
+    sections: list[Section] = []
+    about, remarks = [], []
     if isinstance(activities, Activities):
         sections += _regulators(activities)
         notices += activities.notices
-        methods.append(activity_methods(activities, study))
-        design = {} if activities.design is None else activities.design.keywords
+        methods.append(activity_methods(activities))
+        about += activities.made_by.split("; ")
+        remarks.append(ABOUT_ACTIVITY)
     if findings is not None:
         sections += _network(findings, labels)
         notices += findings.network.notices
         methods += [methods_paragraph(findings.network, study), *findings.remarks]
         if isinstance(findings.held, HoldOut):
             methods.append(HOLD_OUT_METHODS)
-        pipeline = findings.network.provenance
+        about += provenance_text(study, findings.network.provenance).split("; ")
     sections.append(("Methods", methods))
     if findings is not None:
         sections.append(("Settings", settings_table(findings.network)))
     distinct = list(dict.fromkeys(notices))
     if warnings := [each.text for each in distinct if each.warning and each.text not in summary]:
-        sections.insert(1, ("Bear in mind", warnings))
+        sections.insert(0, ("Bear in mind", warnings))
+    sections.insert(0, ("In short", summary + remarks))
     texts = [notice.text for notice in distinct] or ["Nothing was dropped or decided unasked."]
     sections.append(("Notices: how the files were read", Folded(texts)))
-    about = provenance_text(study, pipeline, **design)
-    return html_page(f"Report: {study.name}", sections, labels, about)
+    made_by = "; ".join(dict.fromkeys(about)) or provenance_text(study)
+    return html_page(f"Report: {study.name}", sections, labels, made_by)
 
 
 def _regulators(activities: Activities) -> list[Section]:
@@ -146,8 +166,11 @@ def _regulators(activities: Activities) -> list[Section]:
 def _network(findings: NetworkFindings, labels: Mapping[str, str]) -> list[Section]:
     sections: list[Section] = []
     if (targets := findings.targets) is not None and len(targets):
-        columns = ["regulator", "target", "sign", "probability", "why", "target_description"]
-        sections.append(("The best new targets", _readable(targets, columns, labels)))
+        columns = ["regulator", "target", "sign", "probability", "why"]
+        columns += ["site", "site_sequence", "target_description"]
+        first, *others = targets["regulator"].unique()
+        whose = "" if others else f" of {labels.get(first, first)}"
+        sections.append((f"The best new targets{whose}", _readable(targets, columns, labels)))
         sections.append(("", [targets.attrs.get("note", "")]))
     sections.append(("The network", findings.network))
     if isinstance(held := findings.held, HoldOut):
@@ -156,8 +179,7 @@ def _network(findings: NetworkFindings, labels: Mapping[str, str]) -> list[Secti
     if findings.scored is not None:
         sections += _scores(findings.scored).items()
     if findings.audit is not None and len(doubtful := findings.audit.doubtful):
-        columns = ["regulator", "target", "support", "why"]
-        table = _readable(doubtful.head(LISTED_DOUBTFUL), columns, labels)
+        table = _readable(doubtful.head(LISTED_DOUBTFUL), ["regulator", "target", "why"], labels)
         sections.append(("The most doubtful prior edges", table))
     return sections
 
@@ -166,7 +188,7 @@ def _scores(scored: Scored) -> dict[str, Content]:
     has_gold = scored.has_gold
     sections: dict[str, Content] = {
         "Scores": [scored.basis],
-        "": score_table(scored.scores, has_gold),
+        "": score_table(scored.scores, has_gold).astype(object).map(str),
         worded("Wrong edges, by relative", has_gold): relatives_pie(
             scored.wrong, has_gold=has_gold
         ),
@@ -189,8 +211,8 @@ def _readable(table: pd.DataFrame, columns: list[str], labels: Mapping[str, str]
     in_words = {"regulator": named, "target": named, "sign": _EFFECTS.get}
     for name in table.columns.intersection(list(in_words)):
         table[name] = table[name].astype(object).map(in_words[name])
-    if "probability" in table:
-        table["probability"] = table["probability"].map("{:.0%}".format, na_action="ignore")
+    for name in table.columns.intersection(list(_FORMATS)):
+        table[name] = table[name].map(_FORMATS[name].format, na_action="ignore")
     return table.rename(columns=_HEADINGS)
 
 

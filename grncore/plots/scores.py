@@ -189,7 +189,7 @@ def relatives_pie(
         legend={**legend, "font": {"size": 12}, "itemclick": False, "itemdoubleclick": False},
         showlegend=True,
         uniformtext={"minsize": 11, "mode": "hide"},
-        margin={"l": 4, "r": 0, "t": 2, "b": 2},
+        margin={"l": 4, "r": 0, "t": 5, "b": 5},
         height=height,
     )
 

@@ -85,5 +85,5 @@ def unsupported(audit: Audit) -> pd.DataFrame:
     """The prior edges that the audit doubts, or that fail the paper's test."""
     edges = audit.edges
     doubted = edges.index.isin(audit.doubtful.index) | (edges["paper_test"] == UNSUPPORTED)
-    columns = [*PAIR, "support", "own_support", "paper_test", "correlation", "source", "why"]
-    return edges.loc[doubted, columns]
+    figures = ["support", "own_support", "paper_test", "correlation"]
+    return edges.loc[doubted, [*PAIR, "verdict", *figures, "source", "why"]]

@@ -11,7 +11,7 @@ from grncore.model.pairs import PAIR
 from grncore.ui.downloads import table_buttons
 from grncore.ui.wrapped_table import Wrapped, show_wrapped
 
-MOST_ROWS, MOST_WRAPPED_ROWS = 500, 100
+MOST_ROWS = 500
 ROW_HEIGHT, _WRAPPED_ROW_HEIGHT, _HEADER_HEIGHT = 30, 44, 37
 _SYMBOLS = {f"{end}_symbol": f"{end.capitalize()}'s symbol" for end in PAIR}
 
@@ -39,8 +39,6 @@ def show_table(
     button that passes it on. A table that holds sentences shows just its `wrapped` columns, whole.
     `controls` draws more widgets above it.
     """
-    if wrapped is not None:
-        most = min(most, MOST_WRAPPED_ROWS)
     if search_in is None:
         search_in = list(table.select_dtypes(exclude=["number", "bool"]))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

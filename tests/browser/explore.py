@@ -78,17 +78,6 @@ def table(tab, key):
     return rows.evaluate_all("rows => rows.map((r) => [...r.cells].map((c) => c.textContent))")
 
 
-def open_row(tab, key, row=0):
-    """In a grid, which is a canvas."""
-    tab.keyed(key).scroll_into_view_if_needed()
-    box = tab.keyed(key).bounding_box()
-    x, y = box["x"] + 30, box["y"] + 50 + 30 * row
-    tab.page.mouse.move(x, y)
-    tab.page.wait_for_timeout(100)
-    tab.page.mouse.click(x, y, delay=30)
-    tab.settle(jobs=False)
-
-
 def press(tab, key):
     tab.keyed(key).locator("button:visible").last.click()
     return tab.settle(jobs=False)

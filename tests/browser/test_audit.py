@@ -10,7 +10,7 @@ from grncore.evaluate import audit, hold_out
 from grncore.examples import load_example
 from grncore.model import Pipeline, Prior, Study
 from grncore.project.archive import Project, project_bytes
-from tests.browser.explore import open_row
+from tests.browser.explore import table
 from tests.toy import linear_data
 
 
@@ -31,8 +31,13 @@ def test_verdict_click_download_drop_and_undo(open_tab):
     tab = open_tab("audit?example=small").settle()
     expect(tab.keyed("audit")).to_contain_text(expected.summary)
 
-    open_row(tab, "audit-edges", 3)
-    expect(tab.keyed("audit-edges").get_by_test_id("stElementToolbar")).to_be_hidden()
+    listed = tab.keyed("audit-edges")
+    listed.get_by_role("button", name="Support").dblclick()
+    supports = [float(row[4]) for row in table(tab, "audit-edges")]
+    assert supports == sorted(supports, reverse=True) and supports[0] > supports[-1]
+    listed.get_by_role("row").filter(has_text=expected.edges["why"].iloc[3]).filter(
+        has_text=expected.edges["target"].iloc[3]
+    ).get_by_role("button", name="Open").click()
     edge = expected.edges.iloc[3]
     expect(tab.keyed("audit")).to_contain_text(f"{edge.regulator} → {edge.target}: {edge.verdict}")
     expect(tab.keyed("figure-audit-edge").locator(".ytitle")).to_have_text(edge.target)

@@ -19,7 +19,9 @@ def test_from_a_genome_and_counts_to_regulators_and_their_targets(open_tab, tmp_
     # JASPAR does not know these genes, which is said; their own motifs put that right.
     tab.click("Build the prior").settle()
     expect(tab.page.get_by_test_id("stAlertContentError")).to_contain_text("No set of JASPAR")
-    tab.drop(files["motifs"]).click("Build the prior").settle()
+    expect(tab.page.get_by_test_id("stAlertContentError")).to_be_in_viewport()
+    expect(tab.drop(files["motifs"]).page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    tab.click("Build the prior").settle()
     built = saved_table(tab, "built-prior")
     assert counts(tab)["Prior edges"] == str((built["regulator"] != built["target"]).sum())
 

@@ -38,7 +38,7 @@ def test_from_the_ranking_to_one_regulator_its_files_and_the_edges_that_differ(o
     tab = open_study(open_tab, study, tmp_path)
 
     expect(tab.keyed("figure-volcano").locator(".xtitle")).to_have_text(
-        f"{HOSTILE} against control"
+        f"Change in activity: {HOSTILE} against control"
     )
     for share in (1, 0):
         tab.slide("regulators-correction", share).settle()

@@ -9,7 +9,7 @@ import pandas as pd
 
 from grncore.analysis.activities.answer import LEADING, answer, evidence, leaders, verbs
 from grncore.analysis.activities.curves import activity_curves
-from grncore.model import Dataset, Design, InputError, Notice, name_some
+from grncore.model import Dataset, Design, InputError, Notice, Prior, name_some
 from grncore.model.arrays import Array, positions
 from grncore.model.disk_matrix import DiskMatrix
 from grncore.model.labels import Labels
@@ -62,6 +62,8 @@ class Activities:
     design: Design | None = None
     changes: pd.DataFrame | None = None
     symbols: Mapping[str, str] = field(default_factory=dict)
+    prior: Prior | None = None  # what the regulons were made from
+    correction: float = 1.0
     made_by: str = ""  # which data and settings, for the file that it is saved in
     _gene_factors: Array | None = field(default=None, kw_only=True)  # what scaled each gene
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.column_config import Column, NumberColumn, ProgressColumn
+from streamlit.column_config import Column, ProgressColumn
 
 from grncore.api.evaluation import audit
 from grncore.evaluate import Audit
@@ -17,50 +17,24 @@ from grncore.plots.evaluation import support_figure
 from grncore.plots.expression import expression_plot
 from grncore.ui.background import in_background
 from grncore.ui.downloads import file_name
+from grncore.ui.explore.tables import WITH_REASONS
 from grncore.ui.figures import show_figure
 from grncore.ui.request import ExploreRequest
 from grncore.ui.session import current
 from grncore.ui.tables import show_table, with_symbols
 from grncore.ui.text import literal, show_notices
+from grncore.ui.wrapped_table import Wrapped
 
-MOST_ROWS = 5000
-_SUPPORT: dict[str, Any] = {
-    "format": "%.2f",
-    "min_value": 0,
-    "max_value": 1,
-    "color": "blue",
-    "width": 100,
+MOST_ROWS = 1000
+_EDGE_COLUMNS = {
+    **{name: WITH_REASONS[name] for name in (*PAIR, "verdict", "support", "own_support", "why")},
+    "paper_test": WITH_REASONS["paper_test"],
+    "sign_agrees": Wrapped("Sign", "Whether the prior's sign is that of a clear correlation."),
+    "source": Wrapped("Source"),
 }
-AUDIT_COLUMNS: dict[str, Any] = {
+_COLUMNS: dict[str, Any] = {
     "regulator": Column("Regulator"),
     "target": Column("Target"),
-    "support": ProgressColumn(
-        "Support",
-        help="The share of pairs outside the prior that this edge outscores, judged by a model "
-        "that never saw it.",
-        **_SUPPORT,
-    ),
-    "own_support": NumberColumn(
-        "Own",
-        format="%.2f",
-        help="Support among its own regulator's pairs alone, so that a regulator gets no credit "
-        "for having many targets.",
-    ),
-    "verdict": Column("Verdict"),
-    "why": Column("Why", width=620),
-    "grade": NumberColumn("Grade", format="%.2f", help="The edge's strength in the prior."),
-    "paper_test": Column(
-        "Paper's test",
-        help="Nair and Chetty's test: the first of its three stages in which the two genes' "
-        "expression is dependent.",
-    ),
-    "correlation": NumberColumn("r", format="%.2f", help="Correlation, time-lagged in a series."),
-    "sign_agrees": Column(
-        "Sign",
-        width=80,
-        help="Whether the prior's sign is that of the correlation. Blank if the prior gives none "
-        "or the correlation is too weak to tell.",
-    ),
     "source": Column("Source"),
     "reason": Column("Why it could not be tested"),
     "edges": Column("Edges"),
@@ -68,7 +42,10 @@ AUDIT_COLUMNS: dict[str, Any] = {
         "Median support",
         help="Among each regulator's own pairs. It says how far the data bear its edges out, not "
         "how important it is.",
-        **_SUPPORT,
+        format="%.2f",
+        min_value=0,
+        max_value=1,
+        color="blue",
     ),
     "supported": Column("Supported"),
     "doubtful": Column("Doubtful"),
@@ -122,7 +99,7 @@ def show_tables(result: Audit, dataset: Dataset) -> None:
         listed = show_table(
             tables["Edges"].drop(columns="sign"),
             key="audit-edges",
-            columns=AUDIT_COLUMNS,
+            wrapped=_EDGE_COLUMNS,
             noun="edge",
             rows=8,
             most=MOST_ROWS,
@@ -132,7 +109,7 @@ def show_tables(result: Audit, dataset: Dataset) -> None:
     for tab, (name, table) in zip(tabs[1:], list(tables.items())[1:], strict=True):
         with tab:
             key = f"audit-{file_name(name)}"
-            show_table(table, key=key, columns=AUDIT_COLUMNS, rows=8, most=MOST_ROWS)
+            show_table(table, key=key, columns=_COLUMNS, rows=8, most=MOST_ROWS)
     left, right = st.columns(2, gap="medium")
     with left:
         _show_edge(listed, dataset)

@@ -1,6 +1,6 @@
 """Builds a prior from the genome, promoters or peaks among the files."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -12,8 +12,9 @@ from grncore.read import File
 from grncore.runtime import Run
 from grncore.sequence.layout import LAYOUTS
 from grncore.ui.background import show_job
+from grncore.ui.data.draft import UploadDraft
+from grncore.ui.data.roles import SEQUENCE_ROLES
 from grncore.ui.downloads import table_buttons
-from grncore.ui.session import Session
 from grncore.ui.text import literal, show_notices
 
 _JOB = "build-prior"
@@ -23,7 +24,7 @@ _WAYS = {
     "promoters": ("Motifs in the promoters", ("annotation", "motifs", "motif_genes")),
     "peaks": ("ChIP or DAP peaks", ("annotation",)),
 }
-_WHAT_TO_DROP = """\
+WHAT_TO_DROP = """\
 A prior can be built for any organism. Drop one of these above, or give large files by their path:
 - a **genome** (FASTA or 2bit) and its **annotation** (GTF or GFF3), with open regions from
   ATAC-seq if you have them;
@@ -38,14 +39,13 @@ _LAYOUT_HELP = (
 )
 
 
-def show_builder(
-    session: Session, files: Mapping[str, Sequence[File]], use: Callable[[Prior], None]
-) -> None:
-    """`files` are by role. `use` is called once with each prior that is built."""
+def show_builder(draft: UploadDraft) -> None:
+    session = draft.session
+    files: dict[str, list[File]] = {}
+    for listed in draft.files:
+        if listed.role in SEQUENCE_ROLES:
+            files.setdefault(listed.role, []).append(listed.file)
     ways = [way for way in _WAYS if files.get(way)]
-    if not ways:
-        st.markdown(_WHAT_TO_DROP)
-        return
     way = ways[0]
     if len(ways) > 1:
         way = st.radio("Build from", ways, format_func=lambda w: _WAYS[w][0], horizontal=True)
@@ -53,6 +53,9 @@ def show_builder(
     if problem := _problem(chosen):
         st.info(problem)
         return
+    sources = tuple(file.source for given in chosen.values() for file in given)
+    if (job := session.jobs.get(_JOB)) and job.key != sources:
+        session.jobs.forget(_JOB)  # its prior, or its error, was that of other files
     names = ", ".join(file.name for given in chosen.values() for file in given)
     motifs = "" if way == "peaks" or "motifs" in chosen else ", and JASPAR's motifs"
     st.markdown(literal(f"{_WAYS[way][0]}: {names}{motifs}."))
@@ -69,21 +72,24 @@ def show_builder(
                 help=_LAYOUT_HELP,
                 width=200,
             )
-        if st.button("Build the prior", key="build-prior", type="primary"):
+        kind: Any = "primary" if session.prior is None else "secondary"
+        if st.button("Build the prior", key="build-prior", type=kind):
 
             def work(run: Run) -> Prior:
                 return build_prior(**keywords, progress=run.report)
 
             session.jobs.forget(_JOB)
-            session.jobs.request(_JOB, None, work)
+            session.jobs.request(_JOB, sources, work)
             st.session_state["awaits built prior"] = True
     prior: Prior | None = show_job(_JOB)
     if prior is None:
         return
     if st.session_state.pop("awaits built prior", False):
-        use(prior)
+        draft.use_built_prior(prior)
         st.rerun()
-    show_notices(prior.notices)
+    show_notices(notice for notice in prior.notices if notice.warning)
+    with st.expander("How it was built", type="compact"):
+        show_notices(notice for notice in prior.notices if not notice.warning)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Save this prior with its sites", width="content")
         table_buttons("built-prior", lambda: as_written(prior.edges, prior.motifs))

@@ -6,6 +6,7 @@ import streamlit as st
 
 from grncore.knowledge.organisms import NONE, ORGANISMS, choose_organism
 from grncore.model import Notice, Prior, Study, name_some
+from grncore.model.design import are_cells
 from grncore.model.messages import counted
 from grncore.ui.data.draft import UploadDraft
 from grncore.ui.data.files import show_alias_upload
@@ -57,7 +58,7 @@ def study_counts(study: Study, prior: Prior | None) -> dict[str, int | None]:
     """`prior` is the one with the edits."""
     counts: dict[str, int | None] = {"Genes": len(genes_of(study))}
     if study.dataset is not None:
-        counts["Samples"] = len(study.dataset.samples)
+        counts["Cells" if are_cells(study.dataset) else "Samples"] = len(study.dataset.samples)
     if study.contrasts is not None and not study.contrasts.is_list:
         counts["Contrasts"] = len(study.contrasts.names)
     elif data := study.dataset or study.outside:

@@ -158,7 +158,16 @@ def show_unsupported(session: Session, result: ExploreResult) -> None:
             key="unsupported-edges",
             rows=5,
             complete=lambda rows: rows.merge(places, on=PAIR, how="left"),
-            wrapped=[*PAIR, "support", "paper_test", "rank", "score", "why"],
+            wrapped=[
+                *PAIR,
+                "verdict",
+                "support",
+                "own_support",
+                "paper_test",
+                "rank",
+                "score",
+                "why",
+            ],
         )
 
 

@@ -9,9 +9,10 @@ from streamlit.column_config import Column, NumberColumn
 from grncore.model.pairs import PAIR
 from grncore.ui.edits import SIGNS
 from grncore.ui.session import Session
-from grncore.ui.tables import show_table, with_symbols
+from grncore.ui.tables import MOST_ROWS, show_table, with_symbols
 from grncore.ui.wrapped_table import Wrapped
 
+MOST_WITH_REASONS = 100  # each takes time to word
 COLUMNS: dict[str, Any] = {
     "rank": NumberColumn("Rank", format="%d", help="Its place in the network shown."),
     "regulator": Column("Regulator"),
@@ -20,7 +21,7 @@ COLUMNS: dict[str, Any] = {
     "sign": Column("Effect"),
     "witness": Column("Path", help="The known edges that lead from the target to the regulator."),
 }
-_WITH_REASONS = {
+WITH_REASONS = {
     "rank": Wrapped("Rank", "Its place in the network shown.", ",.0f"),
     "regulator": Wrapped("Regulator"),
     "target": Wrapped("Target"),
@@ -29,6 +30,8 @@ _WITH_REASONS = {
     "probability": Wrapped("Probability", "That this new edge is real.", ".0%"),
     "score": Wrapped("Score", "It orders the network's edges; it is no probability.", ".3f"),
     "support": Wrapped("Support", "The share of pairs outside the prior that it outscores.", ".2f"),
+    "own_support": Wrapped("Own", "Support among its own regulator's pairs alone.", ".2f"),
+    "verdict": Wrapped("Verdict", "The lower of Support and Own decides it."),
     "paper_test": Wrapped("Paper's test", "Where Nair and Chetty's test finds a dependence."),
     "why": Wrapped("Why"),
     "site": Wrapped("Site", "Where the regulator's motif or peak lies."),
@@ -66,9 +69,10 @@ def show_edges(
         columns={**COLUMNS, **(columns or {})},
         noun="edge",
         rows=rows,
+        most=MOST_WITH_REASONS if wrapped else MOST_ROWS,
         search_in=list(edges.filter(regex="^(regulator|target)(_symbol)?$")) if search else (),
         complete=in_words,
-        wrapped={name: _WITH_REASONS[name] for name in wrapped} or None,
+        wrapped={name: WITH_REASONS[name] for name in wrapped} or None,
         controls=controls,
         on_open=(lambda edge: session.select(edge[PAIR].tolist())) if can_open else None,
     )

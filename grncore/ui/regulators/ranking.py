@@ -4,33 +4,33 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
-from streamlit.column_config import Column, NumberColumn
 
 from grncore.analysis.activities.answer import FDR
 from grncore.analysis.activities.result import Activities
 from grncore.plots.activities import activity_heatmap, activity_volcano
+from grncore.plots.report import ABOUT_ACTIVITY
 from grncore.ui.figures import show_figure
 from grncore.ui.regulators.choices import choose, kept
 from grncore.ui.regulators.result import chosen_comparison
 from grncore.ui.session import Session
 from grncore.ui.tables import show_table
 from grncore.ui.text import literal
+from grncore.ui.wrapped_table import Wrapped
 
 ONE_REGULATOR = "One regulator"
-_COLUMNS: dict[str, Any] = {
-    "regulator": Column("Regulator"),
-    "finding": Column("Finding", help=f"Marked where the FDR is at most {FDR}."),
-    "effect": NumberColumn("Effect", format="%+.2f", help="The change in mean activity."),
-    "activity": NumberColumn("Activity", format="%+.2f"),
-    "spread": NumberColumn("Spread", format="%.2f", help="The standard deviation over samples."),
-    "fdr": NumberColumn("FDR", format="%.2g", help="The false discovery rate."),
-    "targets": NumberColumn("Targets", help="How many measured targets it is judged by."),
-    "drivers": Column("Driven by", help="The targets that add most to the effect."),
-    "explained_by": Column("Explained by", help="A stronger regulator with the same targets."),
-    "p": NumberColumn("p", format="%.2g"),
-    "highest": Column("Highest in"),
-    "lowest": Column("Lowest in"),
+_COLUMNS = {
+    "regulator": Wrapped("Regulator"),
+    "finding": Wrapped("Finding", f"Of its activity, where the FDR is at most {FDR}."),
+    "effect": Wrapped("Effect", "The change in mean activity.", "+.2f"),
+    "activity": Wrapped("Activity", form="+.2f"),
+    "spread": Wrapped("Spread", "The standard deviation over samples.", ".2f"),
+    "fdr": Wrapped("FDR", "The false discovery rate.", ".2g"),
+    "targets": Wrapped("Targets", "How many measured targets it is judged by.", ",.0f"),
+    "drivers": Wrapped("Driven by", "The targets that add most to the effect."),
+    "highest": Wrapped("Highest in"),
+    "lowest": Wrapped("Lowest in"),
 }
 
 
@@ -48,30 +48,21 @@ def show_answer(session: Session, found: Activities) -> None:
         text = found.answer if name is None else found.leaders(name)
         if name is not None and found.design is not None and found.design.interaction is not None:
             text = f"{name}: {text}"  # it says whose response is set against whose
-        st.markdown(f"**{literal(text)}**", width="stretch")
+        st.markdown(f"**{literal(text)}**", width="stretch", help=ABOUT_ACTIVITY)
 
 
 def show_ranking(session: Session, found: Activities) -> None:
     name = chosen_comparison(session, found)
     table = found.ranking() if name is None else found.comparison(name)
-    settings = dict.fromkeys(table.columns.difference(list(_COLUMNS)))  # saved, but not shown
-    order = list(_COLUMNS)
-    if "regulator_symbol" in table:
-        order = ["regulator_symbol", *order[1:], "regulator"]
-        settings |= {"regulator_symbol": Column("Regulator"), "regulator": Column("Id")}
-    if name is not None:
-        arrows = np.where(table["effect"] > 0, "▲ ", "▼ ")
-        finding = np.where(table["fdr"] <= FDR, arrows + found.directions(table), "")
-        table = table.assign(finding=np.where(table["p"].isna(), "not tested", finding))
-    table = table[[*table.filter(order), *table.columns.difference(order, sort=False)]]
     with st.container(key="ranking", horizontal=True):
         with st.container(key="ranking-table"):
             show_table(
                 table,
                 key="regulators",
-                columns=_COLUMNS | settings,
+                readable=partial(_readable, found),
+                wrapped=_COLUMNS,
                 noun="regulator",
-                rows=10,
+                rows=8,
                 most=len(table),
                 on_open=lambda row: open_regulator(session, row["regulator"]),
             )
@@ -79,6 +70,20 @@ def show_ranking(session: Session, found: Activities) -> None:
             with st.container(key="ranking-volcano"):
                 figure = activity_volcano(found, name)
                 show_figure(figure, "volcano", on_click=partial(open_regulator, session))
+
+
+def _readable(found: Activities, table: pd.DataFrame) -> pd.DataFrame:
+    """Symbols stand in for ids, which are still searched and saved."""
+    if "effect" in table:
+        arrows = np.where(table["effect"] > 0, "▲ ", "▼ ")
+        finding = pd.Series(arrows + found.directions(table), table.index)
+        rival = table.get("explained_by", pd.Series("", table.index)).fillna("").astype(str)
+        finding = finding.where(
+            table["fdr"] <= FDR, rival.mask(rival != "", "explained by " + rival)
+        )
+        table = table.assign(finding=finding.mask(table["p"].isna(), "not tested"))
+    labels = table["regulator"].map(found.label)
+    return table.drop(columns="regulator_symbol", errors="ignore").assign(regulator=labels)
 
 
 def show_heatmap(session: Session, found: Activities) -> None:

@@ -80,15 +80,17 @@ def show_regulator(session: Session, found: Activities) -> None:
 
 
 def show_activity(session: Session, name: str) -> None:
-    """For other pages: one regulator's response, or else its activity across the samples."""
+    """For other pages: a regulator's clearest response, or else its activity in each sample."""
     found = current_result(session, session.result)
     if found is None:
         return
-    comparison = chosen_comparison(session, found)
     if name not in found.scores.index:
         st.caption(f"{literal(found.label(name))} has too few known targets for an activity.")
-    elif comparison is not None:
-        st.markdown(literal(found.describe(name, comparison)))
+    elif found.effects is not None:
+        own = found.effects[found.effects["regulator"] == name]
+        comparison = own.sort_values("p", kind="stable")["comparison"].iloc[0]
+        lead = "Its clearest change is in " if len(own) > 1 else ""
+        st.markdown(literal(lead + found.describe(name, comparison)))
         _show_response(found, name, comparison)
     elif found.dataset is not None:
         _show_samples(session, found, found.dataset, name)
