@@ -10,6 +10,7 @@ from grncore.knowledge import prior_formats
 from grncore.knowledge.download import Download, DownloadError
 from grncore.knowledge.organisms import ORGANISMS
 from grncore.model import InputError, Reference
+from grncore.model.input_files import note_input
 from grncore.resources import SAMPLE_DATA
 
 
@@ -46,6 +47,7 @@ class PublicPrior:
 
     def fetch(self) -> tuple[pd.DataFrame, Reference]:
         """The edges, and what to say of them. This downloads the file if it is not on disk."""
+        note_input(self.path)
         if isinstance(self.origin, Path):
             return self.parse(self.origin.read_bytes())[0], self.reference(self.release)
         try:

@@ -14,7 +14,6 @@ from pathlib import Path
 
 from grncore.model import InputError
 from grncore.model.input_files import is_input, note_output
-from grncore.project.archive import EXTENSION as PROJECT
 from grncore.read.source import local_path
 
 Amend = Callable[[Path], None]
@@ -27,8 +26,7 @@ def check_output(path: str | os.PathLike[str]) -> None:
         mode, target = _mode(path), _target(path)
         if mode is not None and stat.S_ISDIR(mode):
             raise InputError(f"{path}: This is a folder, where a file's name is needed.")
-        # A project holds all of its study, so it may be saved over the one that was opened.
-        if is_input(target) and target.suffix.lower() != f".{PROJECT}":
+        if is_input(target):
             raise InputError(f"{path}: This is one of the inputs. Choose another name.")
         if mode is None and not target.parent.is_dir():
             raise InputError(f"{path}: Its folder does not exist.")

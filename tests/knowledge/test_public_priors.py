@@ -141,6 +141,12 @@ def test_a_damaged_or_unwritable_cache_is_no_obstacle(server, monkeypatch, tmp_p
     assert len(load().prior.pairs) == 3 * len(GENES)
 
 
+def test_no_output_takes_the_place_of_a_download_that_was_read(server):
+    study = load()
+    with pytest.raises(grncore.InputError, match="one of the inputs"):
+        grncore.save(study.prior.pairs, PUBLIC_PRIORS["collectri"].path)
+
+
 def test_a_file_of_that_name_comes_first(server, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "collectri").write_text("TP53\tTERT\n")

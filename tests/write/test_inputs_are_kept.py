@@ -15,6 +15,7 @@ from scipy import sparse
 
 import grncore
 from grncore.cli import main
+from grncore.project.archive import Project, project_bytes
 from grncore.read.expression import annotated
 from tests.read.helpers import refused
 
@@ -61,15 +62,25 @@ def test_python_refuses_an_input_by_any_of_its_names(folder):
         assert (folder / name).read_bytes() == before
 
 
-def test_a_script_may_save_again_what_it_saved_and_a_project_over_itself():
+def test_a_script_may_save_again_what_it_saved():
     for _ in range(2):
         grncore.save(TABLE, "network.tsv")
         study = grncore.load(network="network.tsv")
-    grncore.save(study, "first.grncore")
-    Path("first.grncore").rename("study.grncore")
-    os.utime("study.grncore", (0, 0))
-    grncore.save(grncore.load("study.grncore"), "study.grncore")
-    assert grncore.load("study.grncore").outside.edge_count == 1
+    for _ in range(2):
+        grncore.save(study, "study.grncore")
+        study = grncore.load("study.grncore")
+    assert study.outside.edge_count == 1
+
+
+def test_an_opened_project_keeps_the_pins_that_its_study_lacks(folder):
+    saved = project_bytes(Project(grncore.load("counts"), state={"pins": [{"name": "mine"}]}))
+    Path("study.grncore").write_bytes(saved)
+    (folder / "link.tsv").symlink_to("study.grncore")
+    study = grncore.load("study.grncore")
+    for result, name in ((study, "study.grncore"), (TABLE, "link.tsv")):
+        with refused("one of the inputs"):
+            grncore.save(result, name)
+    assert Path("study.grncore").read_bytes() == saved
 
 
 def test_the_command_refuses_a_file_in_an_input_folder_and_two_names_of_one_output(folder, capsys):
