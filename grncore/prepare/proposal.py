@@ -15,17 +15,20 @@ import pandas as pd
 from grncore.model import Dataset, InputError, name_some
 from grncore.model.arrays import Array
 from grncore.model.design import AUTO, REST, Design, are_cells
-from grncore.model.labels import BLANK, as_labels, group_labels
+from grncore.model.labels import BLANK, as_label, group_labels
 from grncore.read.vocabulary import CONTROL_LABELS, CONTROL_WORDS, label_key, sample_kind
 
 MOST_LEVELS = 50  # of a column that is proposed for groups or strata
 MANY_A_LEVEL = 20  # so many samples of one label and group are cells, whatever their values
 MOST_UNNAMED_COVARIATES = 2
 # In order of choice. None is a column whose name says nothing.
-_GROUP_KINDS = ("treatment", "dose", "origin", None, "cell type", "library", "sex")
+_GROUP_KINDS = ("treatment", "dose", "origin", None, "cell type", "library", "trait")
 _STRATUM_KINDS = ("cell type", "origin", "treatment")
 _UNIT_KINDS = ("subject", "series", "replicate", "library", None, "batch", "technical")
 _TREND_KINDS = ("pseudotime", "time", "dose")
+_BIOLOGY = (*_STRATUM_KINDS, *_TREND_KINDS, "trait")
+_COUNTER = re.compile(r"(?i)((bio)?rep(licate)?|b?r)?[\W_]?\d+")
+_FLAGS = ("0", "no", "false")
 
 
 class Question(NamedTuple):
@@ -69,12 +72,17 @@ class Proposal:
 
 
 class _Column(NamedTuple):
-    """`codes` number its labels, over the samples that are compared."""
+    """`codes` number its labels, over the samples that are compared.
+
+    It `is_counter` if its labels only count, as 1 and 2 or rep1 and rep2 do.
+    """
 
     name: str
     kind: str | None
     codes: Array
     is_number: bool
+    is_counter: bool
+    has_control: bool
 
     @property
     def levels(self) -> int:
@@ -167,28 +175,62 @@ def _reference(dataset: Dataset, groups: str, questions: list[Question]) -> str 
     return found[0] if found else None
 
 
+def _columns(table: pd.DataFrame, batch: str | None) -> list[_Column]:
+    """The plainest first: those of a known kind, and then those with the shortest labels.
+
+    So of two columns that say the same, such as `treatment` and GEO's `characteristics_ch1`, the
+    plain one is taken. The order in the file never decides.
+    """
+    ranked = []
+    for title, values in table.items():
+        name, (codes, distinct) = str(title), pd.factorize(values)
+        labels = [as_label(label) for label in distinct[:MOST_LEVELS]]
+        kind, is_number = (
+            "batch" if name == batch else sample_kind(name),
+            values.dtype.kind in "iuf",
+        )
+        found = controls(labels, are_cell_types=kind == "cell type")
+        has_control = 0 < len(found) < len(labels) and found[0].casefold() not in _FLAGS
+        rank = kind is None, max(map(len, labels), default=0), name.casefold()
+        if kind in ("subject", "replicate"):  # samples without a donor do not share one
+            codes = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
+        is_counter = all(map(_COUNTER.fullmatch, labels))
+        if kind == "cell type" and has_control:  # as a column `label` may be either
+            kind = "treatment"
+        elif is_counter and label_key(name).startswith("experiment"):
+            kind = "technical"
+        ranked.append((rank, _Column(name, kind, codes, is_number, is_counter, has_control)))
+    return [column for _, column in sorted(ranked, key=lambda entry: entry[0])]
+
+
 def _first_question(dataset: Dataset, taken: list[str | None]) -> tuple[str | None, str | None]:
     """The groups or else the trend that the experiment was most likely made to test."""
-    table, ranked, trends = dataset.sample_table, [], []
-    for name, values in table.drop(columns=taken, errors="ignore").items():
-        kind, levels = sample_kind(str(name)), values.nunique()
-        is_number = values.dtype.kind in "iuf"
-        if kind in _TREND_KINDS and is_number and levels > 2:
-            trends.append(str(name))
+    table = dataset.sample_table
+    columns = [column for column in _columns(table, dataset.batch) if column.name not in taken]
+    named = [c for c in columns if c.kind in ("treatment", "origin") and c.has_control]
+    ranked, trends = [], []
+    for column in columns:
+        values, kind = table[column.name], column.kind
+        levels = values.nunique()
+        if kind in _TREND_KINDS and column.is_number and levels > 2:
+            trends.append(column.name)
         elif 1 < levels <= min(MOST_LEVELS, values.count() / 2):
-            has_control = not is_number and bool(controls(as_labels(values).categories))
-            if kind in (None, "library") and has_control:
+            if kind in (None, "library", "technical") and column.has_control:
+                # WT_1 and KO_1 only say again what a column of genotypes does.
+                if any(_nested(column.codes, other.codes) for other in named):
+                    continue
                 kind = "treatment"
             elif kind == "time":
                 kind = "dose"
-            if kind in _GROUP_KINDS and not (is_number and kind is None):
-                ranked.append((_GROUP_KINDS.index(kind), not has_control, levels, str(name)))
-    best = min(ranked, key=lambda entry: entry[:3], default=None)
-    if best is None:
+            if kind in _GROUP_KINDS and not (column.is_number and kind is None):
+                rank = _GROUP_KINDS.index(kind), not column.has_control, column.kind is None
+                ranked.append(((*rank, column.is_counter, levels), kind, column.name))
+    if not ranked:
         return None, next(iter(trends), None)
-    if trends and _GROUP_KINDS[best[0]] != "treatment" and table[trends[0]].notna().mean() > 0.5:
+    _, kind, name = min(ranked, key=lambda entry: entry[0])
+    if trends and kind != "treatment" and table[trends[0]].notna().mean() > 0.5:
         return None, trends[0]
-    return best[3], None
+    return name, None
 
 
 class _Layout:
@@ -197,16 +239,9 @@ class _Layout:
     def __init__(self, dataset: Dataset, design: Design) -> None:
         labels = group_labels(dataset.samples, design.tested)[0]
         used = np.asarray((labels != BLANK) | (design.reference == BLANK))
-        table = dataset.sample_table[used]
         self.groups = labels.codes[used]
         self.are_cells = are_cells(dataset)
-        self.columns: dict[str, _Column] = {}
-        for name, values in table.items():
-            kind = "batch" if name == dataset.batch else sample_kind(str(name))
-            codes = pd.factorize(values)[0]
-            if kind in ("subject", "replicate"):  # samples without a donor do not share one
-                codes = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
-            self.columns[str(name)] = _Column(str(name), kind, codes, values.dtype.kind in "iuf")
+        self.columns = {c.name: c for c in _columns(dataset.sample_table[used], dataset.batch)}
         # Cell types lie along a pseudotime, and allowing for them would take away its trend.
         tested = self.columns[design.tested]
         self.follows_types = tested.kind in ("cell type", "pseudotime") or (
@@ -225,7 +260,7 @@ class _Layout:
             and _crossed_share(column.codes, self.groups) > 0.5
             and _typical_size(column.codes, self.groups) >= 2
         ]
-        found.sort(key=lambda column: (_STRATUM_KINDS.index(column.kind), column.levels))
+        found.sort(key=lambda c: (_STRATUM_KINDS.index(c.kind), c.is_counter, c.levels))
         return found[0].name if found else None
 
     def unit(self, design: Design, questions: list[Question]) -> str | None:
@@ -252,7 +287,10 @@ class _Layout:
             and other.kind not in ("batch", "technical")
             and (other.kind == best.kind or _nested(other.codes, self.groups))
         ]
-        if rivals:
+        # A score or a stage may lie inside the groups too, but has samples in uneven numbers.
+        sizes = np.bincount(replicates)
+        is_doubtful = best.kind is None and sizes.min() < sizes.max() < MANY_A_LEVEL
+        if rivals or (is_doubtful and not self.are_cells):
             choices = (best.name, *rivals)
             text = (
                 f"Which column names the donor, animal or pair: {name_some(choices, 8)}? Name it "
@@ -310,7 +348,21 @@ class _Layout:
             and column.kind != "bookkeeping"
             and 1 < column.levels < len(self.groups)
             and not (self.follows_types and column.kind == "cell type")
+            and not self._only_counts(column, design)
         ]
+
+    def _only_counts(self, column: _Column, design: Design) -> bool:
+        """Replicate 1 of one group has nothing to do with replicate 1 of another.
+
+        Unless it is followed over time, or several samples that differ in nothing else share it.
+        """
+        if column.kind != "replicate" or not column.is_counter:
+            return False
+        if design.trend is not None and self.columns[design.trend].kind != "dose":
+            return False
+        biology = [other.codes for other in self.columns.values() if other.kind in _BIOLOGY]
+        alike = _joined(self._conditions(design), *biology)
+        return not self.are_cells and _typical_size(column.codes, alike) == 1
 
     def _conditions(self, design: Design) -> Array:
         factors = [self.columns[name].codes for name in (design.within, design.interaction) if name]
@@ -329,21 +381,23 @@ class _Layout:
         is_nested = _nested(column.codes, self.groups) and size >= 2
         if column.is_number and column.kind is None:
             return is_nested
-        if self.are_cells and size > 1:
-            return column.kind in _UNIT_KINDS
+        are_pooled_cells = self.are_cells and size > 1
         if is_nested:
-            return column.kind in _UNIT_KINDS or (column.kind == "origin" and not is_many)
-        if column.kind in ("batch", "technical"):
+            is_origin = column.kind == "origin" and not (is_many or are_pooled_cells)
+            return column.kind in _UNIT_KINDS or is_origin
+        if column.kind in ("batch", "technical") and not are_pooled_cells:
             return False
-        if is_many:
+        if is_many or are_pooled_cells:  # two labels of no known kind are likelier a flag
             return column.kind in _UNIT_KINDS and (column.kind is not None or column.levels > 2)
+        if column.kind == "replicate" and size >= 2:  # its samples are technical replicates
+            return True
         is_once = _levels(_joined(column.codes, conditions)) == len(conditions)
         return is_once and _crossed_share(column.codes, self.groups) >= 0.5
 
     def _restates_another(self, column: _Column) -> bool:
         """Whether it only joins the group to a label such as the cell type, as in B_treated."""
         return any(
-            other.kind in (*_STRATUM_KINDS, *_TREND_KINDS, "sex")
+            other.kind in _BIOLOGY
             and other.name != column.name
             and column.kind is None
             and _same(_joined(other.codes, self.groups), column.codes)

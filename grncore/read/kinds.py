@@ -12,7 +12,6 @@ from grncore.model import InputError
 from grncore.read.edges import named_ends
 from grncore.read.edges.layouts import known_layout
 from grncore.read.expression.clues import Clues
-from grncore.read.expression.columns import is_word, word_columns
 from grncore.read.expression.long_table import long_columns
 from grncore.read.expression.r_experiments import as_experiment
 from grncore.read.expression.results import from_results
@@ -28,6 +27,7 @@ from grncore.read.vocabulary import (
     has_role,
     is_annotation,
     is_sample_fact,
+    is_word,
     names_genes,
     sample_kind,
 )
@@ -214,7 +214,7 @@ def table_kind(table: Table) -> FileKind:
     table = replace(table, log=Log(table.log.name), body=top, lines=table.lines[:FIRST_ROWS])
     table = table.columns(range(min(table.width, _COLUMNS_JUDGED)))
     values, is_text = table.numbers(range(table.width))
-    words = word_columns(table, values, is_text)
+    words = table.word_columns(values, is_text)
     numeric = [
         column
         for column in range(1, table.width)
@@ -257,7 +257,7 @@ def _is_of_samples(table: Table, column: int) -> bool:
     if is_sample_fact(table.title(column)) and table.keys[column] not in ("treatment", "condition"):
         return True
     key = table.keys[column]
-    is_named = sample_kind(key) in ("origin", "sex", "subject", "treatment", "dose")
+    is_named = sample_kind(key) in ("origin", "trait", "subject", "treatment", "dose")
     is_named |= any(has_role(key, role) for role in ("knockout", "overexpression", "perturbed"))
     cells = table.names(column) if is_named else None
     return cells is not None and (2 * len(cells.categories) <= len(table) or is_word(cells[0]))

@@ -21,6 +21,7 @@ from grncore.read.vocabulary import (
 
 COMMENT_MARKS = ("#", "!", "```")
 _CELLS_JUDGED = 60  # of a wide row
+_ENDS_IN_DECIMAL_COMMA = re.compile(r'[ ;]"?-?\d+,\d+"?\s*$')
 _NOT_TEXT = MISSING | set(SIGN_WORDS) | set(STRENGTH_WORDS)
 
 
@@ -60,7 +61,7 @@ def split_rows(lines: Iterable[str], delimiter: str, start: int = 0) -> list[Row
 
 def find_delimiter(lines: Sequence[str]) -> str:
     """The one that cuts the most rows into the same number of cells. Tab for a single column."""
-    fits = []
+    fits, last = [], [line for line in lines if line.strip()][-2:]
     for delimiter in "\t;, ":
         cut = [" ".join(line.split()) for line in lines] if delimiter == " " else lines
         if not any(delimiter in line for line in cut):
@@ -74,13 +75,9 @@ def find_delimiter(lines: Sequence[str]) -> str:
             if delimiter == "\t":
                 return delimiter
             width, count = Counter(several).most_common(1)[0]
-            decimal = delimiter == "," and all(map(_has_decimal_commas, lines[-2:]))
+            decimal = delimiter == "," and all(map(_ENDS_IN_DECIMAL_COMMA.search, last))
             fits.append((0 if decimal else count, delimiter != " ", width, delimiter))
     return max(fits)[-1] if fits else "\t"
-
-
-def _has_decimal_commas(line: str) -> bool:
-    return not line.strip() or re.search(r'[ ;]"?-?\d+,\d+"?\s*$', line) is not None
 
 
 def find_layout(rows: list[Row], commented: Row | None, header_row: int | None, log: Log) -> Layout:

@@ -42,7 +42,7 @@ def _typed(table: Table, column: int) -> pd.Series:
     if cells.type != pa.string():
         return cells.to_pandas()
     typed = typed_column(table.names(column))
-    if typed.dtype.kind == "O" and typed.str.fullmatch(r"-?\d+,\d+").any():  # decimal commas
+    if typed.dtype.kind == "O" and typed.str.fullmatch(r"-?[\d.]+,[\d.,]+").any():  # with commas
         [numbers], [is_text] = table.numbers([column])
         return typed if is_text.any() else pd.Series(numbers)
     return typed

@@ -17,11 +17,12 @@ from grncore.model.arrays import Array
 from grncore.read.log import Log
 from grncore.read.names import clean_name
 from grncore.read.source import File
-from grncore.read.vocabulary import COLUMN_ROLES, MISSING, label_key
+from grncore.read.vocabulary import COLUMN_ROLES, MISSING, is_word, label_key
 
 _BLOCK_CELLS = 1 << 17
 _END_COLUMNS = 12
 _COMMON_MISSING = pa.array(["", "NA", "null"])
+_COMMA_OR_GROUPED = r",|^-?[1-9]\d{0,2}(\.\d{3})+$"
 _PLAIN_NAME = r"^[\w.-]*$"
 _PLAIN_NUMBER = r"^-?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 
@@ -144,7 +145,7 @@ class Table:
                     values[place] = column.to_numpy()
             # A column of names would send its whole block the slow way, so it goes alone.
             ends = {*written[:_END_COLUMNS], *written[-_END_COLUMNS:]} if len(self) else ()
-            alone = {place for place in ends if _is_word(cells[place][-1].as_py())}
+            alone = {place for place in ends if _starts_as_word(cells[place][-1].as_py())}
             rest = [place for place in written if place not in alone]
             blocks = [rest[start : start + step] for start in range(0, len(rest), step)]
             for block in blocks:
@@ -160,10 +161,20 @@ class Table:
                 values[place], is_text[place] = parsed[codes], text is not None and text[codes]
         return values, is_text
 
+    def word_columns(self, values: Array, is_text: Array) -> set[int]:
+        """The columns that are mostly words, given the `numbers` of all columns."""
+        found = set()
+        for column in np.flatnonzero(is_text.any(axis=1)).tolist():
+            cells = self.text(column).take(np.flatnonzero(is_text[column])[:200]).to_pylist()
+            words = np.mean([is_word(cell.strip()) for cell in cells]) * is_text[column].sum()
+            if 2 * words > np.count_nonzero(is_text[column] | ~np.isnan(values[column])):
+                found.add(column)
+        return found
+
     def _parse(self, cells: pa.ChunkedArray) -> tuple[Array, Array | None]:
         cells = cells.combine_chunks()
         # A cast that fails is slow, so it is not tried on what ends in a word.
-        if self.file.decimal != "comma" and not (len(cells) and _is_word(cells[-1].as_py())):
+        if self.file.decimal != "comma" and not (len(cells) and _starts_as_word(cells[-1].as_py())):
             with suppress(pa.ArrowInvalid):
                 return _floats(cells), None
             with suppress(pa.ArrowInvalid):
@@ -188,8 +199,11 @@ class Table:
             doubtful = count(r"^-?[1-9]\d{0,2}(,\d{3})+$") == commas and self.delimiter != ";"
             decimal = None if doubtful else "comma"
         if decimal == "comma":
+            # A spreadsheet leaves 1.2e-05 as it is among its commas, and only 1.234 is in doubt.
+            swapped, to_swap = cells, pc.match_substring_regex(cells, _COMMA_OR_GROUPED)
             for old, new in (("_", "?"), (".", "_"), (",", "."), ("_", ",")):
-                cells = pc.replace_substring(cells, old, new)
+                swapped = pc.replace_substring(swapped, old, new)
+            cells = pc.if_else(to_swap, swapped, cells)
         fraction = r"\.\d+" if self.file.decimal is None else r"(\.\d+)?"
         grouped = pc.match_substring_regex(cells, rf"^-?\d{{1,3}}(,\d{{3}})+{fraction}$")
         return pc.if_else(grouped, pc.replace_substring(cells, ",", ""), cells)
@@ -230,7 +244,7 @@ def arrow_table(columns: Sequence[Any]) -> pa.Table:
     return pa.table(list(columns), names=list(map(str, range(len(columns)))))
 
 
-def _is_word(cell: str) -> bool:
+def _starts_as_word(cell: str) -> bool:
     return cell[:1].isalpha() and cell.casefold() not in MISSING
 
 

@@ -56,6 +56,8 @@ def open_stored(file: File, log: Log) -> IO[bytes]:
         return io.BytesIO(file.source.data)
     if not file.is_stored:
         raise log.error("This kind of value cannot be used here. Give a path or a DataFrame.")
+    if local_path(file.source).is_fifo():
+        raise log.error("It is a pipe, which can be read only once. Give a file, gzipped or not.")
     try:
         return note_input(local_path(file.source)).open("rb")
     except OSError as error:

@@ -88,33 +88,38 @@ _ANY_LABEL = re.compile(
 _ID = r"(s|id|name|number|num|no|nr|code|\d)?"
 # Patterns for a column's `label_key`. The first kind that fits is the column's.
 SAMPLE_KINDS = {
+    "bookkeeping": "ists|is1stlast|prevcol|delt|condname"  # the Inferelator's time series
+    "|datastore.*|(create|release|submission|lastupdate)date|avgspotlen|version"  # SRA and GEO
+    "|.*ontologytermid|well(id|name)?",
+    "cell state": ".*(phase|cellcycle|doublet|multiplet|outlier|passqc).*",
     "cell type": ".*(cell(type|state|class|ontology|label)|subtype|cluster|leiden|louvain|snnres"
     "|annot|predicted).*|(bulk)?labels?|(active)?ident",
-    "bookkeeping": "ists|is1stlast|prevcol|delt|condname",  # the Inferelator's time series
-    "cell state": ".*(phase|cellcycle|doublet|multiplet|outlier|passqc).*",
-    "sex": "(donor|patient|subject)?(sex|gender)",
+    "trait": ".*(sex|gender|ethnicity)|race|(vital|marital|menopausal)status|prior.+",
     "origin": ".*(tissue|organ|region|strain|genotype|species|organism(part)?|cellline|ecotype"
     "|cultivar)(name|type|id|variation)?|line(name|id)?",
     "treatment": ".*(condition|treatment|treated|group|perturbation(s|levels)?|drug|compound"
-    "|stim(ulus|ulation|ulated)?|diet|medi(um|a)|temperature|infection|disease(state)?|diagnosis"
+    "|stim(ulus|ulation|ulated)?|diet|medi(um|a)|temperature|infect(ion|ed)|disease(state)?|diagnosis"
     "|status)",
     "dose": "(dose|dosage|concentration).*",
     "subject": "(subject|donor|patient|participant|individual|ind|volunteer|animal|mouse|rat|plant"
     f"|fish|culture|clone|flask|reactor|pair){_ID}",
     "library": f"(bio)?sample{_ID}|origident|file",
-    "technical": "(lane|flowcell|plate|well|slide|chip|run|instrument|platform|operator|technician"
+    "technical": "(lane|flowcell|plate|slide|chip|run|instrument|platform|operator|technician"
     "|index|barcode|pool|kit|protocol|site|cent(er|re)|file|path|fastq|bam|library|lib"
-    r"|seq(uencing)?|scan|extraction)(s|id|name|number|no|date|run|type|layout|prep|\d)?|date"
+    "|seq(uencing)?|scan|extraction|assay|chemistry)"
+    r"(s|id|name|number|no|date|run|type|layout|prep|\d)?|date"
     "|comments?|notes?|title|description",
 }
 TIME_UNIT = re.compile("(time(point)?)?units?|unitsoftime")
 CONTROL_WORDS = re.compile(
-    "controls?|ctrl?|ctl|cntrl|untreated|untrt|vehicle|veh|mock|dmso|pbs|saline|sham|placebo|wt"
-    "|wildtype|healthy|unstim(ulated)?|uninfected|scrambled?|(si|sh|sg)(ctrl|control|nt|scr)"
+    "controls?|ctrl?|ctl|cntrl|untrt|vehicle|veh|mock|dmso|pbs|saline|sham|placebo|wt|wildtype"
+    "|(un|non)(treated|stim(ulated)?|infected|induced|exposed|targeting|tumou?r)|healthy|normal"
+    "|adjacent|baseline|chow|normoxia|parental|scrambled?|(si|sh|sg)(ctrl|control|nt|nc|scr|gfp|luc)"
 )
 # These name a control only as a whole label: a "naive T cell" is none.
 CONTROL_LABELS = re.compile(
-    "normal|baseline|basal|naive|before|pre|none|no|false|0|0(h|hr|d|min|[nuμm]m)|(day|t|d)0|nt"
+    "naive|before|pre|young|absent|none|no|false|0|0(h|hr|d|min|[nuμm]m)|(day|t|d)0|nt|nc"
+    "|(empty)?vector"
 )
 
 MISSING = frozenset(
@@ -138,6 +143,12 @@ STRENGTH_WORDS = {
 }
 
 NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_NUMBER_LIKE = re.compile(r"[-−(<]?\s*\d[\d.,\s]*([eE][-+]?\d+)?[-)%]?")
+
+
+def is_word(cell: str) -> bool:
+    """A badly written number is no word."""
+    return not _NUMBER_LIKE.fullmatch(cell)
 
 
 def label_key(label: str) -> str:

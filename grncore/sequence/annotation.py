@@ -84,7 +84,7 @@ def _read_features(file: File, log: Log, run: Run) -> dict[str, pa.Table]:
     types |= {"start": pa.int64(), "end": pa.int64()}
     reading = csv.ReadOptions(column_names=_FIELDS, block_size=1 << 22, use_threads=False)
     parsing = csv.ParseOptions(delimiter="\t", quote_char=False, invalid_row_handler=_odd_row)
-    converting = csv.ConvertOptions(column_types=types, include_columns=list(types))
+    converting = csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=[])
     with open_stream(file, log, run) as stream:
         while block := stream.read(1 << 24) + stream.readline():
             if not block.isascii():  # a description in another encoding must not stop the rest

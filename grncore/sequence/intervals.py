@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from grncore.model.arrays import Array
-from grncore.model.messages import name_some
+from grncore.model.messages import counted, name_some
 from grncore.read.log import Log
 from grncore.read.source import File
 from grncore.sequence.genome import chromosome_key
@@ -45,6 +45,8 @@ def read_intervals(file: File, log: Log, refusal: str = _NOT_BED) -> pd.DataFram
         raise log.error(f"{refusal} One row begins {row[:80]!r}.")
     summit = start + numbers["peak"]
     strength = numbers["signal"] if numbers["signal"].nunique() > 1 else numbers["score"]
+    if 0 < (unread := int(strength.isna().sum())) < len(strength):
+        log.note(f"Took {counted(unread, 'row')} with no score as the weakest.", warning=True)
     intervals = {
         "chromosome": cells["chromosome"],
         "start": start.astype(int),
@@ -66,6 +68,8 @@ def _named_cells(text: str, log: Log, refusal: str) -> pd.DataFrame:
         )
     except ValueError as error:
         raise log.error(refusal) from error
+    table = table.apply(lambda cells: cells.str.strip())
+    table = table.loc[(table != "").any(axis=1), : (table != "").any().cumsum().idxmax()]
     titles = [cell.strip("# ").casefold() for cell in table.iloc[0]]
     if any(title in titles for title in _TITLES["start"]):
         table = table[1:]

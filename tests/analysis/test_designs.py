@@ -39,6 +39,12 @@ def proposal(samples, *, cells=False, **stated):
         ({"patient_no": [1, 2, 3, 4, 1, 5, 6, 7]}, {"unit": "patient_no"}),
         ({"age": [30, 41, 52, 63, 30, 41, 55, 70], "sample": "xxxxyyyy"}, {}),
         ({"isTs": [True, False] * 4}, {}),
+        ({"replicate": [1, 2, 3, 4] * 2}, {}),
+        ({"replicate": "abcdabcd"}, {"unit": "replicate"}),
+        ({"bio_rep": [1, 1, 2, 2] * 2}, {"unit": "bio_rep"}),
+        ({"rep": [1, 1, 2, 2] * 2, "sex": "mfmfmfmf"}, {"adjust": ("sex",)}),
+        ({"experiment": [1, 1, 2, 2] * 2}, {"adjust": ("experiment",)}),
+        ({"DATASTORE provider": "ggssggss", "well": "aabbccdd"}, {}),
     ],
     ids=lambda columns: next(iter(columns), "nothing"),
 )
@@ -55,6 +61,7 @@ def test_a_bulk_tables_structure_gives_its_design(columns, parts):
         ({"orig.ident": "xyxyxyxy", "patient_no": range(8)}, "patient_no"),
         ({"sample": "abcdefgh", "person": "pqrspqrs"}, "person"),
         ({"orig.ident": "xxxxyyyy"}, "orig.ident"),
+        ({"high_mito": "ynynynyn"}, None),
         ({"leiden": "01230123", "phase": "ggssggss"}, None),
         ({"cell_type": "BTBTBTBT", "joined": ["Bc", "Tc"] * 2 + ["Bt", "Tt"] * 2}, None),
     ],
@@ -73,6 +80,8 @@ def test_cells_are_replicates_only_if_nothing_could_be_a_unit(columns, unit):
         (["trt", "untrt"], ["untrt"]),
         (["WT_mock", "WT_IR", "KO_mock"], ["WT_mock"]),
         (["ctrl_0h", "ctrl_6h", "drug_6h"], ["ctrl_0h"]),
+        (["Primary Tumor", "Solid Tissue Normal"], ["Solid Tissue Normal"]),
+        (["Basal", "LP", "ML", "abnormal"], []),
         (["naive T", "pre-B", "controlled"], []),
     ],
 )
@@ -87,6 +96,32 @@ def test_a_treatment_is_the_first_question_and_a_time_is_a_trend():
     )
     assert proposal(table(time=[0, 1, 2, 4] * 2, sex="mmmmffff")).design.trend == "time"
     assert proposal(table(name="abcd")).design is None
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"characteristics_ch1": ["genotype: WT"] * 4 + ["genotype: KO"] * 4},
+        {"orig.ident": ["WT1", "WT1", "WT2", "WT2", "KO1", "KO1", "KO2", "KO2"]},
+        {"fasted": [True, False] * 4},
+    ],
+    ids=lambda other: next(iter(other)),
+)
+def test_the_plainest_column_gives_the_groups_wherever_it_stands(other):
+    samples = table(**other, genotype=["WT"] * 4 + ["KO"] * 4)
+    design = proposal(samples).design
+    assert (design.groups, design.reference) == ("genotype", "WT")
+    assert proposal(samples.iloc[:, ::-1]).design == design
+
+
+def test_a_column_called_label_that_has_a_control_is_a_treatment():
+    samples = of_cells(table(label=["ctrl", "stim"] * 2, cell_type="BBTT", leiden="0011"))
+    assert proposal(samples, cells=True).design == Design("label", "ctrl", within="cell_type")
+
+
+def test_a_score_inside_the_groups_pools_no_samples_unasked():
+    found = proposal(table(condition="cccccttttt", braak=[0, 0, 0, 1, 1, 5, 5, 5, 6, 6]))
+    assert [question.choices for question in found.questions] == [("braak",)]
 
 
 @pytest.mark.parametrize(

@@ -138,7 +138,9 @@ def test_a_gaf_file_gives_any_organism_its_functions(tmp_path):
 
     rows = [row(n, sos) for n in range(1, 11)] + [row(n, photosynthesis) for n in range(50, 70)]
     rows += [row(n, photosynthesis, "NOT|involved_in") for n in range(1, 11)]
-    (path := tmp_path / "tair.gaf").write_text("\n".join(["!gaf-version: 2.2", "!", *rows]))
+    (path := tmp_path / "tair.gaf").write_text(
+        "\n".join(["A title", "!gaf-version: 2.2", "!", *rows])
+    )
     edges = pd.DataFrame({"regulator": genes[0], "target": genes[1:11]})
     study = grncore.load(expression(genes), network=edges)
     found = grncore.enrich(study.outside, study, gene_sets=path)

@@ -1,6 +1,7 @@
 """No name alone removes anything, a file's own evidence comes first, and all can be undone."""
 
 import io
+import os
 
 import numpy as np
 import pandas as pd
@@ -37,6 +38,42 @@ def test_a_sum_of_the_samples_is_none_either_way_round():
     for source in (csv(summed), csv(summed.T, "sample")):
         assert load(source).dataset.samples.names == tuple(SAMPLES)
         assert load(source, keep_samples="Total").dataset.samples.names[-1] == "Total"
+
+
+def test_counts_that_were_saved_without_their_genes_are_refused():
+    with refused("No gene names were found"):
+        load(upload(COUNTS.to_csv(index=False)))
+    assert load(upload(COUNTS.T.to_csv(index=False))).dataset.genes == tuple(sorted(GENES))
+
+
+def test_a_statistic_with_badly_written_numbers_is_not_passed_over():
+    with refused(r"column logFC: '\(2.5\)' is not a number"):
+        load(upload("gene,logFC,PValue\na,(2.5),0.01\nb,(1.5),0.2\nc,1.5,0.3\n"))
+
+
+def test_points_that_cannot_group_digits_are_read_among_decimal_commas():
+    text = "gene;logFC;t;PValue\na;-2,5;-5,1;1.2e-05\nb;1,25;0,3;0.734\nc;0,5;1,1;0.25\n"
+    assert load(upload(text)).contrasts.p.ravel() == pytest.approx([1.2e-05, 0.734, 0.25])
+
+
+def test_a_sample_tables_numbers_stay_numbers_beside_units_and_grouped_digits():
+    rows = "".join(f'{name},"1,2{at:02}.5"\n' for at, name in enumerate(SAMPLES))
+    table = load(csv(LOGS), samples=upload(f"sample,weight\n,mg\n{rows}")).dataset.sample_table
+    assert table["weight"].tolist() == [1200.5 + at for at in range(len(SAMPLES))]
+
+
+def test_blank_lines_at_the_end_do_not_change_the_delimiter():
+    listed = upload(
+        "gene,family\n" + "".join(f"{gene},zinc finger\n" for gene in GENES[:4]) + "\n\n"
+    )
+    assert set(load(csv(LOGS), regulators=listed).dataset.regulators) == set(GENES[:4])
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_refused_as_one(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with refused("It is a pipe"):
+        load(tmp_path / "pipe")
 
 
 def test_a_spread_or_an_extreme_of_the_samples_is_none():

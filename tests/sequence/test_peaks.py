@@ -30,6 +30,13 @@ def build(peaks):
     return grncore.build_prior(peaks=peaks, annotation=STARTS)
 
 
+@pytest.mark.parametrize("ending", [b" \n", b"\t\n"])
+def test_blanks_at_the_ends_of_rows_lose_no_strand_and_no_signal(ending):
+    clean = narrow_peak("Alpha.narrowPeak"), STARTS
+    peaks, starts = (Upload(own.name, own.data.replace(b"\n", ending)) for own in clean)
+    assert grncore.build_prior(peaks=peaks, annotation=starts).edges.equals(build(clean[0]).edges)
+
+
 def test_near_strong_and_repeated_peaks_count_more():
     prior = build(narrow_peak("SRR1_Alpha_liver_rep1.narrowPeak"))
     sites = prior.sites.set_index("target")

@@ -13,6 +13,7 @@ from grncore.model.arrays import Array
 from grncore.read.edges import words
 from grncore.read.edges.ends import matching, sample_rows
 from grncore.read.edges.layouts import EdgeLayout, columns_named
+from grncore.read.log import LOUD_SHARE
 from grncore.read.table import Table, has_fractions
 from grncore.read.vocabulary import (
     CONSENSUS_FLAGS,
@@ -85,7 +86,8 @@ def edge_values(
             value[cells.strength == 0] = 0
         if cells.unknown.any():
             unknown = name_some(table.names(sign_column)[cells.unknown].unique())
-            table.log.note(f"These say no known sign, so their edges have none: {unknown}.")
+            text = f"These say no known sign, so their edges have none: {unknown}."
+            table.log.note(text, warning=cells.unknown.mean() > LOUD_SHARE)
     elif (flags := _flag_columns(table, SIGN_FLAGS)) and "sign" not in table.file.columns:
         raises, lowers = (is_true(table, column) for column in flags)
         sign = raises.astype(float) - lowers

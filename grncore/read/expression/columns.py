@@ -23,27 +23,10 @@ from grncore.read.vocabulary import (
     is_sample_fact,
 )
 
-_NUMBER_LIKE = re.compile(r"[-−(]?\d[\d.,\s]*[-)%]?")
 _MEASURES = [
     re.compile(rf"(?i)(?:^|[\W_])(?:{words})(?:[\W_]|$)") for words in (*MEASURES, NORMALISED)
 ]
 _DESIGN_ROLES = "time series replicate experiment batch knockout overexpression perturbed"
-
-
-def is_word(cell: str) -> bool:
-    """A badly written number is no word."""
-    return not _NUMBER_LIKE.fullmatch(cell)
-
-
-def word_columns(table: Table, values: Array, is_text: Array) -> set[int]:
-    """The columns that are mostly words."""
-    found = set()
-    for column in np.flatnonzero(is_text.any(axis=1)).tolist():
-        cells = table.text(column).take(np.flatnonzero(is_text[column])[:200]).to_pylist()
-        words = np.mean([is_word(cell.strip()) for cell in cells]) * is_text[column].sum()
-        if 2 * words > np.count_nonzero(is_text[column] | ~np.isnan(values[column])):
-            found.add(column)
-    return found
 
 
 def name_column(table: Table, values: Array, words: set[int], clues: Clues) -> int | None:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from grncore.model import name_some
 from grncore.model.arrays import Array
 from grncore.read.expression.clues import Clues
-from grncore.read.expression.columns import name_column, sample_columns, word_columns
+from grncore.read.expression.columns import name_column, sample_columns
 from grncore.read.expression.gene_names import SUMMARY_ROW
 from grncore.read.expression.measurements import Measurements
 from grncore.read.expression.misfits import summarises
@@ -38,7 +38,7 @@ def from_table(table: Table, clues: Clues, shape: KnownShape | None = None) -> M
         table = first_row_as_header(table)
     table.require_full_rows()
     values, is_text = table.numbers(range(table.width), np.float32)
-    words = word_columns(table, values, is_text)
+    words = table.word_columns(values, is_text)
     words.update(range(1 + shape.gene_columns) if shape else ())
     has_row_names = table.header is not None and not table.header[0]
     numeric = [column for column in range(has_row_names, table.width) if column not in words]

@@ -48,7 +48,12 @@ def genes_are_rows(
     if file.orientation is not None:
         in_rows, reason = file.orientation == "rows", "as chosen"
     elif rows is None or columns is None:
-        in_rows, reason = rows is not None, "as only they have names"
+        # Counts that were saved without their row names must not pass for a few genes.
+        is_nameless = rows is None and _by_values(values) > 0
+        is_nameless = is_nameless and not clues.are_mostly_genes(
+            pd.Index(columns or []).str.lower()
+        )
+        in_rows, reason = rows is not None or is_nameless, "as only they have names"
     else:
         own = _by_values(values) + _by_known_genes(rows, columns, clues)
         if abs(own) == 2 or own * (len(rows) - len(columns)) > 0:
@@ -62,7 +67,7 @@ def genes_are_rows(
     if (rows if in_rows else columns) is None:
         raise log.error(
             "No gene names were found. They belong in the first column or the first row; if the "
-            "first row holds them, set the reading option header to 1.",
+            "first row holds them, set the reading option header to 1 and orientation to columns.",
             option="header",
         )
     log.note(

@@ -11,11 +11,10 @@ import pandas as pd
 import pyarrow as pa
 
 from grncore.model import name_some
-from grncore.read.expression.columns import is_word
 from grncore.read.metadata import typed_column
 from grncore.read.names import clean_name, number_repeats
 from grncore.read.table import Table, arrow_table
-from grncore.read.vocabulary import has_role, is_sample_fact
+from grncore.read.vocabulary import has_role, is_sample_fact, is_word
 
 _GCT = re.compile(rb'[^\w#]*#1\.[23]\W*\n"?\d+[^\w\n]+\d+(?:[^\w\n]+(\d+)[^\w\n]+(\d+))?')
 _GEO_ROW = re.compile(

@@ -74,15 +74,14 @@ def result_columns(table: Table, may_be_a_sample: bool = False) -> ResultColumns
         return None
     sample = sample_rows(table)
     values, is_text = sample.numbers(range(table.width))
-    worded = is_text.sum(axis=1) > np.isfinite(values).sum(axis=1)
     if table.header is None and _is_from_galaxy(values):
         return result_columns(replace(table, header=list(GALAXY_HEADER)))
-    words = np.flatnonzero(worded).tolist()
-    found = {column: role for column, role in named.items() if not worded[column]}
+    words = sorted(sample.word_columns(values, is_text))
+    found = {column: role for column, role in named.items() if column not in words}
     unknown = [
         column
         for column in range(1, table.width)
-        if not (column in found or worded[column] or is_annotation(titles[column]))
+        if not (column in found or column in words or is_annotation(titles[column]))
         and np.isfinite(values[column]).any()
     ]
     if "score" in table.file.columns and (chosen := table.find("score")) is not None:

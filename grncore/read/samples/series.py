@@ -11,8 +11,9 @@ from grncore.read.samples.times import labels_of
 from grncore.read.table import Table
 from grncore.read.vocabulary import has_role, sample_kind
 
-_ORIGINS = ("origin", "sex")  # samples that differ in one are never points of one series
+_ORIGINS = ("origin", "trait")  # samples that differ in one are never points of one series
 _TREATMENTS = ("treatment", "dose")  # time 0 may come before one, as the start of several series
+_OF_THE_LAB = ("batch", "technical", "bookkeeping")
 _KEPT_LENGTH = 0.75  # of a series, when it is split by a column of unknown meaning
 
 
@@ -45,7 +46,7 @@ def separating_columns(
     kinds = {c: sample_kind(table.keys[c]) for c in range(table.width) if c not in taken}
     known = [c for c, kind in kinds.items() if kind in (*_ORIGINS, "subject", *_TREATMENTS)]
     for column in dict.fromkeys([*known, *kinds]):
-        if kinds[column] in ("batch", "technical") or has_role(table.keys[column], "sample"):
+        if kinds[column] in _OF_THE_LAB or has_role(table.keys[column], "sample"):
             continue
         if column in known and not named:
             # A label with one time each only says the time again, or names the sample.

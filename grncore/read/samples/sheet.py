@@ -163,7 +163,10 @@ def _apply_table(sheet: SampleSheet, table: Table, *, named: bool) -> None:
     if name_column is not None and not named:
         design["name"] = number_repeats(table.names(name_column))
     _note_roles(table, used)
-    facts = typed_frame(table, [c for c, key in enumerate(table.keys) if key and c != name_column])
+    # Only the samples' own rows say whether a column has numbers, not a row of units.
+    columns = [c for c, key in enumerate(table.keys) if key and c != name_column]
+    is_matched = np.isin(np.arange(len(table)), rows)
+    facts = typed_frame(table.rows(is_matched), columns).set_axis(np.flatnonzero(is_matched))
     sheet.table = _overlaid(sheet.table, facts.reindex(rows).reset_index(drop=True))
     if "batch" in used:
         sheet.batch = table.title(used["batch"])
