@@ -71,7 +71,7 @@ def save(
         what its genes are.
     about : str, optional
         Which data and settings made the result. By default it is what the result and `study` say.
-        TSV and CSV hold it in a last column, made_by, unless they are a matrix or this is "".
+        Workbooks, GraphML and pages hold it. TSV and CSV stay plain tables, for other programs.
 
     Examples
     --------
@@ -107,7 +107,9 @@ def content(
         return [result.html.encode()]
     if extension == "gmt":
         return [gmt_bytes(result.regulons, result.symbols)]
-    if about is None:
+    if extension in ("tsv", "csv"):
+        about = ""
+    elif about is None:
         about = _made_by(result, study)
     if extension == "html":
         return [_page(result, top, about)]
@@ -124,8 +126,6 @@ def content(
         field = _TABLES.get(type(result))
         table = result if field is None else getattr(result, field)
         by_sample = isinstance(result, Activities) and result.effects is None
-        if by_sample and extension != "xlsx":
-            about = ""  # a column of text would be taken for a sample
         if study is not None and not by_sample:
             table = with_gene_names(table, study.dataset)
     return table_chunks(table, extension, about)

@@ -168,8 +168,7 @@ def test_a_project_stands_for_the_files(run, folder):
     grncore.save(grncore.load(grncore.load_example("tiny"), network="n.tsv"), "my.grncore")
 
     def rows(line):
-        """Without the last column, which has the name of the file."""
-        return [row.rpartition("\t")[0] for row in run(f"{line} --out -").out.splitlines()]
+        return run(f"{line} --out -").out.splitlines()
 
     from_files = rows(f"infer {QUICK} --prior prior.tsv")
     assert rows("infer my.grncore --method correlation") == from_files != []

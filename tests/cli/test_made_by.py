@@ -1,14 +1,16 @@
-"""A saved table says which data and settings made it, and still reads as it did."""
+"""A saved workbook says which data and settings made it. Text tables stay plain, for scripts."""
 
-import io
-from pathlib import Path
-
+import openpyxl
 import pandas as pd
 import pytest
 
 import grncore
 
 DATA = "expression.tsv --prior prior.tsv"
+
+
+def note_of(workbook):
+    return openpyxl.load_workbook(workbook).active["A1"].comment
 
 
 @pytest.mark.parametrize(
@@ -24,47 +26,30 @@ DATA = "expression.tsv --prior prior.tsv"
         ("modules gold.tsv --resolution 2", "resolution=2"),
     ],
 )
-def test_a_command_s_table_ends_in_its_data_and_settings(run, line, said):
-    assert run(f"{line} --out t.csv").status == 0
-    table = pd.read_csv("t.csv")
-    [text] = table["made_by"].unique()
-    assert table.columns[-1] == "made_by"
+def test_a_command_s_workbook_names_its_data_and_settings(run, line, said):
+    assert run(f"{line} --out t.xlsx").status == 0
+    text = note_of("t.xlsx").text
     assert text.startswith(f"grncore {grncore.__version__}; data: ") and said in text
 
 
-def test_effects_name_their_design_in_both_interfaces_and_a_matrix_stays_numbers(run):
+def test_effects_name_their_design_in_both_interfaces(run):
     samples = pd.read_table("samples.tsv").iloc[:, :1].assign(dose=["a", "b", "b"] * 15)
     samples.to_csv("s.tsv", sep="\t", index=False)
     line = f"activities {DATA} --samples s.tsv --correction 0.5"
-    printed = run(f"{line} --groups dose --reference a --out -").out
+    run(f"{line} --groups dose --reference a --out e.xlsx")
     found = grncore.activities(
         "expression.tsv", "prior.tsv", samples="s.tsv", groups="dose", reference="a", correction=0.5
     )
-    grncore.save(found, "effects.tsv")
-    assert printed == Path("effects.tsv").read_text()
     assert "correction=0.5 seed=0 groups=dose reference=a" in found.made_by
-    assert found.made_by in printed
-    matrix = pd.read_table(io.StringIO(run(f"{line} --out -").out), index_col=0)
-    assert set(matrix.dtypes.map(str)) == {"float64"}
+    assert note_of("e.xlsx").text == found.made_by
 
 
 def test_a_list_keeps_the_text_when_it_is_cut_and_a_table_of_one_s_own_gets_none(folder):
     study = grncore.load("expression.tsv", prior="prior.tsv")
     targets = grncore.new_targets(study, grncore.infer(study, method="clr"))
-    grncore.save(targets.head(3), "cut.tsv")
-    assert "data: expression [" in pd.read_table("cut.tsv")["made_by"][2]
-    grncore.save(targets, "plain.tsv", about="")
+    grncore.save(targets.head(3), "cut.xlsx")
+    assert "data: expression [" in note_of("cut.xlsx").text
+    grncore.save(targets, "plain.tsv")
     assert list(pd.read_table("plain.tsv")) == list(targets)
-    grncore.save(pd.DataFrame({"a": [1]}), "own.tsv")
-    assert Path("own.tsv").read_text() == "a\n1\n"
-
-
-def test_a_saved_network_reads_back_as_without_the_column(folder):
-    study = grncore.load("expression.tsv")
-    network = grncore.infer(study, method="clr").top(9)
-    grncore.save(network, "marked.csv")
-    grncore.save(network, "plain.csv", about="")
-    marked, plain = (grncore.load(study, prior=f"{name}.csv").prior for name in ("marked", "plain"))
-    assert "made_by" in pd.read_csv("marked.csv")
-    assert marked.pairs.equals(plain.pairs)
-    assert not [notice for notice in marked.notices if notice.warning]
+    grncore.save(pd.DataFrame({"a": [1]}), "own.xlsx")
+    assert note_of("own.xlsx") is None
