@@ -58,12 +58,6 @@ def is_listed(pairs: pd.DataFrame, among: pd.DataFrame) -> Array:
     return np.asarray(pd.Index(ours).isin(theirs))
 
 
-def mentions(pairs: pd.DataFrame, text: str) -> Array:
-    """Whether either gene's name holds this text, in any case."""
-    regulator, target = (pairs[end].str.contains(text, case=False, regex=False) for end in PAIR)
-    return np.asarray(regulator | target)
-
-
 def flat_indices_of(pairs: pd.DataFrame, within: HasAxes) -> Array:
     """Each pair's place in the flattened regulators × genes, or -1 if it is not there."""
     rows, columns = locate(pairs, within)

@@ -18,7 +18,7 @@ from grncore.read.edges import KnownGenes, edge_names, edge_table, mentioned_nam
 from grncore.read.log import Log
 from grncore.read.matching import Matcher
 from grncore.read.names import number_repeats
-from grncore.read.networks import as_non_edges, to_network, to_prior
+from grncore.read.priors import as_non_edges, to_network, to_prior
 from grncore.read.source import File
 from grncore.read.table import Table
 

@@ -6,7 +6,7 @@ from grncore.knowledge.public_priors import named_prior, shipped_prior
 from grncore.model import Prior, Reference
 from grncore.prepare.reuse import Readings
 from grncore.read.log import Log
-from grncore.read.networks import source_label
+from grncore.read.priors import source_label
 from grncore.read.source import File
 
 

@@ -10,7 +10,7 @@ from grncore.read import Upload
 from grncore.read.edges import edge_table, read_edges
 from grncore.read.lists import read_list
 from grncore.read.log import Log
-from grncore.read.networks import source_label, to_prior
+from grncore.read.priors import source_label, to_prior
 from grncore.read.source import as_file
 
 EXPRESSION = """gene\ts1\ts2\ts3\ts4

@@ -10,7 +10,7 @@ from grncore.prepare.inputs import ROLES, SEVERAL
 from grncore.prepare.options import NAME_LISTS
 from grncore.read import File, Upload
 from grncore.read.names import number_repeats
-from grncore.read.networks import source_label
+from grncore.read.priors import source_label
 from grncore.ui.waiting import ListedFile
 from grncore.ui.work import has_own_data, is_from_example
 

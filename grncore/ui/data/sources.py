@@ -4,7 +4,7 @@ import streamlit as st
 
 from grncore.model import Dataset, Network, Prior
 from grncore.model.messages import counted
-from grncore.read.networks import source_label
+from grncore.read.priors import source_label
 from grncore.ui.data.draft import UploadDraft
 from grncore.ui.text import literal
 from grncore.ui.waiting import ListedFile
