@@ -9,6 +9,7 @@ from grncore.model import InputError
 from grncore.model.messages import check_choice
 from grncore.prepare.options import NAME_LISTS, Options
 from grncore.read.source import File, as_file
+from grncore.read.unpack import rereadable
 from grncore.read.vocabulary import COLUMN_ROLES
 
 _FILE_OPTIONS = tuple(
@@ -106,7 +107,7 @@ def make_inputs(**given: Any) -> Inputs:
         source = given.pop(role, None)
         several = role in SEVERAL and isinstance(source, list | tuple)
         if several and not any(isinstance(item, list | tuple) for item in source):
-            roles[role] = tuple(map(as_file, source))
+            roles[role] = tuple(rereadable(as_file(item)) for item in source)
         elif source is not None:
-            roles[role] = (as_file(source),)
+            roles[role] = (rereadable(as_file(source)),)
     return Inputs(**roles, options=Options(**given))

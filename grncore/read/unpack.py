@@ -4,9 +4,11 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import IO, Any
 
 from grncore.model import InputError, limits
@@ -56,18 +58,29 @@ def open_stored(file: File, log: Log) -> IO[bytes]:
         return io.BytesIO(file.source.data)
     if not file.is_stored:
         raise log.error("This kind of value cannot be used here. Give a path or a DataFrame.")
-    if local_path(file.source).is_fifo():
-        raise log.error("It is a pipe, which can be read only once. Give a file, gzipped or not.")
     try:
-        return note_input(local_path(file.source)).open("rb")
+        stream = note_input(local_path(file.source)).open("rb")
     except OSError as error:
         cause = f"{local_path(file.source)}: It cannot be opened ({error.strerror})."
         raise InputError(cause, file.name) from error
+    if stream.seekable():
+        return stream
+    with stream:
+        piped = stream.read(MAX_BYTES + 1)
+    check_bytes(len(piped), log)
+    return io.BytesIO(piped)
 
 
 def stored_bytes(file: File, log: Log, limit: int | None = None) -> bytes:
     with open_stored(file, log) as stream:
         return _whole(stream, log, limit)
+
+
+def rereadable(file: File) -> File:
+    """A pipe, such as a shell's <(zcat counts.gz), gives its bytes only once, so they are kept."""
+    if isinstance(file.source, str | os.PathLike) and local_path(file.source).is_fifo():
+        return replace(file, source=Upload(file.name, stored_bytes(file, Log(file.name))))
+    return file
 
 
 def zip_members(file: File, log: Log) -> list[str]:

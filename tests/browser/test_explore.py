@@ -212,7 +212,7 @@ def test_the_verdict_the_audit_a_suggested_weight_and_a_cut_by_precision(open_ta
     assert "AUPR of 0." not in tab.text()
     assert "AUPR of 0." in press(tab, "verdict-figures").text()
     tab.page.keyboard.press("Escape")
-    assert float(table(tab, "unsupported-edges")[0][3]) < 0.5
+    assert float(table(tab, "unsupported-edges")[0][4]) < 0.5
     press(tab, "suggest").settle()
     best = tab.keyed("use-weight").inner_text().split("= ")[1].strip()
     assert float(best) < 50

@@ -99,7 +99,7 @@ def test_the_pages_code_gives_the_pages_design(run, study):
     proposal = grncore.propose_design(dataset, groups="group", reference=None)
     given = code.keywords(Designed(dataset, proposal, {}), Choices("prior", 0.5, 3))
     inputs = make_inputs(expression="e.tsv", samples="s.tsv", prior="p.tsv")
-    assert run(code.command_line(given, inputs, [])).status == 0
+    assert run(code.command_line(given, inputs, []).removeprefix("grncore ")).status == 0
     by_command = pd.read_table(code.OUTPUT)
     exec(code.python_code(given, inputs), {})
     pd.testing.assert_frame_equal(pd.read_table(code.OUTPUT), by_command)

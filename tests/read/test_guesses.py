@@ -2,6 +2,7 @@
 
 import io
 import os
+from threading import Thread
 
 import numpy as np
 import pandas as pd
@@ -70,10 +71,10 @@ def test_blank_lines_at_the_end_do_not_change_the_delimiter():
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
-def test_a_pipe_is_refused_as_one(tmp_path):
-    os.mkfifo(tmp_path / "pipe")
-    with refused("It is a pipe"):
-        load(tmp_path / "pipe")
+def test_a_pipe_reads_as_the_file_that_goes_into_it(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    Thread(target=LOGS.to_csv, args=(pipe,), daemon=True).start()
+    assert load(pipe).dataset.to_frame().equals(load(csv(LOGS)).dataset.to_frame())
 
 
 def test_a_spread_or_an_extreme_of_the_samples_is_none():
