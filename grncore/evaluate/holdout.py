@@ -24,6 +24,7 @@ from grncore.evaluate.verdict import (
 )
 from grncore.model import Dataset, Network, Pipeline, Prior
 from grncore.model.arrays import Array
+from grncore.numerics.ranking_metrics import Hits
 from grncore.pipeline import (
     infers_with_prior,
     method_of,
@@ -178,9 +179,17 @@ def _one_repeat(
     return rows
 
 
+def best_count(hits: Hits) -> int:
+    """How many of a ranking's best edges a finding speaks of."""
+    return min(BEST_EDGES, hits.positives)
+
+
+def right_of_best(hits: Hits) -> float:
+    return float(np.interp(best_count(hits), *hits.knots()))
+
+
 def _measure(half: Split, scores: Array, scored: Array) -> dict[str, float]:
     hits = half.pooled(scores, scored)
     values = (hits.aupr, half.by_regulator(scores, scored), hits.auroc)
-    best = min(BEST_EDGES, hits.positives)
-    counts = {"best": best, "right_of_best": float(np.interp(best, *hits.knots()))}
+    counts = {"best": best_count(hits), "right_of_best": right_of_best(hits)}
     return dict(zip(MEASURES, values, strict=True)) | counts

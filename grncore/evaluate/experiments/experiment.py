@@ -8,27 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from grncore.evaluate.holdout import BEST_EDGES
 from grncore.evaluate.splits import link_numbers
 from grncore.methods import Method, get_method, why_unavailable
 from grncore.model import Dataset, InputError, Network, Notice, Pipeline, Prior, Study
 from grncore.model.messages import counted
 from grncore.model.settings import setting
-from grncore.numerics.ranking_metrics import Hits
 from grncore.pipeline import normal_ranking, run_pipeline, with_method
 from grncore.runtime import Rounds
 
 LEAST_EDGES = 5  # so that 20% of them, and the rest of 80%, are each an edge
 PAPERS_WAY = "In the figures the prior's own edges count as hits, as in the paper, unless left out."
-
-
-def best_count(hits: Hits) -> int:
-    """How many of a ranking's best edges a finding speaks of."""
-    return min(BEST_EDGES, hits.positives)
-
-
-def right_of_best(hits: Hits) -> float:
-    return float(np.interp(best_count(hits), *hits.knots()))
 
 
 def of_its_best(best: float, noun: str = "new edge") -> str:

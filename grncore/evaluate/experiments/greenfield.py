@@ -13,11 +13,10 @@ from grncore.evaluate.experiments.experiment import (
     NoSettings,
     RepeatSettings,
     Setup,
-    best_count,
     of_its_best,
-    right_of_best,
 )
 from grncore.evaluate.experiments.false_priors import false_priors
+from grncore.evaluate.holdout import best_count, right_of_best
 from grncore.evaluate.repeats import mean_and_spread
 from grncore.evaluate.scoring import answer_key, score
 from grncore.evaluate.weight import weight_grid, weight_setting

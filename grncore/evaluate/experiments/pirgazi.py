@@ -10,10 +10,9 @@ from grncore.evaluate.experiments.experiment import (
     Experiment,
     ExperimentResult,
     Setup,
-    best_count,
     of_its_best,
-    right_of_best,
 )
+from grncore.evaluate.holdout import best_count, right_of_best
 from grncore.evaluate.scoring import answer_key, curves
 from grncore.evaluate.significance import approximate_null, overall_score, read_null
 from grncore.methods import METHODS, infer
