@@ -169,7 +169,8 @@ def hold_out(
     study, settings = study_and_settings(data, settings, **sources)
     source, known = data_or_network(study, method), need_prior(study)
     pipeline = make_pipeline(method, algorithm, settings, top=top, seed=seed)
-    pipeline, run = with_method(pipeline, source, known), Run(threads, executor, progress)
+    pipeline = with_method(pipeline, source, known)  # so that `made_by` names the default
+    run = Run(threads, executor, progress)
     result = evaluate.hold_out(source, known, pipeline, split=split, repeats=repeats, run=run)
     return replace(result, made_by=provenance_text(study, pipeline, split=split, repeats=repeats))
 

@@ -140,13 +140,13 @@ def report_page(
     if findings is not None:
         sections.append(("Settings", settings_table(findings.network)))
     distinct = list(dict.fromkeys(notices))
+    opening: list[Section] = [("In short", summary + remarks)]
     if warnings := [each.text for each in distinct if each.warning and each.text not in summary]:
-        sections.insert(0, ("Bear in mind", warnings))
-    sections.insert(0, ("In short", summary + remarks))
+        opening.append(("Bear in mind", warnings))
     texts = [notice.text for notice in distinct] or ["Nothing was dropped or decided unasked."]
     sections.append(("Notices: how the files were read", Folded(texts)))
     made_by = "; ".join(dict.fromkeys(about)) or provenance_text(study)
-    return html_page(f"Report: {study.name}", sections, labels, made_by)
+    return html_page(f"Report: {study.name}", opening + sections, labels, made_by)
 
 
 def _regulators(activities: Activities) -> list[Section]:

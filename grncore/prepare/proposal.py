@@ -185,10 +185,8 @@ def _columns(table: pd.DataFrame, batch: str | None) -> list[_Column]:
     for title, values in table.items():
         name, (codes, distinct) = str(title), pd.factorize(values)
         labels = [as_label(label) for label in distinct[:MOST_LEVELS]]
-        kind, is_number = (
-            "batch" if name == batch else sample_kind(name),
-            values.dtype.kind in "iuf",
-        )
+        kind = "batch" if name == batch else sample_kind(name)
+        is_number = values.dtype.kind in "iuf"
         found = controls(labels, are_cell_types=kind == "cell type")
         has_control = 0 < len(found) < len(labels) and found[0].casefold() not in _FLAGS
         rank = kind is None, max(map(len, labels), default=0), name.casefold()

@@ -47,13 +47,13 @@ def genes_are_rows(
     doubt = ""
     if file.orientation is not None:
         in_rows, reason = file.orientation == "rows", "as chosen"
-    elif rows is None or columns is None:
+    elif rows is None:
         # Counts that were saved without their row names must not pass for a few genes.
-        is_nameless = rows is None and _by_values(values) > 0
-        is_nameless = is_nameless and not clues.are_mostly_genes(
-            pd.Index(columns or []).str.lower()
-        )
-        in_rows, reason = rows is not None or is_nameless, "as only they have names"
+        titles = pd.Index(columns or [], dtype=str).str.lower()
+        in_rows = _by_values(values) > 0 and not clues.are_mostly_genes(titles)
+        reason = "as only they have names"
+    elif columns is None:
+        in_rows, reason = True, "as only they have names"
     else:
         own = _by_values(values) + _by_known_genes(rows, columns, clues)
         if abs(own) == 2 or own * (len(rows) - len(columns)) > 0:

@@ -26,9 +26,9 @@ from grncore.ui.text import literal, show_notices
 from grncore.ui.wrapped_table import Wrapped
 
 MOST_ROWS = 1000
+_AS_ON_EXPLORE = (*PAIR, "verdict", "support", "own_support", "why", "paper_test")
 _EDGE_COLUMNS = {
-    **{name: WITH_REASONS[name] for name in (*PAIR, "verdict", "support", "own_support", "why")},
-    "paper_test": WITH_REASONS["paper_test"],
+    **{name: WITH_REASONS[name] for name in _AS_ON_EXPLORE},
     "sign_agrees": Wrapped("Sign", "Whether the prior's sign is that of a clear correlation."),
     "source": Wrapped("Source"),
 }
