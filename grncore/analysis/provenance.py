@@ -7,6 +7,7 @@ import pandas as pd
 
 from grncore import __version__
 from grncore.model import Pipeline, Prior, Study
+from grncore.model.messages import counted
 from grncore.model.settings import describe_settings
 from grncore.pipeline import method_of
 from grncore.refinement import ALGORITHMS, RefinementSettings
@@ -27,7 +28,7 @@ def provenance_text(study: Study | None, pipeline: Pipeline | None = None, **set
         if study.name or checksum:
             parts.append(f"data: {study.name or 'unnamed'}{checksum}")
         if study.outside is not None:
-            parts.append(f"network: {study.outside.edge_count} edges")
+            parts.append(f"network: {_edge_count(study.outside.edge_count)}")
         if study.prior is not None:
             parts.append(f"prior: {_edges(study.prior)}")
         if study.gold is not None:
@@ -56,8 +57,12 @@ def marked(table: pd.DataFrame, made_by: str) -> pd.DataFrame:
     return table
 
 
+def _edge_count(count: int) -> str:
+    return counted(count, "edge").replace(",", "")  # a comma would put a CSV's text in quotes
+
+
 def _edges(prior: Prior) -> str:
-    size = f"{len(prior.pairs)} edges"
+    size = _edge_count(len(prior.pairs))
     if named := [source for source in prior.sources if source not in ("prior", "gold")]:
         size += f" from {' and '.join(named)}"
     return size + _checksum(prior.fingerprint)

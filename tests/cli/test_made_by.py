@@ -32,6 +32,12 @@ def test_a_command_s_workbook_names_its_data_and_settings(run, line, said):
     assert text.startswith(f"grncore {grncore.__version__}; data: ") and said in text
 
 
+def test_a_prior_of_one_edge_is_named_in_the_singular(run):
+    pd.read_table("prior.tsv").head(1).to_csv("one.tsv", sep="\t", index=False)
+    assert run("infer expression.tsv --prior one.tsv --method bbsr --out t.xlsx").status == 0
+    assert "prior: 1 edge " in note_of("t.xlsx").text
+
+
 def test_effects_name_their_design_in_both_interfaces(run):
     samples = pd.read_table("samples.tsv").iloc[:, :1].assign(dose=["a", "b", "b"] * 15)
     samples.to_csv("s.tsv", sep="\t", index=False)
