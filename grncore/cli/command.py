@@ -15,7 +15,7 @@ from grncore.model import InputError, Study
 from grncore.model.input_files import forget_inputs, note_input
 from grncore.prepare import Inputs, load_inputs, make_inputs
 from grncore.project.archive import is_project
-from grncore.read.source import File, local_path
+from grncore.read.source import File, is_on_disk, local_path
 from grncore.runtime import Run
 from grncore.write import check_output
 
@@ -91,7 +91,7 @@ class Command:
 
 def _is_same_file(first: str, second: str) -> bool:
     one, other = local_path(first), local_path(second)
-    if one.exists() and other.exists():
+    if is_on_disk(one) and is_on_disk(other):
         return one.samefile(other)
     # Most disks on macOS and Windows do not tell capitals from small letters.
     return os.path.realpath(one).casefold() == os.path.realpath(other).casefold()

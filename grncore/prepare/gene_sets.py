@@ -18,7 +18,7 @@ from grncore.read.gene_sets import gene_set_text, read_gene_sets
 from grncore.read.kinds import identify
 from grncore.read.log import Log
 from grncore.read.matching import Matcher
-from grncore.read.source import File, Source, as_file, local_path
+from grncore.read.source import File, Source, as_file, is_on_disk
 
 _GO_ORIGINS = {
     "mouse": " Mouse genes have the terms of their human orthologues.",
@@ -37,7 +37,7 @@ def is_gene_list(source: Source) -> bool:
 
 
 def _is_data(source: Source) -> bool:
-    return not isinstance(source, str) or local_path(source).exists()
+    return not isinstance(source, str) or is_on_disk(source)
 
 
 def study_matcher(study: Study, inputs: Inputs) -> Matcher:

@@ -111,7 +111,7 @@ class File:
 
     @property
     def is_folder(self) -> bool:
-        return isinstance(self.source, str | os.PathLike) and local_path(self.source).is_dir()
+        return is_on_disk(self.source) and local_path(self.source).is_dir()
 
     @property
     def name(self) -> str:
@@ -143,3 +143,10 @@ def as_file(source: Source) -> File:
 
 def local_path(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own fails on a name like ~$a.xlsx)
+
+
+def is_on_disk(source: Source) -> bool:
+    """False too for a path that is too long or in a locked folder: opening it will say why."""
+    if not isinstance(source, str | os.PathLike):
+        return False
+    return os.path.exists(local_path(source))  # noqa: PTH110  (Path's own raises for those)

@@ -4,7 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from typing import IO, Any
 from grncore.model import InputError, limits
 from grncore.model.input_files import note_input
 from grncore.read.log import Log
-from grncore.read.source import File, Upload, local_path
+from grncore.read.source import File, Upload, is_on_disk, local_path
 
 MAX_BYTES = 2_000_000_000
 _KEPT_BYTES = 1 << 26
@@ -78,7 +77,7 @@ def stored_bytes(file: File, log: Log, limit: int | None = None) -> bytes:
 
 def rereadable(file: File) -> File:
     """A pipe, such as a shell's <(zcat counts.gz), gives its bytes only once, so they are kept."""
-    if isinstance(file.source, str | os.PathLike) and local_path(file.source).is_fifo():
+    if is_on_disk(file.source) and local_path(file.source).is_fifo():
         return replace(file, source=Upload(file.name, stored_bytes(file, Log(file.name))))
     return file
 

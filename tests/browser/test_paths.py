@@ -24,6 +24,8 @@ def test_cells_are_opened_by_their_path_and_survive_a_reload(open_tab, tmp_path)
 
     tab = enter(open_tab("data"), str(tmp_path / "wrong.h5ad"))
     expect(errors(tab)).to_contain_text("wrong.h5ad: It cannot be opened")
+    enter(tab, str(tmp_path / ("x" * 300)))
+    expect(errors(tab).filter(has_text="It cannot be opened (File name too long)")).to_be_visible()
     enter(tab, f'"{path}"')
     assert counts(tab)["Genes"] == "60"
     assert counts(tab.reload())["Genes"] == "60"

@@ -199,6 +199,8 @@ def test_reading_options_make_the_same_study_as_a_command_and_as_python(run):
     ("arguments", "cause"),
     [
         ("infer gone.tsv --out old.tsv", "gone.tsv: It cannot be opened"),
+        (f"infer {'x' * 300}.tsv --out old.tsv", "name too long"),
+        (f"infer expression.tsv --prior {'x' * 300}.tsv --out old.tsv", "name too long"),
         ("infer prior.tsv --out old.tsv", "prior.tsv: This is a table of edges"),
         ("infer '[/bold] :smile:.tsv' --out old.tsv", "[/bold] :smile:.tsv: It cannot be opened"),
         ("infer gone.tsv --out n.doc", "must be one of .tsv"),

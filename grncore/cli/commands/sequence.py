@@ -82,7 +82,9 @@ def build_prior(
 
 
 def _labelled(text: str) -> "grncore.File":
+    from grncore.read.source import is_on_disk
+
     regulator, mark, path = text.partition("=")
-    if mark and not Path(text).exists():
+    if mark and not is_on_disk(text):
         return grncore.File(path, label=regulator)
     return grncore.File(text)

@@ -7,7 +7,7 @@ from grncore.model.input_files import note_input
 from grncore.read.expression.hdf5 import MAX_HDF5_BYTES, from_anndata_group
 from grncore.read.expression.measurements import Measurements
 from grncore.read.log import Log
-from grncore.read.source import File, local_path
+from grncore.read.source import File, is_on_disk, local_path
 from grncore.read.unpack import check_bytes, refusing_damage, unzipped, zip_members
 
 _MARKS = (".zgroup", "zarr.json")
@@ -15,7 +15,7 @@ _MARKS = (".zgroup", "zarr.json")
 
 def is_zarr(file: File, log: Log) -> bool:
     if file.is_folder:
-        return any((local_path(file.source) / mark).is_file() for mark in _MARKS)
+        return any(is_on_disk(local_path(file.source) / mark) for mark in _MARKS)
     return file.is_stored and any(PurePosixPath(n).name in _MARKS for n in zip_members(file, log))
 
 
